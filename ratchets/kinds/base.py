@@ -1,0 +1,131 @@
+"""What a kind is: its description, and how it turns files into sites."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
+from ratchets.sites import Cell, Measured, Site
+
+if TYPE_CHECKING:
+    from ratchets.languages.source import Source
+
+Settings = Mapping[str, Any]
+Schema = dict[str, Any]
+
+SOURCE = endings_of(PYTHON, ECMASCRIPT)
+
+
+class Example(NamedTuple):
+    """Shown by `ratchet explain` and in the reference, and run as a test: one branch for each set of files."""
+
+    settings: str
+    """The body of the rule's table, without `kind`."""
+    passes: dict[str, str]
+    fails: dict[str, str]
+    base: dict[str, str] = {}
+    """Files that the base holds."""
+
+
+class Tree(Protocol):
+    """One snapshot, as a kind whose sites depend on other files sees it. Paths are from the repository's root."""
+
+    @property
+    def paths(self) -> Collection[str]:
+        """Every file, in scope or not."""
+
+    def source(self, path: str) -> Source | None:
+        """A file that is needed whole, such as a manifest."""
+
+    def scanned(self, paths: Iterable[str]) -> Measured:
+        """What `Kind.scan` gives for these files: cached, and on every core where that pays."""
+
+
+def strings(description: str, **more: Any) -> Schema:
+    """The schema of a list of strings."""
+    return {"type": "array", "items": {"type": "string", "minLength": 1}, "description": description, **more}
+
+
+class Kind:
+    """One instance serves one rule. A kind does no I/O and knows nothing of baselines or of the base."""
+
+    summary = ""
+    """What is counted, in one line."""
+    explanation = ""
+    """Why, and the exact rules, in Markdown."""
+    noun = "site"
+    """Completes "new ..." in a finding, unless the site has a `detail`."""
+    fix = "remove it"
+    examples: tuple[Example, ...] = ()
+
+    options: dict[str, Schema] = {}
+    """The JSON Schema of each key of its own. Defaults stand there and are filled in."""
+    required: tuple[str, ...] = ()
+    defaults: dict[str, Any] = {}
+    """Where it differs from `ci = "block"`, `baseline = true`, `tests = true`."""
+
+    endings: tuple[str, ...] = SOURCE
+    """The files that it can read; `("",)` is all of them."""
+    exemptible = True
+    """Whether `ratchet: allow[...]` is honoured."""
+    reads_content = True
+    """False where a path says all."""
+    unit = ""
+    """Set where a site's weight is an amount, such as `lines`."""
+    floor = False
+    """The count may not fall, where otherwise it may not rise."""
+    distinct = False
+    """A site's key is a name, and the distinct names of the whole scope are counted, per `bucket`."""
+
+    def __init__(self, settings: Settings, folder: str) -> None:
+        """Raises `BadSetting`. `folder` holds the configuration: `""` or `"a/b/"`."""
+        self.settings, self.folder = settings, folder
+
+    @classmethod
+    def attachments(cls, table: Settings) -> list[str]:
+        """Files, from the configuration's folder, that are part of the policy. `settings["attached"]` has them."""
+        return []
+
+    def reads(self, path: str) -> bool:
+        return path.endswith(self.endings)
+
+    def also_reads(self, path: str) -> bool:
+        """Whether a file outside the rule's `include` is in scope all the same."""
+        return False
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        """One file's sites, from nothing but its path, its bytes and the settings. Raises `Unmeasurable`."""
+        raise NotImplementedError
+
+    def inventory(self, source: Source) -> Iterable[Site]:
+        """As `scan`, with the sites that it leaves out because they cannot matter to a check."""
+        return self.scan(source)
+
+    def link(self, tree: Tree, paths: list[str]) -> Measured:
+        """The sites of `paths`, for kinds that look across files."""
+        return tree.scanned(paths)
+
+    def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
+        """Whether changing these files, in scope or not, can change the sites of others."""
+        return False
+
+    def cap(self, cell: Cell) -> float | None:
+        """The count that is free. `None` where every count is held to the base's, zero and below too."""
+        return None if self.floor else float(self.settings.get("max", 0))
+
+    def bucket(self, name: str) -> str:
+        """The key of the budget that a distinct name draws on."""
+        return ""
+
+    def tolerance(self, allowed: float) -> float:
+        """How far a count may stray from its allowance."""
+        return 0
+
+    def pieces(self, source: Source) -> list[tuple[str, int]] | None:
+        """For amounts: the squeezed text and the weight of each line, so that code can be followed."""
+        return None
+
+    def advice(self, source: Source, site: Site) -> str:
+        """What to do about one finding."""
+        return self.fix

@@ -1,0 +1,50 @@
+"""The environment variables that a project reads."""
+
+from collections.abc import Iterable
+
+from ratchets.kinds.base import Example, Kind
+from ratchets.languages.source import Source
+from ratchets.sites import Cell, Site
+
+
+class EnvVars(Kind):
+    summary = "Distinct environment variable names, outside tests."
+    explanation = """
+        Every variable is a setting that someone must know about, document and test.
+
+        The total may not pass the base's total or `budget`, whichever is larger. Replacing one name with another
+        needs only `ratchet prune`.
+
+        Reads are found by syntax: `os.environ` and `os.getenv`, under any alias or through a constant of the same
+        file; `process.env`, destructured too; and `import.meta.env`. Comments and assignments never count. With
+        `prefix`, only such names count, and so does any string literal or JS property that is exactly such a name.
+    """
+    noun = "environment variable"
+    fix = "use a setting that exists, or retire another variable"
+    options = {
+        "prefix": {"type": "string", "minLength": 1, "description": "Count only names that start with this."},
+        "budget": {"type": "integer", "minimum": 0, "default": 0, "description": "The number of names that is free."},
+    }
+    defaults = {"ci": "warn", "tests": False}
+    exemptible = False
+    distinct = True
+    examples = (
+        Example(
+            "",
+            base={"a.py": 'import os\n\nURL = os.environ["ACME_URL"]\n'},
+            passes={"b.ts": "const { ACME_URL } = process.env;\n"},
+            fails={"b.ts": "const token = process.env.ACME_TOKEN;\n"},
+        ),
+    )
+
+    def cap(self, cell: Cell) -> float:
+        return float(self.settings["budget"])
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        prefix = self.settings.get("prefix", "")
+        seen = set()
+        for name, start, end in source.language.environment(source, (prefix,) if prefix else ()):
+            place = (name, source.position(start)[0])
+            if name.startswith(prefix) and name != prefix and place not in seen:
+                seen.add(place)
+                yield source.site(name, start, end, name, f"{self.noun} {name}")

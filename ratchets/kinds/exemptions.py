@@ -1,0 +1,53 @@
+"""Comments that exempt the sites on their line, or below them, for a stated reason."""
+
+import re
+from collections.abc import Iterable
+
+from ratchets.languages.directives import ALLOW, names
+from ratchets.languages.source import Source
+from ratchets.sites import Site
+
+
+def exempt(source: Source, sites: Iterable[Site], marker: str, rule: str | None = None) -> list[Site]:
+    """Exempt the sites that start or end on a line to which a comment with `marker` and a reason applies.
+
+    With `rule`, the marker's first group lists rule names, and must hold that one.
+    """
+    sites = list(sites)
+    if not sites or not re.search(marker, source.text):
+        return sites
+    reasons: dict[int, str] = {}
+    below = 0
+    for start, end in source.comments:
+        for match in re.finditer(marker, source.text[start:end]):
+            reason = _reason(source.text[start + match.end() : end])
+            if reason and (rule is None or rule in names(match[1])):
+                first, last = source.position(start)[0], source.position(end)[0]
+                reasons[first] = reasons[last] = reason
+                if _is_comment_only(source, first):
+                    below = max(below, last)
+                    while below < len(source.lines) and _is_comment_only(source, below):
+                        below += 1
+                    reasons[below] = reason
+    return [
+        site._replace(exemption=site.exemption or reasons.get(site.line) or reasons.get(site.end_line))
+        for site in sites
+    ]
+
+
+def allowed(source: Source, sites: Iterable[Site], rule: str) -> list[Site]:
+    return exempt(source, sites, ALLOW, rule)
+
+
+def _reason(rest: str) -> str:
+    """The words after a marker, up to another comment's opener."""
+    words = " ".join(re.split(r"\s#\s|\*/|-->|ratchet:", rest)[0].replace("\n *", " ").split()).strip(":- ")
+    return words if any(character.isalnum() for character in words) else ""
+
+
+def _is_comment_only(source: Source, line: int) -> bool:
+    """JSX wraps a comment in braces. A blank line inside a block comment belongs to that comment."""
+    if source.lines[line - 1].strip():
+        return source.code_on(line) in ("", "{}")
+    start = source.line_starts[line - 1]
+    return source.in_comment(start)

@@ -1,0 +1,40 @@
+"""Uses of names that are being retired."""
+
+from collections.abc import Iterable
+
+from ratchets.kinds.base import Example, Kind
+from ratchets.languages.source import Source
+from ratchets.sites import Site
+
+
+class References(Kind):
+    summary = "Uses of the given names, under any import alias."
+    explanation = """
+        Retires a function or a habit without rewriting its callers first.
+
+        In Python a name is dotted, from its module (`time.sleep`), or a built-in (`print`). In JavaScript and
+        TypeScript it is an identifier (`setTimeout`), or a dotted one (`Date.now`). The import itself, comments and
+        strings are not uses.
+    """
+    noun = "use"
+    fix = "use what replaces it"
+    options = {
+        "names": {
+            "type": "array",
+            "minItems": 1,
+            "items": {"type": "string", "pattern": r"^[\w$]+(\.[\w$]+)*$"},
+            "description": "Dotted Python names, or JavaScript and TypeScript identifiers.",
+        }
+    }
+    required = ("names",)
+    examples = (
+        Example(
+            'names = ["time.sleep"]',
+            passes={"a.py": "from clock import sleep\n\nsleep(1)\n"},
+            fails={"a.py": "from time import sleep as nap\n\nnap(1)\n"},
+        ),
+    )
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        for name, start, end in source.language.references(source, self.settings["names"]):
+            yield source.site(name, start, end, source.statement_at(start), f"use of {name}")

@@ -1,0 +1,42 @@
+"""Unchecked casts."""
+
+import re
+from collections.abc import Iterable
+
+from ratchets.kinds.base import Example, Kind
+from ratchets.kinds.exemptions import exempt
+from ratchets.languages.source import Source
+from ratchets.sites import Site
+
+_DECLARATIONS = re.compile(r"\.d\.(?:[mc]?ts|[^./]+\.ts)$")
+
+
+class TypeAssertions(Kind):
+    summary = "Unchecked casts, outside tests and declaration files."
+    explanation = """
+        A cast tells the type checker to believe something that nothing checks.
+
+        Python: `typing.cast` and `typing_extensions.cast` under any alias, but no other `cast`, and not to `object`.
+        TypeScript: `x as T` and `<T>x`, but not to `const` or `unknown`.
+
+        A comment `SAFETY: <why>` exempts the casts that start or end on its line, or on the line right below the
+        comment-only lines that it stands in.
+    """
+    noun = "unchecked cast"
+    fix = "narrow the type, or say why it holds in a `SAFETY: ...` comment"
+    defaults = {"tests": False}
+    exemptible = False
+    examples = (
+        Example(
+            "",
+            passes={"a.py": "from typing import cast\n\n# SAFETY: the column is NOT NULL\nsize = cast(int, row[0])\n"},
+            fails={"a.py": "import typing as t\n\nsize = t.cast(int, row[0])\n"},
+        ),
+        Example("", passes={"a.ts": "const sizes = [1, 2] as const;\n"}, fails={"a.ts": "const n = row as Size;\n"}),
+    )
+
+    def reads(self, path: str) -> bool:
+        return super().reads(path) and not path.endswith(".pyi") and not (".d." in path and _DECLARATIONS.search(path))
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        return exempt(source, (source.site("cast", *cast) for cast in source.language.casts(source)), r"\bSAFETY:")

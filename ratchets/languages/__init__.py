@@ -1,0 +1,68 @@
+"""The table of languages. Each is imported when its first file is read."""
+
+from functools import cache
+from importlib import import_module
+
+from ratchets.languages.base import Language
+
+PYTHON, ECMASCRIPT, COMPILED, OTHER = "python", "ecmascript", "compiled", "other"
+
+_FAMILIES = {
+    PYTHON: "ratchets.languages.python:Python",
+    ECMASCRIPT: "ratchets.languages.ecmascript:EcmaScript",
+    COMPILED: "ratchets.languages.compiled:Compiled",
+    OTHER: "ratchets.languages.base:Language",
+}
+
+GRAMMARS: dict[str, tuple[str, str]] = {
+    "python": (PYTHON, "py pyi"),
+    "typescript": (ECMASCRIPT, "ts mts cts"),
+    "tsx": (ECMASCRIPT, "tsx"),
+    "javascript": (ECMASCRIPT, "js jsx mjs cjs"),
+    "go": (COMPILED, "go"),
+    "rust": (COMPILED, "rs"),
+    "java": (COMPILED, "java"),
+    "kotlin": (COMPILED, "kt kts"),
+    "swift": (COMPILED, "swift"),
+    "c": (COMPILED, "c h"),
+    "cpp": (COMPILED, "cc cpp cxx hh hpp hxx"),
+    "bash": (OTHER, "sh bash"),
+    "csharp": (OTHER, "cs"),
+    "css": (OTHER, "css"),
+    "dart": (OTHER, "dart"),
+    "elixir": (OTHER, "ex exs"),
+    "haskell": (OTHER, "hs"),
+    "hcl": (OTHER, "hcl tf tfvars"),
+    "html": (OTHER, "html htm"),
+    "json": (OTHER, "json"),
+    "lua": (OTHER, "lua"),
+    "markdown": (OTHER, "md markdown"),
+    "nix": (OTHER, "nix"),
+    "php": (OTHER, "php"),
+    "ruby": (OTHER, "rb"),
+    "scala": (OTHER, "scala sc"),
+    "solidity": (OTHER, "sol"),
+    "yaml": (OTHER, "yml yaml"),
+    "zig": (OTHER, "zig"),
+}
+"""Each grammar of the scanner, with its family and its file endings."""
+
+_BY_ENDING = {ending: grammar for grammar, (_, endings) in GRAMMARS.items() for ending in endings.split()}
+
+
+def endings_of(*families: str) -> tuple[str, ...]:
+    """The file endings, dot included, of these families."""
+    return tuple(f".{ending}" for ending, grammar in _BY_ENDING.items() if GRAMMARS[grammar][0] in families)
+
+
+def grammar_of(path: str) -> str | None:
+    _, dot, ending = path.rpartition(".")
+    return _BY_ENDING.get(ending) if dot else None
+
+
+@cache
+def language(grammar: str | None) -> Language:
+    """The language of a grammar; for `None`, that of plain text."""
+    module, _, name = _FAMILIES[GRAMMARS[grammar][0] if grammar else OTHER].partition(":")
+    found: Language = getattr(import_module(module), name)(grammar)
+    return found

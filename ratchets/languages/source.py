@@ -1,0 +1,161 @@
+"""One file's bytes, and what is worked out from them once for all rules."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, TypeVar
+from zlib import crc32
+
+from ratchets.errors import Unmeasurable
+from ratchets.fingerprints import fingerprint, squeeze
+from ratchets.languages import grammar_of, language
+from ratchets.sites import Site, Span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+T = TypeVar("T")
+
+MAX_BYTES = 10_000_000
+_SNIFFED_BYTES = 8000
+_LONGEST_LINE, _LONGEST_STATEMENT = 1000, 30
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+class Source:
+    """A file, whether it comes from the work tree, the index or a commit."""
+
+    def __init__(self, path: str, data: bytes, size: int | None = None) -> None:
+        """`data` is the start of the file where `size` is above `MAX_BYTES`."""
+        self.path, self._data = path, data
+        self.size = len(data) if size is None else size
+        self.language = language(grammar_of(path))
+        self.note = ""
+        """A syntax diagnostic that does not stop the count."""
+        self.lenient = False
+        """Whether a best guess is wanted for broken source."""
+        self._memo: dict[object, Any] = {}
+        self._checksums: dict[int, int] = {}
+
+    @property
+    def data(self) -> bytes:
+        if self.size > len(self._data):
+            raise Unmeasurable(f"it has {self.size:,} bytes and the limit is {MAX_BYTES:,}; split it or exclude it")
+        return self._data
+
+    @property
+    def is_utf16(self) -> bool:
+        return self._data.startswith(_UTF16_MARKS)
+
+    @property
+    def is_binary(self) -> bool:
+        """Git's test, a NUL near the start, except that UTF-8 text may hold a stray one."""
+        start = self._data[:_SNIFFED_BYTES]
+        nuls = start.count(0) if 0 in start else 0
+        return bool(nuls) and (nuls * 10 > len(start) or "\ufffd" in start.decode(errors="replace")[:-1])
+
+    @cached_property
+    def text(self) -> str:
+        if self.is_utf16:
+            raise Unmeasurable("it is UTF-16; save it as UTF-8 or exclude it")
+        if self.is_binary:
+            raise Unmeasurable("it holds binary data or UTF-16; save it as UTF-8 or exclude it")
+        return self.language.decode(self.data)
+
+    def once(self, work: Callable[[Source], T]) -> T:
+        """`work(self)`, shared by every rule that asks, its failure too."""
+        if work not in self._memo:
+            try:
+                self._memo[work] = work(self)
+            except Unmeasurable as error:
+                self._memo[work] = error
+        if isinstance(self._memo[work], Unmeasurable):
+            raise self._memo[work]
+        result: T = self._memo[work]
+        return result
+
+    def close(self) -> None:
+        """Free the syntax tree now: results refer back to their source, so they would wait for the collector."""
+        self._memo.clear()
+
+    @property
+    def tree(self) -> SgNode:
+        return self.once(self.language.parse)
+
+    @property
+    def comments(self) -> list[Span]:
+        return self.once(self.language.comments)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(map((1).__add__, map(len, self.lines)))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def without(self, holes: Iterable[Span], start: int = 0, end: int | None = None) -> str:
+        """The text from `start` to `end` without the holes, which are in order. Line breaks stay."""
+        text, kept = self.text, []
+        for first, last in holes:
+            kept += (text[start:first], "\n" * text.count("\n", first, last))
+            start = last
+        return "".join(kept) + text[start:end]
+
+    def code(self, start: int, end: int) -> str:
+        """The text between two offsets without its comments."""
+        comments = self.comments
+        first = bisect_right(comments, start, key=lambda comment: comment[1])
+        inside = comments[first : bisect_left(comments, (end, 0))]
+        return self.without(((max(a, start), min(b, end)) for a, b in inside), start, end)
+
+    def in_comment(self, offset: int) -> bool:
+        before = bisect_left(self.comments, (offset + 1, 0))
+        return before > 0 and offset < self.comments[before - 1][1]
+
+    def code_on(self, line: int) -> str:
+        """One line's code, stripped."""
+        return self.code(self.line_starts[line - 1], self.line_starts[line] - 1).strip()
+
+    def statement_at(self, offset: int) -> str:
+        """The code on a line, with the nearby lines over which its brackets reach, so that wrapping changes nothing."""
+        line = self.position(offset)[0]
+        if len(self.lines[line - 1]) > _LONGEST_LINE:
+            return self.text[max(offset - _LONGEST_LINE // 2, 0) : offset + _LONGEST_LINE // 2]
+        code, first, last = self.code_on(line), line, line
+        while last - first < _LONGEST_STATEMENT and len(code) < _LONGEST_LINE:
+            depth = code.count("(") + code.count("[") - code.count(")") - code.count("]")
+            if depth > 0 and last < len(self.lines):
+                last += 1
+                code += self.code_on(last)
+            elif depth < 0 and first > 1:
+                first -= 1
+                code = self.code_on(first) + code
+            else:
+                break
+        return code
+
+    def site(self, key: str, start: int, end: int, identity: str | None = None, detail: str = "") -> Site:
+        """A site whose fingerprint stands for `identity`, by default its own code."""
+        first, last = self.position(start), self.position(end)
+        context = (self._checksum(first[0], 0), self._checksum(first[0], -1), self._checksum(last[0], 1))
+        text = self.code(start, end) if identity is None else identity
+        return Site(self.path, key, *first, *last, fingerprint(text), 1, context, detail)
+
+    def _checksum(self, line: int, step: int) -> int:
+        """Of this line or, with a step, of the nearest one in that direction that is not blank."""
+        line += step
+        while step and 0 < line <= len(self.lines) and not self.lines[line - 1].strip():
+            line += step
+        if line not in self._checksums:
+            text = self.lines[line - 1] if 0 < line <= len(self.lines) else ""
+            self._checksums[line] = crc32(squeeze(text).encode(errors="replace"))
+        return self._checksums[line]

@@ -1,0 +1,56 @@
+"""What kinds find and the law compares."""
+
+from typing import NamedTuple
+
+Span = tuple[int, int]
+"""Half-open character offsets into a file's text."""
+
+Cell = tuple[str, str]
+"""The unit of comparison: a path, or `SCOPE`, and a key."""
+
+SCOPE = ""
+"""Stands in a cell for the path, where a rule counts over all of its files."""
+
+
+class Site(NamedTuple):
+    """One thing that a kind found. Lines and columns start at 1, and the end is exclusive."""
+
+    path: str
+    key: str
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+    fingerprint: str = ""
+    """Stands for the site's text, layout aside. A site without one moves only when its file is renamed."""
+    weight: float = 1
+    """What the site adds to its cell's count: 1, or an amount such as a file's lines."""
+    context: tuple[int, int, int] = (0, 0, 0)
+    """Checksums of its line, the line before and the line after, which tell twins apart."""
+    detail: str = ""
+    """Words about this site, for its finding."""
+    exemption: str | None = None
+    """The reason why the site does not count."""
+    covers: bool = False
+    """Not a site, but a wider form in whose place sites whose keys start with this one's may stand."""
+
+
+class Problem(NamedTuple):
+    """Why a file has no count."""
+
+    cause: str
+    line: int = 1
+
+
+class Measured(NamedTuple):
+    """One rule's results for some files of one snapshot."""
+
+    sites: dict[str, list[Site]]
+    failed: dict[str, Problem]
+    notes: dict[str, str]
+    """Syntax diagnostics of files that were counted all the same."""
+
+
+def counted(sites: list[Site]) -> list[Site]:
+    """The sites that add to a count."""
+    return [site for site in sites if site.exemption is None and not site.covers]
