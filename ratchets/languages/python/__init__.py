@@ -1,0 +1,66 @@
+"""Python."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from importlib.util import decode_source
+from typing import TYPE_CHECKING
+
+from ratchets.errors import Unmeasurable
+from ratchets.languages import directives
+from ratchets.languages.base import Language, Named
+from ratchets.languages.python import assertions, lexer, suppressions, syntax, uses
+from ratchets.sites import Span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from ratchets.languages.source import Source
+
+_FROM_HASH = re.compile(r"#.*")
+
+
+class Python(Language):
+    def decode(self, data: bytes) -> str:
+        try:
+            return decode_source(data)
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            raise Unmeasurable(f"it is not in its encoding ({error}); save it as UTF-8 or exclude it") from error
+
+    def parse(self, source: Source) -> SgNode:
+        return source.once(syntax.analyse).root
+
+    def comment_candidates(self, text: str) -> str:
+        return "\n".join(_FROM_HASH.findall(text))
+
+    def comments(self, source: Source) -> list[Span]:
+        return self._tokens(source).comments
+
+    def strings(self, source: Source) -> list[Span]:
+        return self._tokens(source).strings
+
+    def prose(self, source: Source) -> list[Span]:
+        tokens = self._tokens(source)
+        return sorted(tokens.comments + lexer.docstrings(source.text, tokens))
+
+    def directives(self, source: Source) -> Iterable[directives.Directive]:
+        return directives.in_comments(source, suppressions.read, suppressions.WORDS)
+
+    def casts(self, source: Source) -> Iterable[Span]:
+        return uses.casts(source)
+
+    def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
+        return uses.environment(source, prefixes)
+
+    def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
+        return uses.references(source, names)
+
+    def assertions(self, source: Source) -> Iterable[Span]:
+        return assertions.find(source)
+
+    def _tokens(self, source: Source) -> lexer.Tokens:
+        tokens = source.once(lexer.tokens)
+        if tokens.suspect and not source.lenient:
+            source.once(syntax.analyse)
+        return tokens

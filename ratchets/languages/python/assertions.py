@@ -1,0 +1,75 @@
+"""The assertions of tests that run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ratchets.languages.base import span
+from ratchets.languages.python import names
+from ratchets.sites import Span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from ratchets.languages.source import Source
+
+_EXPECTATIONS = ("pytest.raises", "pytest.warns", "pytest.deprecated_call")
+_MARKS = ("pytest.mark.skip", "pytest.mark.xfail", "unittest.skip", "unittest.expectedFailure")
+_CONDITIONAL_MARKS = {"pytest.mark.skipif": "True", "unittest.skipIf": "True", "unittest.skipUnless": "False"}
+_SKIPS = ("pytest.skip", "pytest.xfail", "unittest.SkipTest")
+_BODIES = ("function_definition", "class_definition", "module")
+
+
+def find(source: Source) -> Iterator[Span]:
+    root = source.tree
+    checks = root.find_all(kind="call", has={"field": "function", "regex": r"(^|\.)assert\w*$"})
+    checks += [node for node in root.find_all(kind="assert_statement") if not _is_constant(node)]
+    checks += [names.outermost(use.node)[1] for use in names.find(source, _EXPECTATIONS)]
+    skipped = sorted(_skipped(source), reverse=True)
+    skipped_to = 0
+    for start, end in sorted(set(map(span, checks))):
+        while skipped and skipped[-1][0] <= start:
+            skipped_to = max(skipped_to, skipped.pop()[1])
+        if start >= skipped_to:
+            yield start, end
+
+
+def _is_constant(statement: SgNode) -> bool:
+    """`assert True` holds nothing."""
+    return statement.named_children()[0].kind() in ("true", "integer", "string")
+
+
+def _skipped(source: Source) -> Iterator[Span]:
+    """The stretches that never run. A skip under a real condition still runs somewhere."""
+    for use in names.find(source, (*_MARKS, *_CONDITIONAL_MARKS), aliases=True):
+        call = names.outermost(use.node)[1].text().removeprefix(use.node.text())
+        if use.name in _MARKS or re.match(rf"\(\s*(?:condition\s*=\s*)?{_CONDITIONAL_MARKS[use.name]}\s*[,)]", call):
+            yield from _marked(_in_own_tree(source, use.node))
+    stops = [_in_own_tree(source, use.node) for use in names.find(source, _SKIPS)]
+    stops += source.tree.find_all(kind="attribute", regex=r"^self\.skipTest$")
+    for stop in stops:
+        statement = next((up for up in stop.ancestors() if up.kind().endswith("_statement")), stop)
+        holder = statement.parent() or statement
+        if holder.kind() == "module" or (holder.parent() or holder).kind() in _BODIES:
+            yield span(stop)[0], span(holder)[1]
+
+
+def _marked(mark: SgNode) -> Iterator[Span]:
+    """What a mark skips: the definition that it decorates, or the body whose `pytestmark` it is."""
+    for up in mark.ancestors():
+        if up.kind() == "call" and (function := up.field("function")) and function.text().endswith("param"):
+            return
+        if up.kind() == "decorator":
+            yield span(up.parent() or up)
+        elif up.kind() == "assignment" and up.text().startswith("pytestmark"):
+            yield span(next(body for body in up.ancestors() if body.kind() in _BODIES))
+
+
+def _in_own_tree(source: Source, node: SgNode) -> SgNode:
+    """The node at the same place in the tree that has the file's structure."""
+    here, (start, end) = source.tree, span(node)
+    while inner := next((c for c in here.children() if span(c)[0] <= start and end <= span(c)[1]), None):
+        here = inner
+    return here

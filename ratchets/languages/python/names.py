@@ -1,0 +1,241 @@
+"""Which dotted name an identifier stands for. Imports settle it, unless the file binds it some other way too."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+from ratchets.languages.base import span
+from ratchets.languages.python import syntax
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from ratchets.languages.source import Source
+
+_TARGET_LISTS = {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
+_BINDING_PARENTS = {"parameters", "lambda_parameters", "typed_parameter", "as_pattern_target", "splat_pattern"}
+_BINDING_FIELDS = {
+    **dict.fromkeys(("assignment", "augmented_assignment", "for_statement", "for_in_clause"), "left"),
+    **dict.fromkeys(("function_definition", "class_definition", "named_expression"), "name"),
+    **dict.fromkeys(("default_parameter", "typed_default_parameter"), "name"),
+}
+_NO_VARIABLE_FIELDS = {"attribute": "attribute", "keyword_argument": "name"}
+_SCOPES = ("function_definition", "lambda", "module")
+
+
+class Use(NamedTuple):
+    name: str
+    node: SgNode
+    """The identifier, or the chain of attributes, that spells the name."""
+
+
+class _Binding(NamedTuple):
+    local: str
+    target: str
+    at_top: bool
+
+
+def is_field(parent: SgNode, field: str, node: SgNode) -> bool:
+    child = parent.field(field)
+    return child is not None and child.range() == node.range()
+
+
+def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
+    """The node with any brackets around it, and the parent of that."""
+    while (parent := node.parent() or node).kind() == "parenthesized_expression":
+        node = parent
+    return node, parent
+
+
+def mentions(source: Source, word: str) -> bool:
+    """Whether the word stands in the text. A file without it need not be parsed."""
+    text = source.once(_normal_text)
+    return word in text and re.search(rf"{word}\b(?<!\w{word})", text) is not None
+
+
+def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:
+    """The uses of dotted names, in order. With `aliases`, also those through `short = the.name`."""
+    names = [name for name in names if "$" not in name and mentions(source, name.rpartition(".")[2])]
+    if not names:
+        return []
+    full = {name if "." in name else f"builtins.{name}": name for name in names}
+    leading = {name[: dot.start()] for name in full for dot in re.finditer(r"\.|$", name)}
+    bindings = source.once(_bindings)
+    implied = {
+        name.rpartition(".")[2]: name
+        for name in leading
+        if name.rpartition(".")[0] in ("builtins", *(b.target for b in bindings if b.local == "*"))
+    }
+    watched = {binding.local for binding in bindings if binding.target in leading} - {"*"} | implied.keys()
+    uses = []
+    for local, nodes in identifiers(source, watched).items():
+        own = [binding for binding in bindings if binding.local == local]
+        for node, targets in _meanings(source, nodes, own, implied.get(local)):
+            for target in sorted(targets & leading):
+                uses += _follow(source, Use(target, node), leading, aliases)
+    unique = {(span(use.node), use.name): Use(full[use.name], use.node) for use in uses if use.name in full}
+    return [unique[place] for place in sorted(unique)]
+
+
+def identifiers(source: Source, names: Collection[str], inside: SgNode | None = None) -> dict[str, list[SgNode]]:
+    """Where these names stand as variables, read or bound, outside imports."""
+    found: dict[str, list[SgNode]] = {}
+    if not names:
+        return found
+    unusual = "" if source.once(_normal_text) is source.text else r"|[^\x00-\x7f]"
+    root = inside or source.once(syntax.analyse).expressions
+    for node in root.find_all(kind="identifier", regex=f"^(?:{'|'.join(sorted(names))})${unusual}"):
+        parent = node.parent() or node
+        label = _NO_VARIABLE_FIELDS.get(parent.kind())
+        if _name(node) in names and not (label and is_field(parent, label, node)) and not _in_import(parent):
+            found.setdefault(_name(node), []).append(node)
+    return found
+
+
+def is_bound(node: SgNode) -> bool:
+    """Whether the identifier gets a value here."""
+    parent = node.parent() or node
+    while parent.kind() in ("tuple", "list", "parenthesized_expression", "list_splat", "type"):
+        node, parent = parent, parent.parent() or parent
+    kind = parent.kind()
+    if kind == "dotted_name":
+        return len(parent.children()) == 1 and (parent.parent() or parent).kind() != "class_pattern"
+    if kind == "typed_parameter":
+        return node.kind() == "identifier"
+    if kind == "as_pattern":
+        return node.next() is None
+    if kind == "type_alias_statement":
+        return is_field(parent, "left", node)
+    field = _BINDING_FIELDS.get(kind)
+    return is_field(parent, field, node) if field else kind in _TARGET_LISTS or kind in _BINDING_PARENTS
+
+
+def _meanings(
+    source: Source, nodes: list[SgNode], imports: list[_Binding], implied: str | None
+) -> Iterator[tuple[SgNode, set[str]]]:
+    """Each read of one identifier, with the dotted names that it may stand for."""
+    reads = [node for node in nodes if not is_bound(node) and not _is_declared(node)]
+    targets = {binding.target for binding in imports}
+    everywhere = not imports or any(binding.at_top for binding in imports) or _all_imported(reads)
+    if len(reads) == len(nodes) and len(targets) < 2 and everywhere and not source.once(syntax.analyse).recovered:
+        yield from ((node, targets or {implied or ""}) for node in reads)
+        return
+    from ratchets.languages.python.authority import consult
+
+    for node in reads:
+        meaning = source.once(consult).meaning(span(node)[0])
+        # `import a.b` binds `a`, which LibCST names only where `a.b` follows.
+        found = set(meaning.imported) or (set() if meaning.local else targets & {_name(node)})
+        yield node, found if found or meaning.local or not implied else {implied}
+
+
+def _all_imported(reads: list[SgNode]) -> bool:
+    """Whether a function around each read imports the name itself."""
+    imported: dict[tuple[int, int], bool] = {}
+
+    def imports(function: SgNode, name: str) -> bool:
+        if span(function) not in imported:
+            statements = function.find_all(any=[{"kind": kind} for kind in syntax.IMPORTS])
+            own = [s for s in statements if span(_scope_of(s)) == span(function)]
+            imported[span(function)] = any(b.local == name for s in own for b in _bound_by(s, "", False))
+        return imported[span(function)]
+
+    return all(
+        any(up.kind() == "function_definition" and imports(up, _name(read)) for up in read.ancestors())
+        for read in reads
+    )
+
+
+def _follow(source: Source, use: Use, leading: set[str], aliases: bool) -> Iterator[Use]:
+    """The use, and each longer name that attributes or an alias make of it."""
+    pending, followed = [use], set()
+    while pending:
+        yield (use := pending.pop())
+        node, parent = outermost(use.node)
+        member = _member(node, parent)
+        if member and f"{use.name}.{member[0]}" in leading:
+            pending.append(Use(f"{use.name}.{member[0]}", member[1]))
+        elif aliases and parent.kind() == "assignment" and is_field(parent, "right", node):
+            alias = parent.field("left")
+            if alias and alias.kind() == "identifier" and _name(alias) not in followed:
+                followed.add(_name(alias))
+                pending += [Use(use.name, read) for read in _reads_of_alias(source, alias)]
+
+
+def _member(node: SgNode, parent: SgNode) -> tuple[str, SgNode] | None:
+    """The attribute that is taken from `node`, and the expression that takes it."""
+    if parent.kind() == "attribute" and (attribute := parent.field("attribute")):
+        return _name(attribute), parent
+    return None
+
+
+def _reads_of_alias(source: Source, alias: SgNode) -> list[SgNode]:
+    """The later reads in the alias's scope, less those in functions that bind the name anew."""
+    scope = _scope_of(alias)
+    nodes = identifiers(source, [_name(alias)], scope).get(_name(alias), [])
+    shadowed = {span(_scope_of(node)) for node in nodes if is_bound(node)} - {span(scope)}
+    return [
+        node
+        for node in nodes
+        if not is_bound(node)
+        and (span(node) > span(alias) or span(_scope_of(node)) != span(scope))
+        and not any(span(up) in shadowed for up in node.ancestors() if up.kind() in _SCOPES)
+    ]
+
+
+def _scope_of(node: SgNode) -> SgNode:
+    return next((up for up in node.ancestors() if up.kind() in _SCOPES), node)
+
+
+def _bindings(source: Source) -> list[_Binding]:
+    """What the file's imports bind. A relative import is read against the folders of the file's path."""
+    return [
+        binding
+        for statement in source.once(syntax.analyse).imports
+        for binding in _bound_by(statement, source.path, _scope_of(statement).kind() == "module")
+    ]
+
+
+def _bound_by(statement: SgNode, path: str, at_top: bool) -> Iterator[_Binding]:
+    origin = statement.field("module_name")
+    modules = _absolute(_name(origin), path) if origin else []
+    items = statement.field_children("name")
+    for item in items:
+        name, alias = _name(item.field("name") or item), item.field("alias")
+        first = name.partition(".")[0]
+        for target in [f"{module}.{name}" for module in modules] if origin else [name if alias else first]:
+            yield _Binding(_name(alias) if alias else first, target, at_top)
+    if not items:
+        yield from (_Binding("*", module, at_top) for module in modules)
+
+
+def _absolute(module: str, path: str) -> list[str]:
+    """Any folder above the file may be the root of its package."""
+    rest = module.lstrip(".")
+    if rest == module:
+        return [module]
+    folders = path.split("/")[: len(rest) - len(module)]
+    return [".".join(filter(None, (*folders[root:], rest))) for root in range(len(folders))]
+
+
+def _in_import(parent: SgNode) -> bool:
+    while parent.kind() in ("dotted_name", "aliased_import", "relative_import"):
+        parent = parent.parent() or parent
+    return parent.kind() in (*syntax.IMPORTS, "future_import_statement")
+
+
+def _is_declared(node: SgNode) -> bool:
+    return (node.parent() or node).kind() in ("global_statement", "nonlocal_statement")
+
+
+def _name(node: SgNode) -> str:
+    """Python compares identifiers in NFKC form, and lets a dotted name hold spaces."""
+    text = node.text()
+    return text if text.isascii() and " " not in text else re.sub(r"[\s\\]", "", normalize("NFKC", text))
+
+
+def _normal_text(source: Source) -> str:
+    return source.text if source.text.isascii() else normalize("NFKC", source.text)
