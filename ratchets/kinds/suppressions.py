@@ -15,7 +15,8 @@ def _directives(source: Source) -> list[Directive]:
     closed: set[tuple[str, tuple[str, ...]]] = set()
     settled = []
     for directive in reversed(list(source.language.directives(source))):
-        for rules in [(rule,) for rule in reversed(directive.rules)] or [()]:
+        each: list[tuple[str, ...]] = [(rule,) for rule in reversed(directive.rules)]
+        for rules in each or [()]:
             if directive.extent == CLOSE:
                 closed.add((directive.tool, rules))
             elif directive.extent == OPEN:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import directives
@@ -13,6 +14,34 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+
+ERRORS: list[Any] = [{"kind": "ERROR"}, {"regex": "^$"}]
+"""Rules for a grammar's errors: a token that the parser made up has no text. An empty root matches too."""
+
+_COMMENT_KINDS = {
+    "css": "comment js_comment",
+    "dart": "comment block_comment documentation_block_comment",
+    "haskell": "comment haddock",
+    "scala": "comment block_comment",
+}
+_STRING_KINDS = {
+    "bash": "string raw_string ansi_c_string heredoc_body",
+    "csharp": "string_literal raw_string_literal verbatim_string_literal interpolated_string_expression",
+    "css": "string_value",
+    "dart": "string_literal",
+    "elixir": "string charlist sigil",
+    "hcl": "string_lit quoted_template heredoc_template",
+    "html": "quoted_attribute_value",
+    "markdown": "",
+    "nix": "string_expression indented_string_expression",
+    "php": "string encapsed_string heredoc nowdoc",
+    "ruby": "string heredoc_body",
+    "scala": "string interpolated_string_expression",
+    "solidity": "string unicode_string_literal hex_string_literal",
+    "yaml": "double_quote_scalar single_quote_scalar block_scalar string_scalar",
+    "zig": "string multiline_string",
+}
+"""Where a grammar has other kinds than `comment` and `string`."""
 
 
 class Named(NamedTuple):
@@ -32,6 +61,35 @@ def parse(text: str, grammar: str) -> SgNode:
     from ast_grep_py import SgRoot
 
     return SgRoot(text, grammar).root()
+
+
+def of_kinds(*kinds: str) -> list[Any]:
+    """The rules that `find_all(any=...)` takes. A kind that the grammar lacks is an error there."""
+    return [{"kind": kind} for kind in kinds]
+
+
+def is_field(parent: SgNode, field: str, node: SgNode) -> bool:
+    child = parent.field(field)
+    return child is not None and child.kind() == node.kind() and child.range() == node.range()
+
+
+def outside(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
+    """The distinct spans that start in none of the holes, in order."""
+    pending, covered_to = sorted(holes, reverse=True), 0
+    for start, end in sorted(set(spans)):
+        while pending and pending[-1][0] <= start:
+            covered_to = max(covered_to, pending.pop()[1])
+        if start >= covered_to:
+            yield start, end
+
+
+def _outermost(source: Source, kinds: str) -> list[Span]:
+    spans: list[Span] = []
+    for node in source.tree.find_all(any=of_kinds(*kinds.split())) if kinds else ():
+        start, end = span(node)
+        if not spans or start >= spans[-1][1]:
+            spans.append((start, end - source.text.endswith("\n", start, end)))
+    return spans
 
 
 class Language:
@@ -57,11 +115,15 @@ class Language:
 
     def comments(self, source: Source) -> list[Span]:
         """Every real comment, in order."""
-        return []
+        if self.grammar == "markdown":
+            blocks = (span(block) for block in source.tree.find_all(any=of_kinds("html_block", "inline")))
+            comment = re.compile(r"(`+)[^`]*\1|(<!--.*?(?:-->|\Z))", re.DOTALL)
+            return [match.span() for block in blocks for match in comment.finditer(source.text, *block) if match[2]]
+        return _outermost(source, _COMMENT_KINDS.get(self.grammar, "comment")) if self.grammar else []
 
     def strings(self, source: Source) -> list[Span]:
         """Every string literal with its quotes, in order."""
-        return []
+        return _outermost(source, _STRING_KINDS.get(self.grammar, "string")) if self.grammar else []
 
     def prose(self, source: Source) -> list[Span]:
         """What does not count as code, in order."""

@@ -28,7 +28,8 @@ class Directive(NamedTuple):
 
 
 class Comment(NamedTuple):
-    text: str
+    """Where a comment stands."""
+
     alone: bool
     """No code stands before it on its line."""
     indented: bool
@@ -41,7 +42,9 @@ class Comment(NamedTuple):
         return NEXT if self.alone else LINE
 
 
-Reader = Callable[[Comment], Iterable[Directive]]
+Meaning = Callable[[re.Match[str], Comment], Iterable[Directive]]
+Form = tuple[str, str, Meaning]
+"""A word that the comment holds in lower case, a regex that is compiled only then, and what each match means."""
 
 
 def names(text: str | None) -> tuple[str, ...]:
@@ -49,19 +52,27 @@ def names(text: str | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"[^\s,\"']+", text or "")))
 
 
-def _everywhere(comment: Comment) -> Iterator[Directive]:
-    for match in re.finditer(ALLOW, comment.text):
-        if rules := names(match[1]):
-            yield Directive("ratchet", rules, comment.extent)
-    if semgrep := re.search(r" nosem(?:grep)?(?:[:=]\s?((?:[^,\s*]+(?:,\s*)?)+))?", comment.text, re.IGNORECASE):
-        yield Directive("semgrep", names(semgrep[1]), comment.extent)
+def _allow(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
+    if rules := names(match[1]):
+        yield Directive("ratchet", rules, comment.extent)
 
 
-def in_comments(source: Source, read: Reader | None = None, words: str = "") -> Iterator[Directive]:
-    """The directives of a file's comments. `read` sees only those in whose lower case the regex `words` is found."""
-    trigger = re.compile("|".join(filter(None, (words, "ratchet:", "nosem"))))
+def _semgrep(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
+    yield Directive("semgrep", names(match[1]), comment.extent)
+
+
+_EVERYWHERE: tuple[Form, ...] = (
+    ("ratchet:", ALLOW, _allow),
+    (" nosem", r"(?i) nosem(?:grep)?(?:[:=]\s?((?:[^,\s*]++(?:,\s*)?)+))?", _semgrep),
+)
+
+
+def in_comments(source: Source, forms: tuple[Form, ...] = ()) -> Iterator[Directive]:
+    """The directives of a file's comments, in these forms and in those that every language has."""
     text = source.text
-    if not trigger.search(source.language.comment_candidates(text).lower()):
+    candidates = source.language.comment_candidates(text).lower()
+    present = [form for form in forms + _EVERYWHERE if form[0] in candidates]
+    if not present:
         return
     previous_end, leading, alone = 0, True, True
     for start, end in source.comments:
@@ -69,7 +80,8 @@ def in_comments(source: Source, read: Reader | None = None, words: str = "") -> 
         _, newline, indent = gap.rpartition("\n")
         leading = leading and not gap.strip()
         alone = (alone or bool(newline)) and not indent.strip()
-        if trigger.search(text[start:end].lower()):
-            comment = Comment(text[start:end], alone, bool(indent), leading)
-            for directive in (*(read(comment) if read else ()), *_everywhere(comment)):
-                yield directive._replace(start=start, end=end)
+        lower = text[start:end].lower()
+        for word, pattern, meaning in present:
+            for match in re.finditer(pattern, text[start:end]) if word in lower else ():
+                for directive in meaning(match, Comment(alone, bool(indent), leading)):
+                    yield directive._replace(start=start, end=end)

@@ -104,7 +104,7 @@ class Source:
 
     def without(self, holes: Iterable[Span], start: int = 0, end: int | None = None) -> str:
         """The text from `start` to `end` without the holes, which are in order. Line breaks stay."""
-        text, kept = self.text, []
+        text, kept = self.text, list[str]()
         for first, last in holes:
             kept += (text[start:first], "\n" * text.count("\n", first, last))
             start = last

@@ -45,7 +45,7 @@ class Python(Language):
         return sorted(tokens.comments + lexer.docstrings(source.text, tokens))
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        return directives.in_comments(source, suppressions.read, suppressions.WORDS)
+        return directives.in_comments(source, suppressions.FORMS)
 
     def casts(self, source: Source) -> Iterable[Span]:
         return uses.casts(source)

@@ -70,7 +70,7 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
         if name.rpartition(".")[0] in ("builtins", *(b.target for b in bindings if b.local == "*"))
     }
     watched = {binding.local for binding in bindings if binding.target in leading} - {"*"} | implied.keys()
-    uses = []
+    uses: list[Use] = []
     for local, nodes in identifiers(source, watched).items():
         own = [binding for binding in bindings if binding.local == local]
         for node, targets in _meanings(source, nodes, own, implied.get(local)):

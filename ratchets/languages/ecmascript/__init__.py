@@ -1,0 +1,72 @@
+"""JavaScript and TypeScript."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ratchets.languages import directives
+from ratchets.languages.base import Language, Named, span
+from ratchets.languages.ecmascript import assertions, casts, lexer, suppressions, syntax, uses
+from ratchets.languages.masks import overwritten
+from ratchets.sites import Span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from ratchets.languages.source import Source
+
+_OTHER_BREAKS = "\u2028\u2029"
+_SPACE_IN_ONE_LANGUAGE = "\ufeff\x1c\x1d\x1e\x1f\x85"
+_SPACE = " \t\v\f\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+
+
+class EcmaScript(Language):
+    def parse(self, source: Source) -> SgNode:
+        return syntax.analyse(source).root
+
+    def comments(self, source: Source) -> list[Span]:
+        return lexer.tokens(source).comments
+
+    def strings(self, source: Source) -> list[Span]:
+        return lexer.tokens(source).strings
+
+    def most_lines(self, text: str) -> int:
+        return super().most_lines(text) + sum(map(text.count, _OTHER_BREAKS))
+
+    def code_lines(self, source: Source) -> list[str]:
+        """As ESLint's `max-lines` with `skipBlankLines` and `skipComments`."""
+        text = source.text
+        if not any(character in text for character in _OTHER_BREAKS + _SPACE_IN_ONE_LANGUAGE):
+            return super().code_lines(source)
+        text = text.translate(dict.fromkeys(map(ord, _OTHER_BREAKS), "\n"))
+        code = overwritten(text, ((a, b, "\n" * text.count("\n", a, b)) for a, b in source.comments))
+        return [stripped for line in code.split("\n") if (stripped := line.strip(_SPACE))]
+
+    def directives(self, source: Source) -> Iterable[directives.Directive]:
+        return directives.in_comments(source, suppressions.FORMS)
+
+    def casts(self, source: Source) -> Iterable[Span]:
+        return casts.find(source)
+
+    def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
+        return uses.environment(source, prefixes)
+
+    def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
+        return uses.references(source, names)
+
+    def assertions(self, source: Source) -> Iterable[Span]:
+        return assertions.find(source)
+
+    def definitions(self, source: Source) -> Iterable[Named]:
+        for statement in source.tree.named_children():
+            inner = statement.field("declaration") or statement.field("value") or statement
+            if inner.kind() == "expression_statement":  # The grammar takes a namespace for an expression.
+                inner = inner.children()[0]
+            declarators = [child for child in inner.children() if child.kind() == "variable_declarator"]
+            for node in declarators or [inner]:
+                name = node.field("name")
+                if name and not name.kind().endswith("_pattern"):
+                    yield Named(name.text(), *span(node if len(declarators) > 1 else statement))
+                elif statement.field("value"):
+                    yield Named("default", *span(statement))

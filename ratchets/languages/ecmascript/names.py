@@ -1,0 +1,168 @@
+"""The places that spell a dotted name, through imports, `require`, the global object and local aliases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ratchets.languages.base import is_field, of_kinds, span
+from ratchets.languages.ecmascript import lexer
+from ratchets.languages.ecmascript.scopes import Scopes
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+    from ratchets.languages.source import Source
+
+_ANY = ""
+"""The name of a module or of the global object, whose members go by their bare names."""
+_GLOBAL_OBJECTS = ("globalThis", "window", "global", "self")
+_WRAPPERS = ("parenthesized_expression", "non_null_expression", "await_expression", "type_assertion")
+_TYPED = ("as_expression", "satisfies_expression")
+_MEMBERS = {"member_expression": "property", "nested_identifier": "property", "nested_type_identifier": "name"}
+_LOADS: Any = {"kind": "call_expression", "has": {"field": "function", "regex": "^(require|import)$"}}
+_BINDERS = {
+    "variable_declarator": ("name", "value"),
+    "assignment_expression": ("left", "right"),
+    "assignment_pattern": ("left", "right"),
+    "object_assignment_pattern": ("left", "right"),
+    "required_parameter": ("pattern", "value"),
+}
+
+
+class Use(NamedTuple):
+    name: str
+    node: SgNode
+    """An expression, or the part of a destructuring pattern that takes the value."""
+    imported: bool = False
+    """It is a module, or is taken from one by `const { a } = require("m")`, which is an import and no use."""
+
+
+def mentions(source: Source, word: str) -> bool:
+    """Whether the word stands outside the comments. A file without it need not be parsed."""
+    if word not in source.text:
+        return False
+    escaped = re.escape(word)
+    found = re.finditer(rf"{escaped}(?![\w$])(?<![\w$]{escaped})", source.text)
+    return any(lexer.tokens(source).code[match.start()] != " " for match in found)
+
+
+def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:
+    """The uses of dotted names, in order. With `aliases`, also those through `const short = the.name`."""
+    names = [name for name in names if mentions(source, name.rpartition(".")[2])]
+    if not names:
+        return []
+    leading = {_ANY} | {name[: dot.start()] for name in names for dot in re.finditer(r"\.|$", name)}
+    scopes = source.once(Scopes)
+    pending = [use for use in _roots(source, scopes, leading) if use.name in leading]
+    seen: dict[tuple[tuple[int, int], str], Use] = {}
+    while pending:
+        use = pending.pop()
+        if (place := (span(use.node), use.name)) not in seen:
+            seen[place] = use
+            follows = aliases or use.imported or use.name not in names
+            pending += [further for further in _further(use, scopes, follows) if further.name in leading]
+    found = (seen[place] for place in sorted(seen))
+    return [use for use in found if use.name in names and (aliases or not use.imported) and not _closes_tag(use.node)]
+
+
+def members(node: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
+    """Each key that is taken from a value, with the expression or the part of a pattern that takes it."""
+    node, parent = outermost(node)
+    field = _MEMBERS.get(parent.kind(), "index" if parent.kind() == "subscript_expression" else "")
+    if field and (key := parent.field(field)) and not is_field(parent, field, node):
+        yield key, parent
+    elif (target := _target(node, parent)) and target.kind() == "object_pattern":
+        for part in target.named_children():
+            key = part.field("key") or part.field("left") or part
+            if part.kind() not in ("rest_pattern", "comment"):
+                yield key.named_children()[0] if key.kind() == "computed_property_name" else key, part
+
+
+def spelled(key: SgNode) -> str | None:
+    """The name that a property or a plain string spells."""
+    if key.kind() in ("string", "template_string"):
+        return None if "${" in key.text() or "\\" in key.text() else key.text()[1:-1]
+    return key.text() if "property_identifier" in key.kind() or key.kind() == "type_identifier" else None
+
+
+def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
+    """The node with the brackets, casts and `!` around it, and the parent of that."""
+    while parent := node.parent():
+        if parent.kind() not in _WRAPPERS and not (parent.kind() in _TYPED and node.prev() is None):
+            return node, parent
+        node = parent
+    return node, node
+
+
+def _target(node: SgNode, parent: SgNode) -> SgNode | None:
+    """The variable or pattern that gets the node's value."""
+    if (above := parent.kind() == "object_pattern") or parent.kind() in _BINDERS:
+        if above:
+            inner = node.field("value") or node
+            return inner.field("left") or inner
+        target, value = _BINDERS[parent.kind()]
+        return parent.field(target) if is_field(parent, value, node) else None
+    return None
+
+
+def _further(use: Use, scopes: Scopes, follows: bool) -> Iterator[Use]:
+    for key, taker in members(use.node):
+        if name := spelled(key):
+            bound = taker.kind() not in (*_MEMBERS, "subscript_expression") or _target(*outermost(taker)) is not None
+            yield Use(_joined(use.name, name), taker, use.imported and bound)
+    node, parent = outermost(use.node)
+    if parent.kind() == "binary_expression" and (parent.field("operator") or parent).kind() in ("??", "||"):
+        yield from _further(use._replace(node=parent), scopes, follows)
+    alias = _target(node, parent)
+    if follows and alias and alias.kind() in ("identifier", "shorthand_property_identifier_pattern"):
+        reads = scopes.reads(alias.text(), scopes.scope_of(alias))
+        yield from (Use(use.name, read) for read in reads if span(read) != span(alias))
+
+
+def _roots(source: Source, scopes: Scopes, leading: set[str]) -> Iterator[Use]:
+    """Globals and top-level variables by their own names, and what is imported by its name in its module."""
+    renamed = set()
+    for node in source.tree.find_all(any=[*of_kinds("import_statement", "meta_property"), _LOADS]):
+        if node.kind() == "meta_property":
+            yield Use("".join(node.text().split()), node)
+        elif node.kind() == "call_expression":
+            yield from (Use(name, node, True) for name in _module_names(node.find(kind="string")))
+        else:
+            for local, names in _imported(node):
+                yield from (Use(name, read) for name in names if name in leading for read in scopes.reads(local))
+                renamed |= {local} - set(names)
+    for name in (leading | set(_GLOBAL_OBJECTS)) - renamed:
+        yield from (Use(name, read) for read in scopes.reads(name))
+        if name in _GLOBAL_OBJECTS:
+            yield from (Use(_ANY, read) for read in scopes.reads(name))
+
+
+def _imported(statement: SgNode) -> Iterator[tuple[str, list[str]]]:
+    """Each local name, with the names that it stands for."""
+    modules = _module_names(
+        statement.find(kind="string") if not statement.field("source") else statement.field("source")
+    )
+    for node in statement.find_all(kind="identifier"):
+        parent = node.parent() or node
+        original = (
+            (parent.field("name") or node).text().strip("\"'") if parent.kind() == "import_specifier" else "default"
+        )
+        if parent.kind() == "import_specifier" and parent.field("alias") and not is_field(parent, "alias", node):
+            continue
+        names = [node.text(), *modules] if original == "default" else [_joined(module, original) for module in modules]
+        yield node.text(), names
+
+
+def _module_names(specifier: SgNode | None) -> list[str]:
+    """`node:fs/promises` is `fs.promises`."""
+    return [_ANY, specifier.text()[1:-1].removeprefix("node:").replace("/", ".")] if specifier else []
+
+
+def _joined(owner: str, member: str) -> str:
+    return f"{owner}.{member}" if owner else member
+
+
+def _closes_tag(node: SgNode) -> bool:
+    return (node.parent() or node).kind() == "jsx_closing_element"

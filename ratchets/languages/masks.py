@@ -1,0 +1,79 @@
+"""What the lexers of the languages with braces give: a copy of the text in which only code is left."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from ratchets.errors import Unmeasurable
+from ratchets.sites import Span
+
+if TYPE_CHECKING:
+    from ratchets.languages.source import Source
+
+LITERAL = '"'
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_BRACKET = r"[()\[\]{}]"
+
+
+class Tokens(NamedTuple):
+    comments: list[Span]
+    strings: list[Span]
+    code: str
+    """As long as the text, with spaces for comments and `LITERAL` for each character of a literal."""
+    unended: list[int]
+    """Where a literal or comment starts that does not end."""
+
+    @classmethod
+    def of(
+        cls, text: str, comments: list[Span], strings: list[Span], holes: list[tuple[int, int, str]], unended: list[int]
+    ) -> Tokens:
+        return cls(comments, strings, overwritten(text, holes), unended)
+
+
+def overwritten(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """The text with each stretch replaced. The edits are in order."""
+    pieces, at = list[str](), 0
+    for start, end, replacement in edits:
+        pieces += (text[at:start], replacement)
+        at = end
+    return "".join(pieces) + text[at:]
+
+
+def closed_at(code: str, start: int) -> int:
+    """The offset after the bracket that closes the one at `start`, or the end of the code."""
+    opened = 0
+    for bracket in re.compile(_BRACKET).finditer(code, start):
+        opened += 1 if bracket[0] in _CLOSERS else -1
+        if not opened:
+            return bracket.end()
+    return len(code)
+
+
+def checked(source: Source, tokens: Tokens, brackets: bool = True) -> Tokens:
+    """Refuse plainly broken source, in which lost sites would look like paid debt."""
+    code = tokens.code
+    if source.lenient:
+        return tokens
+    if "<<<<<<<" in code and (marker := re.search(r"^<{7}(?!<)", code, re.MULTILINE)):
+        at, cause = marker.start(), "it holds a conflict marker"
+    elif tokens.unended:
+        at, cause = tokens.unended[0], "a literal or comment does not end"
+    elif brackets and any(code.count(left) != code.count(right) for left, right in _CLOSERS.items()):
+        at, cause = _unpaired(code), "a bracket has no partner"
+    else:
+        return tokens
+    raise Unmeasurable(f"{cause}; fix it or exclude it", source.position(at)[0])
+
+
+def _unpaired(code: str) -> int:
+    opened: list[int] = []
+    for bracket in re.finditer(_BRACKET, code):
+        if bracket[0] in _CLOSERS:
+            opened.append(bracket.start())
+        elif opened and _CLOSERS[code[opened[-1]]] == bracket[0]:
+            opened.pop()
+        else:
+            return opened[-1] if opened else bracket.start()
+    return opened[-1]
