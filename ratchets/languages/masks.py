@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LITERAL = '"'
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_PARTNERS = _CLOSERS | {right: left for left, right in _CLOSERS.items()}
 _BRACKET = r"[()\[\]{}]"
 
 
@@ -42,13 +43,16 @@ def overwritten(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
 
 
 def closed_at(code: str, start: int) -> int:
-    """The offset after the bracket that closes the one at `start`, or the end of the code."""
-    opened = 0
-    for bracket in re.compile(_BRACKET).finditer(code, start):
-        opened += 1 if bracket[0] in _CLOSERS else -1
-        if not opened:
-            return bracket.end()
-    return len(code)
+    """The offset after the bracket that closes the one at `start`, or the end. It reads reversed code as well."""
+    opener, closer = code[start], _PARTNERS[code[start]]
+    at, opened = start + 1, 1
+    while opened:
+        end = code.find(closer, at + opened - 1) + 1
+        if not end:
+            return len(code)
+        opened += code.count(opener, at, end) - code.count(closer, at, end)
+        at = end
+    return at
 
 
 def checked(source: Source, tokens: Tokens, brackets: bool = True) -> Tokens:

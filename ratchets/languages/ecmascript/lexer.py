@@ -34,7 +34,7 @@ _TEMPLATE_PART = re.compile(rf"{_TEMPLATE_TEXT}(?:`|\$\{{)", re.DOTALL)
 _REGEX = re.compile(r"/(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/\w*+")
 _LAST_WORD = re.compile(r"(?:\.\.\.|[.#])?[\w$]+\Z")
 _LONGEST_WORD, _LONGEST_CONDITION = 14, 300
-_CONDITION = re.compile(r"(?<![\w$.#])(?:if|while|with|for|for\s+await)\s*\Z")
+CONDITION = re.compile(r"(?<![\w$.#])(?:if|while|with|for|for\s+await)\s*\Z")
 _IN_TAG = re.compile(rf"""(?:[\s\w$.:=-]++|[^\x00-\x7f])*+("[^"]*+"|'[^']*+'|{_COMMENT}|/\s*>|[{{<>])""")
 _TAG_START = re.compile(r"<(?:\s*(?:[^\W\d]|[$>])|\s*/[/*])")
 _CHILD = re.compile(r"([^{}<>]*+)(?:<\s*/[\s\w$.:-]*+>|[{<])")
@@ -157,7 +157,7 @@ class _Lexer:
             depth += {")": 1, "(": -1}.get(self.text[at], 0)
             if not depth:
                 before = self.text[max(at - 2 * _LONGEST_WORD, 0) : at]
-                return None if before.rstrip().endswith("*/") else _CONDITION.search(before) is not None
+                return None if before.rstrip().endswith("*/") else CONDITION.search(before) is not None
         return None
 
     def _try_element(self, start: int, depth: int) -> int | None:

@@ -21,15 +21,16 @@ _RESPELLINGS = {
     # Variance marks: `<in out A>`.
     r"[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+(?!(?:as|in|of|extends|instanceof|satisfies)\b)[\w$]": " ",
     # `export type * from "x"`.
-    r"\bexport\s+(type)\s*\*": " ",
+    r"export\s+(type)\s*\*": " ",
     # An imported type as a type argument, or before one: `f<typeof import("x")>()`, `import("x").Box<A>`.
-    r'\btypeof\s+(import\s*\(\s*"+\s*\))': "_",
-    r'\b(import\s*\(\s*"+\s*\))(?=(?:\.[\w$]+)+\s*[<>\[,|&])(?!\.(?:then|catch)\b)': "_",
+    r'typeof\s+(import\s*\(\s*"+\s*\))': "_",
+    r'(import\s*\(\s*"+\s*\))(?=(?:\.[\w$]+)+\s*[<>\[,|&])(?!\.(?:then|catch)\b)': "_",
 }
 """The first group is filled with the character."""
-_SIGNATURE_START = r'[\w$>\])}"]\s*?(?:\n|  )\s*+(?=<)'
-_ANGLES = r"=>|[<>;(\[{]"
-_LONGEST_PARAMETERS = 5000
+_SIGNATURE_START = r'[\w$>\])}"](?<!=>)\s++(?=<)'
+_IN_ANGLES = re.compile(r"=>|[<>;(\[{]")
+_PARAMETERS, _AFTER_PARAMETERS = re.compile(r"\s*\("), re.compile(r"\s*(=>|:|\{)")
+_LONGEST_PARAMETERS = 20_000
 
 
 class Syntax(NamedTuple):
@@ -40,17 +41,16 @@ class Syntax(NamedTuple):
 
 def analyse(source: Source) -> Syntax:
     """Raises `Unmeasurable` for source that is plainly broken."""
-    found = read(source, source.text, lexer.tokens(source).code)
+    found = repaired(source.text, lexer.tokens(source).code, source.language.grammar or "")
     remark(source, found)
     return found
 
 
-def read(source: Source, text: str, code: str, *kinds: str) -> Syntax:
-    """Parse `text`, whose mask is `code`, and collect the nodes of some kinds in the same pass as the errors."""
-    grammar = source.language.grammar or ""
-    found = _parsed(text, grammar, kinds)
-    if found.errors and grammar != "javascript" and (edits := sorted(_repairs(code))):
-        return _parsed(masks.overwritten(text, edits), grammar, kinds)
+def repaired(text: str, code: str, grammar: str, kinds: tuple[str, ...] = ()) -> Syntax:
+    """Parse `text`, whose mask is `code`, and again if there are errors that respelling may mend."""
+    found = parsed(text, grammar, kinds)
+    if found.errors and grammar != "javascript" and (edits := sorted(_repairs(text, code))):
+        return parsed(masks.overwritten(text, edits), grammar, kinds)
     return found
 
 
@@ -60,32 +60,39 @@ def remark(source: Source, found: Syntax) -> None:
         source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
 
 
-def after_signature(code: str, start: int) -> str:
-    """What follows `<...>(...)` at `start`: `=>` or `:` if that can be a generic signature, and otherwise nothing."""
-    at, angles, marks = start, 0, re.compile(_ANGLES)
-    while (mark := marks.search(code, at, start + _LONGEST_PARAMETERS)) and mark[0] != ";":
+def parameters_after(code: str, start: int) -> int:
+    """The offset of the round bracket in a `<...>(` at `start`. Zero if that is not what stands there."""
+    at, angles = start, 0
+    while (mark := _IN_ANGLES.search(code, at, start + _LONGEST_PARAMETERS)) and mark[0] != ";":
         at = masks.closed_at(code, mark.start()) if mark[0] in "([{" else mark.end()
-        angles += {"<": 1, ">": -1}.get(mark[0], 0)
-        if not angles:
-            bracket = re.compile(r"\s*\(").match(code, at)
-            after = bracket and re.compile(r"\s*(=>|:)").match(code, masks.closed_at(code, bracket.end() - 1))
-            return after[1] if after else ""
-    return ""
+        if not (angles := angles + {"<": 1, ">": -1}.get(mark[0], 0)):
+            bracket = _PARAMETERS.match(code, at)
+            return bracket.end() - 1 if bracket else 0
+    return 0
 
 
-def _parsed(text: str, grammar: str, kinds: tuple[str, ...]) -> Syntax:
+def after_parameters(code: str, bracket: int) -> str:
+    """The `=>`, `:` or `{` that follows the parameters, if one does."""
+    after = bracket and _AFTER_PARAMETERS.match(code, masks.closed_at(code, bracket))
+    return after[1] if after else ""
+
+
+def parsed(text: str, grammar: str, kinds: tuple[str, ...]) -> Syntax:
+    """The nodes of some kinds are collected in the same pass as the errors."""
     root = parse(text, grammar)
     nodes = root.find_all(any=of_kinds(*kinds) + ERRORS)
     errors = [node for node in nodes if node.kind() not in (*kinds, "program")]
     return Syntax(root, [node for node in nodes if node.kind() in kinds], errors)
 
 
-def _repairs(code: str) -> Iterator[Edit]:
+def _repairs(text: str, code: str) -> Iterator[Edit]:
     """Edits that keep every offset."""
     respelled = {match.span(1): fill for form, fill in _RESPELLINGS.items() for match in re.finditer(form, code)}
     for (start, end), fill in respelled.items():
         yield start, end, fill * (end - start)
-    for gap in re.finditer(_SIGNATURE_START, code):
-        # A call signature with no semicolon before it. The semicolon goes where it cannot land in a comment.
-        if code[gap.end() - 1].isspace() and "\n" in gap[0] and after_signature(code, gap.end()) == ":":
+    for escape in re.finditer(r"\\.", text):  # The grammar allows none in a template literal type.
+        if escape[0][1] in "`$" and code[escape.start()] == masks.LITERAL:
+            yield *escape.span(), "__"
+    for gap in re.finditer(_SIGNATURE_START, code):  # A call signature with no semicolon before it.
+        if "\n" in gap[0] and after_parameters(code, parameters_after(code, gap.end())) == ":":
             yield gap.start() + 1, gap.end(), ";" + gap[0][2:]

@@ -1,0 +1,1 @@
+"""Holds the counters against independent tools, on published packages."""
