@@ -1,0 +1,198 @@
+"""Imports that break a boundary: forbidden modules, layers and cycles."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ratchets.errors import BadSetting
+from ratchets.fingerprints import fingerprint
+from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
+from ratchets.modules.boundaries import Boundary
+from ratchets.modules.cycles import Cycles
+from ratchets.modules.graph import Graph
+from ratchets.modules.layout import PYTHON_MODULES, is_manifest
+from ratchets.modules.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
+from ratchets.modules.selectors import ANY_OUTSIDE, Layers, Selectors
+from ratchets.modules.statements import LAZY, TYPE_ONLY, statements
+from ratchets.modules.targets import Origin, Resolved, Target
+from ratchets.sites import Measured, Site
+
+if TYPE_CHECKING:
+    from ratchets.languages.source import Source
+
+CYCLE = "cycle"
+_LAYER = "layer:"
+_identity = lru_cache(maxsize=None)(fingerprint)
+
+
+class Imports(Kind):
+    summary = "Imports of forbidden modules, against layers, or on a cycle."
+    explanation = """
+        Keeps parts of a code base apart, and heavy modules out of start-up. A site is one import in a file in scope.
+
+        An entry of `forbid` is a Python module, an npm or workspace package, a glob on those, a path in gitignore
+        syntax, or `*` for any outside package. `layers` go from highest to lowest, and none may import one above or
+        beside it. With `transitive`, an import also counts for everything that it reaches, and the finding prints the
+        chain. An exempted import is no part of any chain or cycle.
+
+        Imports are resolved as the language does it, from the repository's files alone. Where chains or cycles are
+        followed, a first-party import that resolves to no file is unmeasured, unless `generated` lists it.
+    """
+    noun = "forbidden import"
+    fix = "move what is needed to a module that this file may import"
+    options = {
+        "forbid": strings("Modules, packages or paths that files in scope may not import. `*` is any outside package."),
+        "layers": {
+            "type": "array",
+            "items": {"type": ["string", "array"], "minLength": 1, "minItems": 1, "items": {"type": "string"}},
+            "description": "Modules or paths, highest first. A nested list, or `a | b`, holds independent siblings.",
+        },
+        "cycles": {"type": "boolean", "default": False, "description": "Count each import that is on a cycle."},
+        "transitive": {
+            "type": "boolean",
+            "default": False,
+            "description": "Count what an import reaches through other files too.",
+        },
+        "allow": {
+            "type": "array",
+            "items": {"enum": [TYPE_ONLY, LAZY]},
+            "default": [],
+            "description": "Forms of import that are free, and that no chain follows.",
+        },
+        "generated": strings("First-party modules or paths that are not in the repository. Chains end there."),
+        **OPTIONS,
+    }
+    examples = (
+        Example(
+            'forbid = ["src/server/"]\ninclude = ["src/browser/"]\nallow = ["type-only"]',
+            base={"src/server/db.ts": "export const db = {};\nexport type Row = {};\n"},
+            passes={"src/browser/page.ts": 'import type { Row } from "../server/db.js";\n'},
+            fails={"src/browser/page.ts": 'import { db } from "../server/db.js";\n'},
+        ),
+        Example(
+            'forbid = ["torch"]\ninclude = ["cli.py"]\ntransitive = true\nallow = ["lazy"]',
+            base={"cli.py": "import model\n", "model.py": ""},
+            passes={"model.py": "def train():\n    import torch\n"},
+            fails={"model.py": "import torch\n"},
+        ),
+        Example(
+            'layers = ["app.web", "app.core"]',
+            base={"app/__init__.py": "", "app/web.py": "", "app/core.py": ""},
+            passes={"app/web.py": "from app import core\n"},
+            fails={"app/core.py": "from app import web\n"},
+        ),
+        Example(
+            "cycles = true",
+            base={"a.ts": 'import "./b";\n', "b.ts": "", "c.ts": ""},
+            passes={"b.ts": 'import "./c";\n'},
+            fails={"b.ts": 'import "./a";\n'},
+        ),
+    )
+
+    def __init__(self, settings: Settings, folder: str) -> None:
+        super().__init__(settings, folder)
+        self.forbid = Selectors("forbid", settings.get("forbid", ()), folder)
+        self.layers = Layers(settings.get("layers", ()), folder)
+        self._generated = Selectors("generated", settings.get("generated", ()), folder)
+        self._entries = self.forbid.entries + self.layers.entries
+        if not (self._entries or settings["cycles"]):
+            raise BadSetting("forbid", "the rule forbids nothing; give it `forbid`, `layers` or `cycles = true`")
+        self.is_transitive: bool = settings["transitive"] and bool(self._entries)
+        self._follows: bool = self.is_transitive or settings["cycles"]
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        return statements(source, self.settings["allow"])
+
+    def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
+        changed = [*edited, *added_or_deleted]
+        if any(map(is_manifest, changed)):
+            return True
+        if self._follows:
+            # Any file can be imported, so one that comes or goes can end or mend a chain.
+            return bool(added_or_deleted) or any(path.endswith((*SOURCE, *PYTHON_MODULES)) for path in edited)
+        return any(
+            may_be_top_level(path, self.folder) if entry.text == ANY_OUTSIDE else entry.turns_on(path)
+            for entry in self._entries
+            for path in added_or_deleted
+        )
+
+    def link(self, tree: Tree, paths: list[str]) -> Measured:
+        resolver = Resolver(tree, self.settings, self.folder)
+        judge = _Judge(self, resolver)
+        if not self._follows:
+            return each_file(
+                tree.scanned(paths), paths, lambda path, raw: judge.sites(path, resolver.imports(path, raw))
+            )
+        graph = Graph(resolver, self.is_transitive, self._generated.key)
+        graph.explore(tree, paths)
+        judge.follow(graph, set(paths))
+        known = Measured({}, graph.failed, graph.notes)
+        return each_file(known, paths, lambda path, _: judge.sites(path, graph.imports[path]))
+
+
+class _Judge:
+    """Turns one snapshot's resolved imports into sites."""
+
+    def __init__(self, rule: Imports, resolver: Resolver) -> None:
+        self._rule, self._resolver = rule, resolver
+        self._forbidden, self._layered = Boundary(rule.forbid.key), Boundary(rule.layers.key)
+        self._cycles: Cycles | None = None
+        self._package: dict[str, str] = {}
+        self._scope: Collection[str] = ()
+
+    def follow(self, graph: Graph, scope: Collection[str]) -> None:
+        self._package, self._scope = graph.package, scope
+        if self._rule.settings["cycles"]:
+            self._cycles = Cycles(graph)
+        if self._rule.is_transitive and self._rule.forbid.entries:
+            self._forbidden.follow(graph)
+        if self._rule.is_transitive and self._rule.layers.entries:
+            # A file in a layer answers for its own imports.
+            measured = (path for path in scope if path not in graph.failed)
+            self._layered.follow(graph, closed={path for path in measured if self._layer_of(path)})
+
+    def sites(self, path: str, imports: Imported) -> list[Site]:
+        return [*self._against_forbid(path, imports), *self._against_layers(path, imports), *self._on_cycles(imports)]
+
+    def _against_forbid(self, path: str, imports: Imported) -> Iterator[Site]:
+        if not self._rule.forbid.entries:
+            return
+        loaded = self._loaded_with(path)
+        for site, key, chain in self._forbidden.crossings(imports, loaded, None):
+            yield _site(site, key, chain, f"import of {chain[-1]}")
+        if len(loaded) > 1 and loaded[1] not in self._scope:
+            # Python loads a file's package first. Where that is in scope, it has the site.
+            package = Resolved((Target(Origin.FILE, ("",), ".", loaded[1]),))
+            for site, key, chain in self._forbidden.crossings([(Site(path, ""), package)], (path,), None):
+                if len(chain) > 1:
+                    yield _site(site, key, chain, f"import of {chain[-1]}, through this file's package")
+
+    def _against_layers(self, path: str, imports: Imported) -> Iterator[Site]:
+        if imports and self._rule.layers.entries and (own := self._layer_of(path)):
+            closed = self._rule.layers.closed_to(own)
+            for site, key, chain in self._layered.crossings(imports, self._loaded_with(path), closed):
+                yield _site(site, _LAYER + key, chain, f"import of {chain[-1]}, against the layers ({own} to {key})")
+
+    def _on_cycles(self, imports: Imported) -> Iterator[Site]:
+        for site, found in imports if self._cycles else ():
+            cycles = (self._cycles.through(site.path, file) for file in found.files if self._cycles)
+            if cycle := next(filter(None, cycles), None):
+                yield _site(site, CYCLE, cycle[1:], "import on a cycle", always=True)
+
+    def _layer_of(self, path: str) -> str | None:
+        return self._rule.layers.key(self._resolver.language(path).describe(path))
+
+    def _loaded_with(self, path: str) -> list[str]:
+        """The file and its packages, innermost first."""
+        loaded = [path]
+        while loaded[-1] in self._package:
+            loaded.append(self._package[loaded[-1]])
+        return loaded
+
+
+def _site(statement: Site, key: str, chain: list[str], words: str, always: bool = False) -> Site:
+    """It is known by what it loads first, so neither its spelling nor the rest of its chain matters."""
+    detail = f"{words}: {' -> '.join([statement.path, *chain])}" if always or len(chain) > 1 else words
+    return statement._replace(key=key, fingerprint=_identity(chain[0]), detail=detail)

@@ -1,0 +1,1 @@
+"""The modules and packages of JavaScript and TypeScript."""
