@@ -5,6 +5,10 @@ class RatchetError(Exception):
     """Nothing could be checked. The message names the cause and the remedy."""
 
 
+class GitFailed(RatchetError):
+    """Git could not say what a file holds, which must never be taken for a file that is absent or broken."""
+
+
 class Unmeasurable(Exception):
     """One file cannot be measured. The message is the cause and the remedy, without the path."""
 

@@ -54,3 +54,8 @@ class Measured(NamedTuple):
 def counted(sites: list[Site]) -> list[Site]:
     """The sites that add to a count."""
     return [site for site in sites if site.exemption is None and not site.covers]
+
+
+def number(count: float) -> float:
+    """A count as people write it: `3`, not `3.0`, and without the noise of adding fractions."""
+    return int(count) if count == int(count) else float(f"{count:.12g}")

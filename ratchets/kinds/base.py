@@ -70,9 +70,15 @@ class Kind:
     exemptible = True
     """Whether `ratchet: allow[...]` is honoured."""
     reads_content = True
-    """False where a path says all."""
+    """False where a path says all. Such a rule may have an `include` that matches nothing."""
+    tests_only = False
+    """Without an `include`, its scope is the test files."""
+    skips_policy = False
+    """The configuration and the baselines are out of its scope."""
     unit = ""
     """Set where a site's weight is an amount, such as `lines`."""
+    reflows = False
+    """Whether `pieces` that only a formatter changed add nothing to the amount."""
     floor = False
     """The count may not fall, where otherwise it may not rise."""
     distinct = False

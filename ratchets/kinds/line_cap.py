@@ -44,6 +44,7 @@ class LineCap(Kind):
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
     unit = "lines"
+    reflows = True
     examples = (
         Example(
             "max = 2",
@@ -78,7 +79,7 @@ class LineCap(Kind):
 
     def advice(self, source: Source, site: Site) -> str:
         sizes = [(source.text.count("\n", a, b) + 1, name) for name, a, b in source.language.definitions(source)]
-        largest = [f"{name} ({size} lines)" for size, name in sorted(sizes, reverse=True)[:_LARGEST_NAMED]]
+        largest = [f"{name} ({n} lines)" for n, name in sorted(sizes, reverse=True)[:_LARGEST_NAMED] if n > 1]
         return f"{self.fix}; its largest definitions are {', '.join(largest)}" if largest else self.fix
 
     def _lines(self, source: Source) -> list[str]:

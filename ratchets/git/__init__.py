@@ -1,0 +1,1 @@
+"""Everything that knows git: the checkout, its objects, snapshots and the base."""

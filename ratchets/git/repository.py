@@ -1,0 +1,127 @@
+"""The checkout, and calls of the `git` program in it."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ratchets.errors import GitFailed, RatchetError
+
+# No index refresh behind the user's back, no magic in paths, and messages that can be recognised.
+_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+_CLASHING = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_FLUSH")
+_FACTS = (
+    "--is-shallow-repository",
+    "--show-object-format",
+    "--absolute-git-dir",
+    "--git-common-dir",
+    "--show-toplevel",
+    "--show-prefix",
+)
+
+
+class Call:
+    """A git command that runs while the caller does something else."""
+
+    def __init__(self, args: tuple[str, ...], cwd: str, env: dict[str, str]) -> None:
+        self._args, self.complaints = args, ""
+        pipe = subprocess.PIPE
+        try:
+            self.process = subprocess.Popen(["git", *args], cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError as error:
+            raise RatchetError(f"cannot run git ({error}); install it and put it on the PATH") from error
+
+    def output(self, feed: str = "", may_fail: bool = False) -> str:
+        """Wait for it. With `may_fail`, a failure gives no output."""
+        out, err = self.process.communicate(os.fsencode(feed))
+        self.complaints = os.fsdecode(err).strip()
+        if self.process.returncode and not may_fail:
+            name = next(arg for arg in self._args if not arg.startswith("-") and "=" not in arg)
+            raise GitFailed(f"git {name} failed: {self.complaints or 'it was killed'}")
+        return "" if self.process.returncode else os.fsdecode(out)
+
+    def stop(self) -> None:
+        if self.process.returncode is None:
+            self.process.kill()
+            with self.process:
+                pass
+
+
+class Repository:
+    def __init__(self, cwd: str = ".") -> None:
+        self.cwd = os.path.realpath(cwd)
+        self.env = {name: value for name, value in os.environ.items() if name not in _CLASHING} | _SETTINGS
+        try:
+            facts = self._locate(self.env)
+        except RatchetError as error:
+            raise RatchetError(f"{error}\nRun ratchet inside the work tree of a git repository.") from error
+        shallow, self.hash_name, self.git_dir, common, self.root, self.prefix = facts
+        self.shallow = shallow == "true"
+        self.common_dir = os.path.normpath(os.path.join(self.cwd, common))
+        self.is_sparse = os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
+        if "GIT_DIR" in self.env:
+            self.env |= {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.root}
+        if index := self.env.get("GIT_INDEX_FILE"):
+            self.env["GIT_INDEX_FILE"] = os.path.join(self.root, index)
+            if not os.path.exists(self.env["GIT_INDEX_FILE"]) and self.commit("HEAD"):
+                raise RatchetError(f"GIT_INDEX_FILE names {index}, which does not exist; unset it")
+
+    def _locate(self, env: dict[str, str]) -> list[str]:
+        facts = Call(("rev-parse", *_FACTS), self.cwd, env).output().removesuffix("\n").split("\n", len(_FACTS) - 1)
+        if "GIT_DIR" in env and "GIT_WORK_TREE" not in env:
+            # A hook in a linked work tree has GIT_DIR alone, with which git takes any subfolder for the top.
+            try:
+                found = self._locate({name: value for name, value in env.items() if name != "GIT_DIR"})
+            except RatchetError:
+                return facts
+            return found if os.path.samefile(found[2], facts[2]) else facts
+        return facts
+
+    def start(self, *args: str) -> Call:
+        return Call(args, self.root, self.env)
+
+    @contextmanager
+    def watching(self, work_tree: bool) -> Iterator[Call | None]:
+        """Start `git status`, if the work tree matters: the slowest thing that is asked of git comes first."""
+        options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+        status = self.start("status", *options) if work_tree else None
+        try:
+            yield status
+        finally:
+            if status:
+                status.stop()
+
+    def run(self, *args: str, feed: str = "") -> str:
+        return self.start(*args).output(feed)
+
+    def ask(self, *args: str) -> list[str]:
+        """The words that a command prints; none where it fails."""
+        return self.start(*args).output(may_fail=True).split()
+
+    def commit(self, ref: str) -> str | None:
+        """The id of the commit that a ref names, if it is here."""
+        if ref.startswith("-") or "\0" in ref:
+            raise RatchetError(f"{ref!r} is not a ref; name a branch, a tag or a commit")
+        found = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return found[0] if found and found[0].isalnum() else None
+
+    def on_disk(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def relative(self, argument: str) -> str:
+        """The path from the root for one that the user typed; `""` for the root itself."""
+        folder, name = os.path.split(os.path.normpath(os.path.join(self.cwd, argument)))
+        real = os.path.realpath(os.path.join(folder, name))
+        full = real if os.path.isdir(real) else os.path.join(os.path.realpath(folder), name)
+        path = os.path.relpath(full, self.root).replace(os.sep, "/")
+        if path == ".." or path.startswith("../"):
+            raise RatchetError(f"{argument} is outside the repository; name a path below {self.root}")
+        return "" if path == "." else path
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other runs from writing. The system drops the lock when a process dies."""
+        from filelock import FileLock
+
+        with FileLock(os.path.join(self.git_dir, "ratchet.lock")):
+            yield

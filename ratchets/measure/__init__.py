@@ -1,0 +1,1 @@
+"""Runs kinds over snapshots: each file once, cached, and on every core where that pays."""

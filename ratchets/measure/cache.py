@@ -1,0 +1,70 @@
+"""Scan results by blob id, settings and version, kept in the git directory. Losing them changes no result."""
+
+import marshal
+import os
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from hashlib import blake2b
+from importlib.util import find_spec
+from typing import Any
+from zlib import crc32
+
+from ratchets import __version__
+from ratchets.rules import Rule
+
+Entries = dict[str, Any]
+
+_UNUSED_SECONDS = 30 * 24 * 3600
+_SPARE_ENTRIES = 20_000
+
+
+def _stamp(location: str | None) -> tuple[int, int]:
+    details = os.stat(location or sys.executable)
+    return details.st_size, details.st_mtime_ns
+
+
+@cache
+def _code_version() -> str:
+    """The size and time of this package's files and of its parsers: package metadata is slow to read."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    own = [os.path.join(top, name) for top, _, names in os.walk(package) for name in names if name.endswith(".py")]
+    parsers = [spec.origin for name in ("ast_grep_py", "libcst") if (spec := find_spec(name))]
+    return repr((__version__, sys.version, [_stamp(file) for file in (*sorted(own), *parsers)]))
+
+
+class Cache:
+    """One file for each rule's settings."""
+
+    def __init__(self, git_dir: str, rule: Rule) -> None:
+        kind = _stamp(sys.modules[type(rule.kind).__module__].__file__)
+        identity = f"{_code_version()}{kind}{rule.signature}".encode()
+        self._folder = os.path.join(git_dir, "ratchet")
+        self._name = blake2b(identity, digest_size=16).hexdigest()
+        self._location = os.path.join(self._folder, self._name)
+        self.entries: Entries = {}
+        with suppress(OSError, ValueError, EOFError), open(self._location, "rb") as file:
+            checksum, data = file.read(4), file.read()
+            if checksum == self._checksum(data):
+                self.entries = marshal.loads(data)
+
+    def _checksum(self, data: bytes) -> bytes:
+        return crc32(data, crc32(self._name.encode())).to_bytes(4)
+
+    def save(self, used: Entries) -> None:
+        if used.keys() <= self.entries.keys():
+            return
+        crowded = len(self.entries) > 2 * len(used) + _SPARE_ENTRIES
+        data = marshal.dumps(used if crowded else self.entries | used)
+        draft = f"{self._location}.{os.getpid()}"
+        with suppress(OSError):
+            os.makedirs(self._folder, exist_ok=True)
+            try:
+                with open(draft, "wb") as file:
+                    file.write(self._checksum(data) + data)
+                os.replace(draft, self._location)
+            finally:
+                for entry in list(os.scandir(self._folder)):
+                    if entry.path == draft or entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                        os.unlink(entry.path)

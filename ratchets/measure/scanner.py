@@ -1,0 +1,112 @@
+"""Answers "what does this rule find in these files of this snapshot", scanning no blob twice."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from ratchets.git.objects import CHECKED_OUT, STORED, Objects
+from ratchets.git.repository import Repository
+from ratchets.git.snapshots import UNHASHED, Snapshot
+from ratchets.languages.source import Source
+from ratchets.measure import workers
+from ratchets.measure.cache import Cache
+from ratchets.measure.workers import Job, Result, Worker
+from ratchets.rules import Rule
+from ratchets.sites import Measured, Problem, Site
+
+Progress = Callable[[Iterator[list[Result]], int], Iterable[list[Result]]]
+Request = tuple[Snapshot, Rule, Collection[str]]
+
+_WORTH_THE_CACHE = 100
+"""Fewer files than this are scanned sooner than a large cache is read and written."""
+
+
+class Scanner:
+    def __init__(self, repo: Repository, objects: Objects, progress: Progress | None = None) -> None:
+        self._repo, self._objects, self._progress = repo, objects, progress
+        self.thorough = False
+        """Take each kind's `inventory`, uncached. Set it before the first scan."""
+        self._results: dict[str, dict[str, Result]] = {}
+        self._caches: dict[str, Cache] = {}
+
+    def measure(self, snapshot: Snapshot, rule: Rule, paths: list[str]) -> Measured:
+        return rule.kind.link(_Tree(self, snapshot, rule), paths)
+
+    def prefetch(self, requests: Iterable[Request]) -> None:
+        """Scan for all these requests at once, so that a file is read and parsed once for all rules."""
+        rules: dict[str, tuple[int, Rule]] = {}
+        jobs: dict[str, Job] = {}
+        for snapshot, rule, paths in requests:
+            if not rule.kind.reads_content:
+                continue
+            index, _ = rules.setdefault(rule.signature, (len(rules), rule))
+            results, cached = self._results.setdefault(rule.signature, {}), self._cached(rule, len(paths))
+            for path, blob_id in snapshot.ids(paths).items():
+                key = blob_id + path
+                if key in results:
+                    continue
+                if key in cached:
+                    results[key] = cached[key]
+                    continue
+                job = jobs.get(key) or jobs.setdefault(key, (snapshot.blob(path, blob_id), []))
+                if index not in job[1]:
+                    job[1].append(index)
+        if jobs:
+            self._scan([rule for _, rule in rules.values()], jobs)
+
+    def _cached(self, rule: Rule, count: int) -> dict[str, Result]:
+        if count >= _WORTH_THE_CACHE and not self.thorough and rule.signature not in self._caches:
+            self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
+        return self._caches[rule.signature].entries if rule.signature in self._caches else {}
+
+    def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:
+        from_git = (STORED, CHECKED_OUT) if self._repo.is_sparse else (STORED,)
+        self._objects.fetch([blob.id for blob, _ in jobs.values() if blob.where in from_git])
+        done = workers.run(self._repo, Worker(self._objects, rules, self.thorough), list(jobs.values()))
+        stores = [self._results[rule.signature] for rule in rules]
+        watched = self._progress(done, len(jobs)) if self._progress else done
+        for results, (key, (_, wanted)) in zip(watched, jobs.items(), strict=True):
+            for index, result in zip(wanted, results, strict=True):
+                stores[index][key] = result
+
+    def scanned(self, snapshot: Snapshot, rule: Rule, paths: Collection[str]) -> Measured:
+        measured = Measured({}, {}, {})
+        if not rule.kind.reads_content:
+            measured.sites.update((path, list(rule.kind.scan(Source(path, b"")))) for path in paths)
+            return measured
+        results, ids = self._results.setdefault(rule.signature, {}), snapshot.ids(paths)
+        if not all(blob_id + path in results for path, blob_id in ids.items()):
+            self.prefetch([(snapshot, rule, paths)])
+        for path, blob_id in ids.items():
+            result = results[blob_id + path]
+            if not result:
+                measured.sites[path] = []
+            elif isinstance(result, Problem):
+                measured.failed[path] = result
+            else:
+                measured.sites[path] = list(map(Site._make, result[1:]))
+                if result[0]:
+                    measured.notes[path] = result[0]
+        return measured
+
+    def save(self) -> None:
+        """Failures are not kept, since their cause may pass, and neither is what has no blob id."""
+        for signature, cache in self._caches.items():
+            results = self._results[signature]
+            if not results.keys() <= cache.entries.keys():
+                cache.save({k: r for k, r in results.items() if type(r) is tuple and not k.startswith(UNHASHED)})
+
+
+class _Tree(NamedTuple):
+    scanner: Scanner
+    snapshot: Snapshot
+    rule: Rule
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.snapshot.files.keys()
+
+    def source(self, path: str) -> Source | None:
+        return self.snapshot.source(path)
+
+    def scanned(self, paths: Iterable[str]) -> Measured:
+        return self.scanner.scanned(self.snapshot, self.rule, list(paths))

@@ -1,0 +1,1 @@
+"""Findings as text. Whatever comes from the user's files stays text in every format."""
