@@ -1,5 +1,6 @@
 """Comments that silence other tools."""
 
+import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
@@ -8,6 +9,8 @@ from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, OPEN, Directive
 from ratchets.languages.source import Source
 from ratchets.sites import Site
+
+_BLANKS = re.compile(r"\}?\s*")
 
 
 def _directives(source: Source) -> list[Directive]:
@@ -31,16 +34,27 @@ def _tool(directive: Directive) -> str:
     return f"{directive.tool}-{directive.extent}" if directive.extent in (BLOCK, FILE) else directive.tool
 
 
+def _code_after_comments(source: Source) -> dict[int, int]:
+    """For the start of each comment, where the next code starts."""
+    starts: dict[int, int] = {}
+    for start, end in reversed(source.comments):
+        following = _past_blanks(source, end)
+        starts[start] = starts.get(following, following)
+    return starts
+
+
+def _past_blanks(source: Source, offset: int) -> int:
+    """JSX wraps a comment in braces."""
+    blanks = _BLANKS.match(source.text, offset)
+    return blanks.end() if blanks else offset
+
+
 def _silenced(source: Source, directive: Directive) -> str:
     """The code that a directive trails or, for the forms that stand above it, the next code."""
-    if directive.extent == LINE:
-        return source.statement_at(directive.start)
-    line, column = source.position(directive.end)
-    if not source.code(directive.end, directive.end - column + 1 + len(source.lines[line - 1])).strip(" }"):
-        line += 1
-    while line < len(source.lines) and not source.code_on(line):
-        line += 1
-    return source.statement_at(source.line_starts[min(line, len(source.lines)) - 1])
+    if directive.extent == LINE and (code := source.statement_at(directive.start)):
+        return code
+    following = _past_blanks(source, directive.end)
+    return source.statement_at(source.once(_code_after_comments).get(following, following))
 
 
 class Suppressions(Kind):

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from ratchets.languages.source import Source
 
+MAX_DEPTH = 3000
+"""Of a syntax tree. CPython's compiler gives up near the same depth."""
+
 ERRORS: list[Any] = [{"kind": "ERROR"}, {"regex": "^$"}]
 """Rules for a grammar's errors: a token that the parser made up has no text. An empty root matches too."""
 
@@ -52,9 +55,13 @@ class Named(NamedTuple):
     end: int
 
 
+def unified(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def span(node: SgNode) -> Span:
-    extent = node.range()
-    return extent.start.index, extent.end.index
+    edit = node.replace("")  # `range()` also counts columns, which takes as long as the line is long.
+    return edit.start_pos, edit.end_pos
 
 
 def parse(text: str, grammar: str) -> SgNode:
@@ -70,7 +77,15 @@ def of_kinds(*kinds: str) -> list[Any]:
 
 def is_field(parent: SgNode, field: str, node: SgNode) -> bool:
     child = parent.field(field)
-    return child is not None and child.kind() == node.kind() and child.range() == node.range()
+    return child is not None and span(child) == span(node)
+
+
+def shallow(nodes: list[SgNode]) -> list[SgNode]:
+    """Refuse nodes that stand very deep, since each step to a parent takes as long as the way from the root."""
+    for node in nodes[:: max(len(nodes) // 16, 50)] + nodes[-1:]:
+        if len(node.ancestors()) > MAX_DEPTH:
+            raise Unmeasurable(f"it nests more than {MAX_DEPTH} brackets or operators; simplify or exclude it")
+    return nodes
 
 
 def outside(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
@@ -100,8 +115,7 @@ class Language:
 
     def decode(self, data: bytes) -> str:
         """The text, without a byte order mark and with `\\n` for every line break."""
-        text = data.decode("utf-8-sig", "replace")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return unified(data.decode("utf-8-sig", "replace"))
 
     def parse(self, source: Source) -> SgNode:
         """The syntax tree, whose offsets are those of `source.text`. Raises `Unmeasurable` for broken source."""

@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ast_grep_py import SgNode
+
 from ratchets.errors import Unmeasurable
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.base import ERRORS, span
@@ -89,7 +91,16 @@ def _grammar_facts(path: str) -> Facts | None:
             return None  # The grammar does not look for comments in a macro's body.
         elif re.search("/[/*]|#!", node.text()):
             pending += node.children()
+            comments += _hidden_comments(source, node)
     return {"comments": comments}
+
+
+def _hidden_comments(source: Source, node: SgNode) -> Iterator[tuple[int, int]]:
+    """Kotlin's grammar skips a block comment that follows a statement, and leaves a gap between nodes."""
+    edges = [span(node)[0], *(edge for child in node.children() for edge in span(child)), span(node)[1]]
+    if source.language.grammar == "kotlin" and "string" not in node.kind():
+        for gap in zip(edges[::2], edges[1::2], strict=True):
+            yield from (match.span() for match in re.compile(r"(?s)/\*.*?\*/").finditer(source.text, *gap))
 
 
 def _measure(family: str, source: Source) -> Facts:

@@ -38,6 +38,8 @@ class Uses(cst.CSTVisitor):
         self.environment: list[Span] = []
 
     def names(self, node: cst.CSTNode) -> set[str]:
+        if not isinstance(node, cst.Name | cst.Attribute):  # LibCST gives a call the name of its function.
+            return set()
         found = {name.name for name in self.get_metadata(QualifiedNameProvider, node, set())}
         if isinstance(node, cst.Attribute):
             found |= {f"{owner}.{node.attr.value}" for owner in self.names(node.value)}

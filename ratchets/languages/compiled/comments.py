@@ -16,7 +16,11 @@ def _form(tool: str, extents: dict[str, str], fixed: str = "") -> Meaning:
     def meaning(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
         rules = (fixed,) if fixed else names(match[2])
         extent = extents.get((match[1] or "").lower(), _TRAILING_OR_ABOVE) or comment.extent
-        yield Directive(tool, () if {"all", "*"} & set(rules) else rules, extent)
+        named = tuple(rule for rule in rules if rule != "all" and "*" not in rule)
+        if not rules or named != rules:
+            yield Directive(tool, (), extent)
+        if named:
+            yield Directive(tool, named, extent)
 
     return meaning
 

@@ -1,4 +1,4 @@
-"""Tells comments and literals from code. Macros mislead a grammar, and not a lexer, so it is the only source of both."""
+"""Tells comments and literals from code. It is the only source of both, since macros mislead the grammars."""
 
 from __future__ import annotations
 

@@ -134,13 +134,19 @@ def _in_excerpt(excerpts: Excerpts, at: int) -> Iterator[_Cast]:
 
 
 def _spelled(tokens: list[Token]) -> tuple[str, ...]:
-    """A word before `as` is a name, whatever else it can be. Operators of two characters stay together."""
-    words = []
-    for token, following in zip(tokens, [*tokens[1:], tokens[-1]], strict=True):
-        is_name = token.shape.isalpha() and following.shape == "as" and (token.shape != "as" or not words)
-        shape = "_" if is_name or token.shape == "of" else token.shape
-        # The scanner takes as long to give a node's position as its line is long.
-        words.append(shape + ("\n" if shape == "as" else "" if token.end == following.start else " "))
+    """One word for each token. What the grammar misreads beside a cast gets a stand-in that binds alike."""
+    shapes = ["", "", *(token.shape for token in tokens), ""]
+    words: list[str] = []
+    for index, token in enumerate(tokens):
+        earlier, last, shape, following = shapes[index : index + 4]
+        if shape in ("import", "of") or last == "import" or (earlier == "import" and shape == "."):
+            shape = "_"
+        if shape.isalpha() and following == "as" and (shape != "as" or not words):
+            shape = "_"
+        elif shape == "!" and last in ("_", "(_)", "[_]") and following != "=":
+            shape = "[_]"
+        touches = index + 1 < len(tokens) and token.end == tokens[index + 1].start
+        words.append("void " if shape == "await" else shape if touches else f"{shape} ")
     return tuple(words)
 
 

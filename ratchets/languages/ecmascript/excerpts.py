@@ -20,7 +20,7 @@ _EMPTIED = {"(": "(_)", "[": "[_]", "{": "{}"}
 _BOUNDARY_WORDS = frozenset(("case", "default", "do", "else", "return", "throw", "yield"))
 _TYPE_PREFIXES = frozenset(("abstract", "asserts", "infer", "keyof", "readonly", "unique"))
 _INFIXES = frozenset(("as", "extends", "implements", "in", "instanceof", "is", "satisfies"))
-_KEYWORDS = {"async", "class", "const", "for", "function", "if", "let", "var", "while", "with"}.union(
+_KEYWORDS = {"async", "class", "const", "for", "function", "if", "import", "let", "var", "while", "with"}.union(
     lexer.OPERATOR_WORDS, _TYPE_PREFIXES, _INFIXES
 )
 _OPERAND_ENDS = frozenset(("_", "``", ">", "!", "const", "void", "[]", *_EMPTIED.values()))
@@ -65,7 +65,9 @@ class Excerpts:
                 return None
             if token.shape in _STATEMENT_STARTS and (token.shape != "const" or boundary is not None):
                 break
-            if self._divides(token):
+            if token.shape == "as" and boundary is not None:  # No type argument holds one: the `>` compares.
+                break
+            if self._divides(token) or (found and token.shape != ">" and self._ends_statement(token, found[-1])):
                 if not angles:
                     break
                 boundary = len(found) if boundary is None else boundary
@@ -87,10 +89,8 @@ class Excerpts:
                 break
             if found and not angles:
                 last = found[-1]
-                ended = last.shape in _OPERAND_ENDS and not code.startswith("=>", last.start - 1)
-                new_line = ended and (shape[0].isalpha() or shape in "_@*") and "\n" in code[last.end : start]
                 if (
-                    (new_line and shape != "extends" and not (last.shape == ">" and found[0].shape == "<"))
+                    (self._ends_statement(last, token) and not (last.shape == ">" and found[0].shape == "<"))
                     or shape == ","
                     or (shape in "?:" and not conditional and not code.startswith("?.", start))
                     or (code.startswith(("&&", "||", "==", "!=", "??"), start))
@@ -133,6 +133,12 @@ class Excerpts:
         word = code[start:end]
         is_property = code[start - 1 : start] == "." and not code.endswith("...", 0, start)
         return word if word in _KEYWORDS and not is_property else "_"
+
+    def _ends_statement(self, last: Token, following: Token) -> bool:
+        """Whether a line break stands between the two, and the second cannot go on from the first."""
+        ended = last.shape in _OPERAND_ENDS and not self.code.startswith("=>", last.start - 1)
+        starts = (following.shape.isalpha() and following.shape not in _INFIXES) or following.shape in ("_", "@")
+        return ended and starts and "\n" in self.code[last.end : following.start]
 
     def _divides(self, token: Token) -> bool:
         """Whether no operand of `as` reaches back over this token, outside type arguments."""

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages.base import parse, span
+from ratchets.languages.base import of_kinds, parse, span
 from ratchets.languages.masks import LITERAL, Tokens, checked
 from ratchets.sites import Span
 
@@ -83,6 +83,7 @@ class _Lexer:
                 self.unended.append(start)
                 if mark == "`" or text.startswith("/*", start):
                     break
+                at = text.find("\n", at) % (len(text) + 1)
         return None
 
     def comment(self, start: int, end: int) -> int:
@@ -112,14 +113,21 @@ class _Lexer:
         literal = None if expected is False else _REGEX.match(self.text, start)
         if not literal:
             return None if expected else start + 1
-        if expected is None and start not in self._regexes:
+        if expected is None and not self._is_regex(start):
             return start + 1
         self.holes.append((start, literal.end(), LITERAL * len(literal[0])))
         return literal.end()
 
+    def _is_regex(self, start: int) -> bool:
+        """By the grammar. Where that stumbles, by the space that people put after a division sign."""
+        regexes, sure = self._regexes
+        return start in regexes or not (sure or self.text[start + 1] in " =>")
+
     @cached_property
-    def _regexes(self) -> set[int]:
-        return {span(node)[0] for node in parse(self.text, self.grammar).find_all(kind="regex")}
+    def _regexes(self) -> tuple[set[int], bool]:
+        nodes = parse(self.text, self.grammar).find_all(any=of_kinds("regex", "ERROR"))
+        starts = {span(node)[0] for node in nodes if node.kind() == "regex"}
+        return starts, len(starts) == len(nodes)
 
     def _expects_operand(self, start: int) -> bool | None:
         """Whether an operand starts here, and not an operator. `None` where the token before does not settle it."""

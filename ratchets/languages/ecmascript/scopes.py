@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import is_field, of_kinds, span
+from ratchets.languages.base import is_field, of_kinds, shallow, span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -42,12 +42,13 @@ class Scopes:
         for node in source.tree.find_all(any=of_kinds(*_VARIABLES, *types)):
             self._nodes.setdefault(node.text(), []).append(node)
         self._reads: dict[str, dict[Span, list[SgNode]]] = {}
+        self._declarations: dict[tuple[str, Span], list[SgNode]] = {}
         self._homes: dict[Span, Span] = {}
 
     def reads(self, name: str, scope: Span = TOP) -> list[SgNode]:
         """Where the variable of that scope is read."""
         if name not in self._reads:
-            self._reads[name] = self._resolve(self._nodes.get(name, []))
+            self._reads[name] = self._resolve(shallow(self._nodes.get(name, [])))
         return self._reads[name].get(scope, [])
 
     def scope_of(self, variable: SgNode) -> Span:
@@ -58,7 +59,7 @@ class Scopes:
     def declarations(self, variable: SgNode) -> list[SgNode]:
         """The identifiers that declare it."""
         scope = self.scope_of(variable)
-        return [node for node in self._nodes.get(variable.text(), []) if _declared_in(node) == scope]
+        return self._declarations.get((variable.text(), scope), [])
 
     def _resolve(self, nodes: list[SgNode]) -> dict[Span, list[SgNode]]:
         declared = [_declared_in(node) for node in nodes]
@@ -72,7 +73,9 @@ class Scopes:
             while around and around[-1][1] <= place[0]:
                 around.pop()
             self._homes[place] = own or (around[-1] if around else TOP)
-            if not own and not _is_label(node):
+            if own:
+                self._declarations.setdefault((node.text(), own), []).append(node)
+            elif not _is_label(node):
                 reads.setdefault(self._homes[place], []).append(node)
         return reads
 

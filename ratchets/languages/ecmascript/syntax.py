@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages import masks
-from ratchets.languages.base import ERRORS, of_kinds, parse
+from ratchets.languages.base import ERRORS, of_kinds, parse, span
 from ratchets.languages.ecmascript import lexer
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def repaired(text: str, code: str, grammar: str, kinds: tuple[str, ...] = ()) ->
 
 def remark(source: Source, found: Syntax) -> None:
     if found.errors:
-        line = source.position(found.errors[0].range().start.index)[0]
+        line = source.position(span(found.errors[0])[0])[0]
         source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from importlib.util import decode_source
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import directives
-from ratchets.languages.base import Language, Named
-from ratchets.languages.python import assertions, lexer, suppressions, syntax, uses
+from ratchets.languages.base import Language, Named, unified
+from ratchets.languages.python import lexer, suppressions, syntax, uses
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -24,6 +23,10 @@ _FROM_HASH = re.compile(r"#.*")
 class Python(Language):
     def decode(self, data: bytes) -> str:
         try:
+            if b"coding" not in data[: data.find(b"\n", data.find(b"\n") + 1) % (len(data) + 1)]:
+                return unified(data.decode("utf-8-sig"))
+            from importlib.util import decode_source
+
             return decode_source(data)
         except (SyntaxError, UnicodeError, LookupError) as error:
             raise Unmeasurable(f"it is not in its encoding ({error}); save it as UTF-8 or exclude it") from error
@@ -57,6 +60,8 @@ class Python(Language):
         return uses.references(source, names)
 
     def assertions(self, source: Source) -> Iterable[Span]:
+        from ratchets.languages.python import assertions
+
         return assertions.find(source)
 
     def _tokens(self, source: Source) -> lexer.Tokens:

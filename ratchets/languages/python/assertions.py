@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import span
-from ratchets.languages.python import names
+from ratchets.languages.base import outside, span
+from ratchets.languages.python import names, syntax
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -23,17 +23,13 @@ _BODIES = ("function_definition", "class_definition", "module")
 
 
 def find(source: Source) -> Iterator[Span]:
+    if "assert" not in source.text and "pytest" not in source.text:
+        return iter(())
     root = source.tree
     checks = root.find_all(kind="call", has={"field": "function", "regex": r"(^|\.)assert\w*$"})
     checks += [node for node in root.find_all(kind="assert_statement") if not _is_constant(node)]
     checks += [names.outermost(use.node)[1] for use in names.find(source, _EXPECTATIONS)]
-    skipped = sorted(_skipped(source), reverse=True)
-    skipped_to = 0
-    for start, end in sorted(set(map(span, checks))):
-        while skipped and skipped[-1][0] <= start:
-            skipped_to = max(skipped_to, skipped.pop()[1])
-        if start >= skipped_to:
-            yield start, end
+    return outside(map(span, checks), _skipped(source))
 
 
 def _is_constant(statement: SgNode) -> bool:
@@ -69,6 +65,8 @@ def _marked(mark: SgNode) -> Iterator[Span]:
 
 def _in_own_tree(source: Source, node: SgNode) -> SgNode:
     """The node at the same place in the tree that has the file's structure."""
+    if not source.once(syntax.analyse).recovered:
+        return node
     here, (start, end) = source.tree, span(node)
     while inner := next((c for c in here.children() if span(c)[0] <= start and end <= span(c)[1]), None):
         here = inner

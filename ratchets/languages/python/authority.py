@@ -13,6 +13,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider, QualifiedNameSource, ScopeProvider
 
 from ratchets.errors import Unmeasurable
+from ratchets.languages.base import MAX_DEPTH
 from ratchets.languages.python import lexer
 from ratchets.sites import Span
 
@@ -24,10 +25,8 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-MAX_OPERATORS = 3000
-"""In one chain. CPython's compiler gives up near the same depth."""
-_STACK_BYTES, _RECURSION = 255 * 2**20, 10 * MAX_OPERATORS
-_TOO_DEEP = f"it nests more than {lexer.MAX_NESTING} brackets or {MAX_OPERATORS} operators; simplify or exclude it"
+_STACK_BYTES, _RECURSION = 255 * 2**20, 10 * MAX_DEPTH
+_TOO_DEEP = f"it nests more than {lexer.MAX_NESTING} brackets or {MAX_DEPTH} operators; simplify or exclude it"
 _LAZY = re.compile(r"((?:^|[;:])[ \t]*)lazy([ \t]+)(import|from)\b", re.MULTILINE)
 
 
@@ -120,7 +119,7 @@ def _refuse_deep_nesting(skeleton: str) -> None:
             chains[-1] = chains[-2] if len(chains) > 1 else 0
         elif mark != "\n":
             chains[-1] += 1
-        if len(chains) > lexer.MAX_NESTING + 1 or chains[-1] > MAX_OPERATORS:
+        if len(chains) > lexer.MAX_NESTING + 1 or chains[-1] > MAX_DEPTH:
             raise Unmeasurable(_TOO_DEEP)
 
 

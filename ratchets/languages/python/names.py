@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from ratchets.languages.base import span
+from ratchets.languages.base import is_field, shallow, span
 from ratchets.languages.python import syntax
+from ratchets.sites import Span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -23,6 +25,7 @@ _BINDING_FIELDS = {
     **dict.fromkeys(("default_parameter", "typed_default_parameter"), "name"),
 }
 _NO_VARIABLE_FIELDS = {"attribute": "attribute", "keyword_argument": "name"}
+_SEPARATE_WALKS, _NAMES_IN_A_WALK = 3, 100
 _SCOPES = ("function_definition", "lambda", "module")
 
 
@@ -38,11 +41,6 @@ class _Binding(NamedTuple):
     at_top: bool
 
 
-def is_field(parent: SgNode, field: str, node: SgNode) -> bool:
-    child = parent.field(field)
-    return child is not None and child.range() == node.range()
-
-
 def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
     """The node with any brackets around it, and the parent of that."""
     while (parent := node.parent() or node).kind() == "parenthesized_expression":
@@ -52,7 +50,7 @@ def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
 
 def mentions(source: Source, word: str) -> bool:
     """Whether the word stands in the text. A file without it need not be parsed."""
-    text = source.once(_normal_text)
+    text = source.once(normal_text)
     return word in text and re.search(rf"{word}\b(?<!\w{word})", text) is not None
 
 
@@ -63,13 +61,14 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
         return []
     full = {name if "." in name else f"builtins.{name}": name for name in names}
     leading = {name[: dot.start()] for name in full for dot in re.finditer(r"\.|$", name)}
-    bindings = source.once(_bindings)
+    bindings = _bindings(source, {name.rpartition(".")[2] for name in leading} | {"*"})
     implied = {
         name.rpartition(".")[2]: name
         for name in leading
         if name.rpartition(".")[0] in ("builtins", *(b.target for b in bindings if b.local == "*"))
     }
     watched = {binding.local for binding in bindings if binding.target in leading} - {"*"} | implied.keys()
+    bindings = _bindings(source, watched)
     uses: list[Use] = []
     for local, nodes in identifiers(source, watched).items():
         own = [binding for binding in bindings if binding.local == local]
@@ -80,19 +79,57 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
     return [unique[place] for place in sorted(unique)]
 
 
-def identifiers(source: Source, names: Collection[str], inside: SgNode | None = None) -> dict[str, list[SgNode]]:
+def identifiers(source: Source, names: Collection[str]) -> dict[str, list[SgNode]]:
     """Where these names stand as variables, read or bound, outside imports."""
-    found: dict[str, list[SgNode]] = {}
-    if not names:
-        return found
-    unusual = "" if source.once(_normal_text) is source.text else r"|[^\x00-\x7f]"
-    root = inside or source.once(syntax.analyse).expressions
-    for node in root.find_all(kind="identifier", regex=f"^(?:{'|'.join(sorted(names))})${unusual}"):
-        parent = node.parent() or node
-        label = _NO_VARIABLE_FIELDS.get(parent.kind())
-        if _name(node) in names and not (label and is_field(parent, label, node)) and not _in_import(parent):
+    return {name: nodes for name in names if (nodes := source.once(_Variables).named(name, names))}
+
+
+class _Variables:
+    """A walk of the tree takes a sixth of a parse, so each one serves as many names as it can."""
+
+    def __init__(self, source: Source) -> None:
+        self._syntax = source.once(syntax.analyse)
+        self._unusual = source.once(normal_text) is not source.text
+        self._candidates: dict[str, list[SgNode]] = {}
+        self._variables: dict[str, list[SgNode]] = {}
+        self._walks, self._complete = 0, False
+        if not self._unusual:
+            self._keep(syntax.USUAL_NAMES, self._syntax.usual)
+
+    def named(self, name: str, company: Collection[str]) -> list[SgNode]:
+        if name not in self._candidates and not self._complete:
+            self._walks += 1
+            self._complete = self._unusual or self._walks > _SEPARATE_WALKS or len(company) > _NAMES_IN_A_WALK
+            regex = "." if self._complete else f"^(?:{'|'.join(company)})$"
+            self._keep(company, self._syntax.expressions.find_all(kind="identifier", regex=regex))
+        if name not in self._variables:
+            self._variables[name] = list(filter(_is_variable, shallow(self._candidates.get(name, []))))
+        return self._variables[name]
+
+    def _keep(self, names: Collection[str], nodes: list[SgNode]) -> None:
+        found: dict[str, list[SgNode]] = {name: [] for name in names}
+        for node in nodes:
             found.setdefault(_name(node), []).append(node)
+        self._candidates |= found
+
+
+def _is_variable(identifier: SgNode) -> bool:
+    parent = identifier.parent() or identifier
+    label = _NO_VARIABLE_FIELDS.get(parent.kind())
+    return not (label and is_field(parent, label, identifier)) and not _in_import(parent)
+
+
+def binders(source: Source, name: str) -> dict[Span, list[SgNode]]:
+    """The identifiers that give a name a value, by the function or module in which they stand."""
+    found: dict[Span, list[SgNode]] = {}
+    for node in filter(is_bound, identifiers(source, [name]).get(name, [])):
+        found.setdefault(span(scope_of(node)), []).append(node)
     return found
+
+
+def scopes_around(node: SgNode) -> list[Span]:
+    """From the innermost function to the module."""
+    return [span(up) for up in node.ancestors() if up.kind() in _SCOPES]
 
 
 def is_bound(node: SgNode) -> bool:
@@ -139,7 +176,7 @@ def _all_imported(reads: list[SgNode]) -> bool:
     def imports(function: SgNode, name: str) -> bool:
         if span(function) not in imported:
             statements = function.find_all(any=[{"kind": kind} for kind in syntax.IMPORTS])
-            own = [s for s in statements if span(_scope_of(s)) == span(function)]
+            own = [s for s in statements if span(scope_of(s)) == span(function)]
             imported[span(function)] = any(b.local == name for s in own for b in _bound_by(s, "", False))
         return imported[span(function)]
 
@@ -174,28 +211,31 @@ def _member(node: SgNode, parent: SgNode) -> tuple[str, SgNode] | None:
 
 def _reads_of_alias(source: Source, alias: SgNode) -> list[SgNode]:
     """The later reads in the alias's scope, less those in functions that bind the name anew."""
-    scope = _scope_of(alias)
-    nodes = identifiers(source, [_name(alias)], scope).get(_name(alias), [])
-    shadowed = {span(_scope_of(node)) for node in nodes if is_bound(node)} - {span(scope)}
+    everywhere, home = identifiers(source, [_name(alias)]).get(_name(alias), []), span(scope_of(alias))
+    first, last = (bisect_left(everywhere, edge, key=lambda node: span(node)[0]) for edge in home)
+    nodes = everywhere[first:last]
+    shadowed = {span(scope_of(node)) for node in nodes if is_bound(node)} - {home}
     return [
         node
         for node in nodes
         if not is_bound(node)
-        and (span(node) > span(alias) or span(_scope_of(node)) != span(scope))
-        and not any(span(up) in shadowed for up in node.ancestors() if up.kind() in _SCOPES)
+        and (span(node) > span(alias) or span(scope_of(node)) != home)
+        and shadowed.isdisjoint(scopes_around(node))
     ]
 
 
-def _scope_of(node: SgNode) -> SgNode:
+def scope_of(node: SgNode) -> SgNode:
     return next((up for up in node.ancestors() if up.kind() in _SCOPES), node)
 
 
-def _bindings(source: Source) -> list[_Binding]:
-    """What the file's imports bind. A relative import is read against the folders of the file's path."""
+def _bindings(source: Source, words: Collection[str]) -> list[_Binding]:
+    """What the imports that hold one of the words bind. A relative one is read against the file's folders."""
+    wanted = re.compile("|".join([*map(re.escape, words), r"[^\x00-\x7f]"]))
     return [
         binding
         for statement in source.once(syntax.analyse).imports
-        for binding in _bound_by(statement, source.path, _scope_of(statement).kind() == "module")
+        if wanted.search(statement.text())
+        for binding in _bound_by(statement, source.path, scope_of(statement).kind() == "module")
     ]
 
 
@@ -237,5 +277,5 @@ def _name(node: SgNode) -> str:
     return text if text.isascii() and " " not in text else re.sub(r"[\s\\]", "", normalize("NFKC", text))
 
 
-def _normal_text(source: Source) -> str:
+def normal_text(source: Source) -> str:
     return source.text if source.text.isascii() else normalize("NFKC", source.text)

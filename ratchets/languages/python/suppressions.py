@@ -21,11 +21,11 @@ _BANDIT_NAMES = """
     request_without_timeout flask_debug_true tarfile_unsafe_members pickle marshal md5 ciphers cipher_modes mktemp_q
     eval mark_safe urllib_urlopen random telnetlib xml_bad_cElementTree xml_bad_ElementTree xml_bad_expatreader
     xml_bad_expatbuilder xml_bad_sax xml_bad_minidom xml_bad_pulldom ftplib unverified_context
-    hashlib_insecure_functions import_telnetlib import_ftplib import_pickle import_subprocess import_xml_etree import_xml_sax
-    import_xml_expat import_xml_minidom import_xml_pulldom import_xmlrpclib import_httpoxy import_pycrypto import_pyghmi
-    request_with_no_cert_validation ssl_with_bad_version ssl_with_bad_defaults ssl_with_no_version
-    weak_cryptographic_key yaml_load ssh_no_host_key_verification snmp_insecure_version snmp_weak_cryptography
-    paramiko_calls subprocess_popen_with_shell_equals_true subprocess_without_shell_equals_true
+    hashlib_insecure_functions import_telnetlib import_ftplib import_pickle import_subprocess import_xml_etree
+    import_xml_sax import_xml_expat import_xml_minidom import_xml_pulldom import_xmlrpclib import_httpoxy
+    import_pycrypto import_pyghmi request_with_no_cert_validation ssl_with_bad_version ssl_with_bad_defaults
+    ssl_with_no_version weak_cryptographic_key yaml_load ssh_no_host_key_verification snmp_insecure_version
+    snmp_weak_cryptography paramiko_calls subprocess_popen_with_shell_equals_true subprocess_without_shell_equals_true
     any_other_function_with_shell_equals_true start_process_with_a_shell start_process_with_no_shell
     start_process_with_partial_path hardcoded_sql_expressions linux_commands_wildcard_injection django_extra_used
     django_rawsql_used logging_config_insecure_listen trojansource pytorch_load huggingface_unsafe_download

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import Named, span
-from ratchets.languages.python import lexer, names
+from ratchets.languages.base import Named, is_field, span
+from ratchets.languages.python import abridged, lexer, names
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -19,34 +19,43 @@ _CASTS = ("typing.cast", "typing_extensions.cast")
 _OBJECT = re.compile(r"""["'(]*(?:builtins\.)?object[)"']*""")
 _GETTERS, _MAPPINGS = ("os.getenv", "os.getenvb"), ("os.environ", "os.environb")
 _READING_METHODS = ("get", "pop", "setdefault", "__getitem__", "__contains__")
+_LOOK_BACK = 60
 _LITERAL = re.compile(r"""[rRbBuU]{0,2}(?:"([^"\\\n]*)"|'([^'\\\n]*)')|[fF](?:"([^"\\\n{]*)"|'([^'\\\n{]*)')""")
 
 
-def casts(source: Source) -> Iterator[Span]:
-    calls = {}
+def casts(source: Source) -> list[Span]:
+    return [(start, end) for _, start, end in dict.fromkeys(abridged.find(source, ["cast"], _casts))]
+
+
+def references(source: Source, wanted: Sequence[str]) -> list[Named]:
+    def uses(source: Source) -> Iterator[Named]:
+        return (Named(use.name, *span(use.node)) for use in names.find(source, wanted))
+
+    return abridged.find(source, {name.rpartition(".")[2] for name in wanted if "$" not in name}, uses)
+
+
+def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
+    if "env" in source.once(names.normal_text):
+        yield from abridged.find(source, [name.removeprefix("os.") for name in _GETTERS + _MAPPINGS], _reads)
+    if any(prefix in source.text for prefix in prefixes):
+        yield from _literals(source, prefixes)
+
+
+def _casts(source: Source) -> Iterator[Named]:
     for use in names.find(source, _CASTS, aliases=True):
         if call := _call_of(use.node):
             target = argument(call, "typ")
             if not (target and _OBJECT.fullmatch(target.text())):
-                calls[span(call)] = call
-    return iter(calls)
+                yield Named("cast", *span(call))
 
 
-def references(source: Source, wanted: Sequence[str]) -> Iterator[Named]:
-    return (Named(use.name, *span(use.node)) for use in names.find(source, wanted))
-
-
-def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
-    constants: dict[str, list[str]] = {}
-    for use in names.find(source, _GETTERS + _MAPPINGS, aliases=True):
-        read = _getter_read(use.node) if use.name in _GETTERS else _mapping_read(use.node)
-        if read:
-            whole, key = read
-            if key.text() not in constants:
-                constants[key.text()] = _values(source, key)
-            yield from (Named(name, *span(whole)) for name in constants[key.text()])
-    if any(prefix in source.text for prefix in prefixes):
-        yield from _literals(source)
+def _reads(source: Source) -> Iterator[Named]:
+    mappings = [name for name in _MAPPINGS if names.mentions(source, name.removeprefix("os."))]
+    methods = [f"{mapping}.{method}" for mapping in mappings for method in _READING_METHODS]
+    constants: dict[str, dict[Span, list[str]]] = {}
+    for use in names.find(source, (*_GETTERS, *mappings, *methods), aliases=True):
+        if read := _mapping_read(use.node) if use.name in _MAPPINGS else _getter_read(use.node):
+            yield from (Named(name, *span(read[0])) for name in _values(source, read[1], constants))
 
 
 def argument(call: SgNode, keyword: str) -> SgNode | None:
@@ -62,7 +71,9 @@ def argument(call: SgNode, keyword: str) -> SgNode | None:
 
 def literal(node: SgNode) -> str | None:
     """The value of a plain string literal."""
-    if node.kind() in ("concatenated_string", "parenthesized_expression"):
+    while node.kind() == "parenthesized_expression":
+        node = next(part for part in node.named_children() if part.kind() != "comment")
+    if node.kind() == "concatenated_string":
         parts = [literal(part) for part in node.named_children() if part.kind() != "comment"]
         return None if None in parts else "".join(filter(None, parts))
     match = _LITERAL.fullmatch(re.sub(r"(['\"])\1\1", r"\1", node.text())) if node.kind() == "string" else None
@@ -85,10 +96,7 @@ def _getter_read(getter: SgNode) -> tuple[SgNode, SgNode] | None:
 
 def _mapping_read(mapping: SgNode) -> tuple[SgNode, SgNode] | None:
     node, parent = names.outermost(mapping)
-    if parent.kind() == "attribute":
-        method = parent.field("attribute")
-        return _getter_read(parent) if method and method.text() in _READING_METHODS else None
-    if parent.kind() == "subscript" and names.is_field(parent, "value", node) and not _is_written(parent):
+    if parent.kind() == "subscript" and is_field(parent, "value", node) and not _is_written(parent):
         key = parent.field("subscript")
         return (parent, key) if key else None
     if parent.kind() == "comparison_operator" and (operator := node.prev()) and operator.kind() in ("in", "not in"):
@@ -104,27 +112,37 @@ def _is_written(item: SgNode) -> bool:
     return parent.kind() == "delete_statement" or (parent.kind() != "augmented_assignment" and names.is_bound(item))
 
 
-def _values(source: Source, key: SgNode) -> list[str]:
-    """The name that a key spells, or that a constant of this file holds: `NAME`, or `self.NAME` of a class."""
+def _values(source: Source, key: SgNode, constants: dict[str, dict[Span, list[str]]]) -> list[str]:
+    """The name that a key spells, or that a constant in reach holds: `NAME`, or `self.NAME` of a class."""
     if value := literal(key):
         return [value]
+    if key.kind() == "attribute" and (key.field("attribute") or key).text() == "value":  # Of an enum's member.
+        key = key.field("object") or key
     name = key.field("attribute") if key.kind() == "attribute" else key
     if not name or name.kind() != "identifier":
         return []
-    bound = [node for node in names.identifiers(source, [name.text()]).get(name.text(), []) if names.is_bound(node)]
-    assigned = [(node.parent() or node).field("right") for node in bound]
-    values = [literal(right) if right else None for right in assigned]
+    if name.text() not in constants:
+        constants[name.text()] = {scope: _held(nodes) for scope, nodes in names.binders(source, name.text()).items()}
+    held, scopes = constants[name.text()], names.scopes_around(key)
+    return next((held[scope] for scope in (scopes if name is key else scopes[-1:]) if scope in held), [])
+
+
+def _held(binders: list[SgNode]) -> list[str]:
+    """The strings that a variable gets, unless it gets anything else."""
+    assigned = [(node.parent() or node) for node in binders]
+    rights = [node.field("right") if node.kind() == "assignment" else None for node in assigned]
+    values = [literal(right) if right else None for right in rights]
     return sorted(set(filter(None, values))) if all(values) else []
 
 
-def _literals(source: Source) -> Iterator[Named]:
-    """Every string that is one word, less those under which a variable is set."""
+def _literals(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
+    """Every string that is one word with a prefix, less those under which a variable is set or deleted."""
     text = source.text
     for start, end in source.language.strings(source):
         word = text[start:end].strip(text[start])
-        before = text[max(start - 12, 0) : start]
-        assigned = before.endswith("putenv(") or (
-            before.endswith("environ[") and re.match(r"\] *=[^=]", text[end : end + 9])
-        )
-        if re.fullmatch(r"\w+", word) and not assigned:
-            yield Named(word, start - len(lexer.prefix(text, start)), end)
+        if word.startswith(prefixes) and re.fullmatch(r"\w+", word):
+            start -= len(lexer.prefix(text, start))
+            before = text[max(start - _LOOK_BACK, 0) : start]
+            assigned = re.search(r"environb?\[\s*\Z", before) and re.compile(r"\s*\] *=(?!=)").match(text, end)
+            if not assigned and not re.search(r"(?:(?:put|unset)env\(|\bdel [\w.]*environb?\[)\s*\Z", before):
+                yield Named(word, start, end)

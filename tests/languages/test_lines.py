@@ -1,0 +1,70 @@
+import pytest
+
+from tests.languages.marks import counts, marked
+from tests.support import CAP
+
+LINES = {
+    "docstrings.py": (
+        '"""One.\n"""\nclass A:\n    r"Two."  # note\n    def f(a: "x" = {1: 2}):\n        ("3"\n"4")\n',
+        2,
+    ),
+    "not_docstrings.py": ('a = 1\n"""One."""\ndef f():\n    f"{a}"\ndef g():\n    "a".strip()\n', 6),
+    "strings.py": ('a = """\n\n# text\n"""\nb = f"{c["#"]\n# note\n}"\n', 5),
+    "latin.py": (b"# coding: latin-1\r\na = '\xe9'\r\n", 1),
+    "comments.ts": ("#!/usr/bin/env node\n/* a */ /* b */\n/*\n\n*/ f(); // c\n\f\xa0\ufeff\n", 1),
+    "template.js": ("const a = `\n\n// text\n${\n// note\nb}`;", 3),
+    "breaks.js": ("a;\u2028b; /* \u2029 */ c; // d\u2028e;\rf;\r\n", 5),
+    "view.jsx": ("const a = <p>\n// it's text\n{/* note */}\n</p>;\n", 4),
+    "macro.c": ('#if A\nvoid f() {\n#else\nvoid g() {\n#endif\n// a \\\nb\n"/*";\n}\n', 7),
+    "nested.rs": ("/* a /* b */\nc */\nfn f<'a>() {}\n/// d\n", 1),
+    "raw.go": ("package a\n\nvar b = `\n// text\n`\n", 4),
+    "raw.kt": ('val a = """\\"""\n// note\nval b = 1\n', 2),
+}
+
+
+@pytest.mark.parametrize("path", LINES)
+def test_counted_lines(repo, path):
+    text, count = LINES[path]
+    assert counts(repo, CAP, {path: text}) == {path: count}
+
+
+def test_unicode_line_breaks_reach_the_cap(repo):
+    repo.adopt(CAP)
+    repo.write({"a.js": "f();\u2028" * 6})
+    assert repo.check().growth == ["a.js:1"]
+
+
+def test_a_comment_that_does_not_end_frees_no_lines(repo):
+    broken = {"a.js": "/* a\nb();\n", "a.java": "/* a\nclass B {}\n", "a.py": '"""a\nb()\n'}
+    assert counts(repo, CAP, broken) == dict.fromkeys(broken)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "export const big = () => {\na;\nb;\nc;\n};\nexport default class Small {}\n"),
+        ("a.go", "func big() {\na()\nb()\nc()\n}\ntype Small int\n"),
+        ("a.cpp", "namespace n {\nint *big() {\na;\nb;\nc;\n}\nstruct Small {};\n}\n"),
+    ],
+)
+def test_a_finding_names_the_largest_definitions(repo, path, text):
+    repo.adopt(CAP)
+    repo.write({path: text})
+    assert "big (5 lines), Small (1 line" in repo.run("check", "--base", "main").out
+
+
+OTHERS = {
+    "a.yml": "a: 'word' # word    <- comments strings",
+    "a.sh": 'echo "word" word # word    <- comments strings',
+    "a.md": "word `<!-- word -->`\n\n<!-- word -->    <- comments",
+    "a.rb": 'word = "#{"word"}" # word    <- comments strings',
+    "a.js": "word(`word ${word}`); // word    <- comments strings",
+}
+
+
+@pytest.mark.parametrize("path", OTHERS)
+@pytest.mark.parametrize("place", ["comments", "strings"])
+def test_comments_and_strings_of_any_grammar(repo, path, place):
+    text, expected = marked(OTHERS[path])
+    found = repo.sites(f'[rules.text]\nregex = "word"\nin = "{place}"\n', {path: text})
+    assert [line for line, _ in found] == [line for line, key in expected if key == place]
