@@ -36,8 +36,8 @@ class Selector:
         name = text.removesuffix("/").removesuffix("/**")
         self._names = {} if only_path else {separator: _name_regex(name, separator) for separator in "./"}
         self._is_word = "/" not in text and not _FILE_NAME.search(text)
-        words = [] if self._is_glob else [text] if anywhere else [f"/{text}/", f"/src/{text}/"]
-        self._paths = Patterns(words if self._is_word else [text], folder)
+        self._has_paths = not self._is_word or (anywhere and not self._is_glob)
+        self._paths = Patterns([text] * self._has_paths, folder)
 
     def key(self, target: Target) -> str | None:
         """What a match is counted under: the entry or, where that stands for many packages, the package."""
@@ -52,7 +52,7 @@ class Selector:
                 members = (f"{name}.{member}" for name in target.names for member in target.members)
                 if any(map(named.match, members)):
                     return self.text
-        return self.text if target.path and self._has_path(target) else None
+        return self.text if self._has_paths and target.path and self._has_path(target) else None
 
     def _has_path(self, target: Target) -> bool:
         if self._is_word and target.separator == ".":
@@ -67,6 +67,8 @@ class Selector:
     def turns_on(self, path: str) -> bool:
         """Whether adding or deleting this file can move an import in or out of the entry's paths."""
         stem = _INDEX.sub("", _ENDING.sub("", path))
+        if not self._has_paths:
+            return f"/{stem}".endswith(f"/{self.text}")
         rivals = (
             path,
             stem + ".ts",
@@ -128,7 +130,7 @@ class Layers:
 
     def key(self, target: Target) -> str | None:
         """The layer that a first-party module is in."""
-        if target.origin is Origin.BUILT_IN:
+        if not target.path:
             return None
         return next((entry.text for entry in self.entries if entry.key(target)), None)
 

@@ -38,7 +38,7 @@ class EcmaScriptResolver:
     def __init__(self, layout: Layout, settings: Mapping[str, Any]) -> None:
         self.packages = packages.Packages(layout)
         self._paths, self._tsconfigs = layout.paths, Tsconfigs(layout, self.packages)
-        self._conditions = settings.get("conditions")
+        self._folder, self._conditions = layout.folder, settings.get("conditions")
         self._aliases: dict[str, list[str]] = {}
         for name, path in settings.get("aliases", {}).items():
             alias, target = name.removesuffix("*").removesuffix("/"), joined(layout.folder, path.removesuffix("*"))
@@ -94,8 +94,7 @@ class EcmaScriptResolver:
             would_be = joined(home_folder, inside or "index")
             found_by_name = self._first_party(folder, specifier, self._entries[home_folder, inside], would_be)
             return tuple(target._replace(package=named) for target in found_by_name)
-        declared = own and (package in own.runtime or package in own.development)
-        if aliased and not declared and "node_modules/" not in aliased[0]:
+        if aliased and not self._declares(folder, package) and "node_modules/" not in aliased[0]:
             return self._first_party(folder, specifier, [], aliased[0])
         return (Target(Origin.OUTSIDE, (specifier,), "/", "", package),)
 
@@ -103,9 +102,19 @@ class EcmaScriptResolver:
         targets = []
         for path in found or [would_be]:
             crosses = bool(path) and self._owners[folder_of(path)] is not self._owners[folder]
-            names = (specifier, *self._in_package(path)) if crosses else (specifier,)
+            names = (specifier, *(self._in_package(path) if crosses else ()), *self._top_folder(folder, path))
             targets.append(Target(Origin.FILE if found else Origin.MISSING, names, "/", path))
         return tuple(targets)
+
+    def _top_folder(self, folder: str, path: str) -> tuple[str, ...]:
+        """The folder at the top, or in `src/`, that holds a file. It lends its name, unless a package has that."""
+        top, slash, _ = path.removeprefix(self._folder).removeprefix("src/").partition("/")
+        is_named = slash and path.startswith(self._folder) and top not in BUILT_INS and not self._declares(folder, top)
+        return (top,) if is_named else ()
+
+    def _declares(self, folder: str, package: str) -> bool:
+        own = self._owners[folder]
+        return own is not None and (package in own.runtime or package in own.development)
 
     def _places(self, folder: str, specifier: str) -> list[str]:
         """Where a path may lead. Bundlers take an absolute one from the package's folder or its `public/`."""

@@ -90,7 +90,8 @@ class PythonResolver:
             stem = root + "/".join(module.split(".")[:2])
             if module != top and (self._files[stem] or f"{stem}/" in self._roots.folders):
                 return self._missing(root, module, members, (module,))
-        return (outside._replace(origin=Origin.DOUBTFUL, path=homes[0].root + module.replace(".", "/") + ".py"),)
+        inner = f"{top}.{members[0]}" if module == top else module
+        return (outside._replace(origin=Origin.DOUBTFUL, path=homes[0].root + inner.replace(".", "/") + ".py"),)
 
     def _under(self, root: str, module: str, members: list[str]) -> Targets:
         """The module and those of its members that are modules. Nothing if the module is not there."""

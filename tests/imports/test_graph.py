@@ -1,0 +1,144 @@
+"""Chains, layers and cycles."""
+
+import pytest
+
+from tests.imports.support import messages, rule, sites, unmeasured
+
+HEAVY = "import torch\n"
+START = {"forbid": ["torch"], "transitive": True, "include": ["cli.py"]}
+APP = {f"app/{name}.py": "" for name in ("__init__", "web", "jobs", "core", "util")}
+
+
+def test_an_import_loads_the_packages_above_its_module(repo):
+    repo.adopt(
+        rule(**START), {"cli.py": "import os\nimport app.x.light\n", "app/__init__.py": "", "app/x/light.py": ""}
+    )
+    repo.write({"app/__init__.py": HEAVY})
+    result = repo.check()
+    assert result.growth == ["cli.py:2"]
+    assert "cli.py -> app/x/light.py -> app/__init__.py -> torch" in messages(result)
+
+
+def test_a_files_own_package_counts_once(repo):
+    repo.adopt(rule(**START), {**APP, "app/cli.py": "import os\nfrom . import web\nimport app.core\n"})
+    repo.write({"app/__init__.py": HEAVY})
+    result = repo.check()
+    assert result.growth == ["app/cli.py:1"]
+    assert "app/cli.py -> app/__init__.py -> torch" in messages(result)
+
+
+def test_a_package_in_scope_answers_for_itself(repo):
+    repo.adopt(rule(forbid=["torch"], transitive=True), {**APP, "app/__init__.py": HEAVY})
+    repo.write({"app/new.py": "from . import core\n"})
+    assert repo.check().verdict == (0,)
+    repo.write({"app/core.py": "from . import util\n", "app/util.py": HEAVY})
+    assert repo.check().growth == ["app/core.py:1", "app/new.py:1", "app/util.py:1"]
+
+
+def test_a_way_back_through_the_importer_is_no_chain(repo):
+    files = {"cli.py": HEAVY + "import a\n", "a.py": "import cli\nimport b\n", "b.py": "import c\n", "c.py": ""}
+    repo.adopt(rule(**START), files)
+    assert sites(repo, {}, **START) == ["cli.py:1 torch"]
+    repo.write({"c.py": HEAVY})
+    assert "cli.py -> a.py -> b.py -> c.py -> torch" in messages(repo.check())
+
+
+def test_an_exemption_cuts_chains_and_cycles(repo):
+    files = {"cli.py": "import a\n", "a.py": "import torch, cli  # ratchet: allow[imports] agreed\n"}
+    assert sites(repo, files, cycles=True, **START) == []
+    assert sites(repo, {"a.py": "import torch, cli\n"}, cycles=True, **START) == ["cli.py:1 cycle", "cli.py:1 torch"]
+
+
+def test_a_broken_file_on_the_way_is_unmeasured(repo):
+    repo.adopt(rule(**START), {"cli.py": "import a\n", "a.py": "", "unreached.py": ""})
+    repo.write({"unreached.py": "import (\n"})
+    assert repo.check().verdict == (0,)
+    repo.write({"a.py": "import (\n"})
+    assert unmeasured(repo.check()) == ["a.py:1"]
+
+
+def test_a_gap_that_the_base_had_hides_no_other_chain(repo):
+    repo.adopt(rule(**START), {"cli.py": "import b\n", "a.py": "", "b.py": ""})
+    repo.land({"b.py": "import a\nfrom .gone import x\n"})
+    repo.write({"other.py": ""})
+    assert repo.check().status == 0
+    repo.write({"a.py": HEAVY})
+    assert repo.check().growth == ["cli.py:1"]
+
+
+def test_long_chains_and_cycles_need_no_recursion(repo):
+    files = {f"m{n}.js": f'import "./m{n + 1}";\n' for n in range(1500)}
+    repo.adopt(rule(forbid=["heavy"], transitive=True, cycles=True, include=["m0.js"]), {**files, "m1500.js": ""})
+    repo.write({"m1500.js": 'import "heavy";\nimport "./m0";\n'})
+    result = repo.check()
+    assert result.growth == ["m0.js:1", "m0.js:1"]
+    assert "m24.js -> ... -> m1500.js -> heavy" in messages(result)
+    assert "m12.js -> ... -> m0.js" in messages(result)
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [["app.web", "app.jobs"], "app.core"],
+        ["app.web | app.jobs", "app.core"],
+        [["app/web.py", "app/jobs.py"], "app/core"],
+    ],
+)
+def test_layers_are_closed_upwards_and_between_siblings(repo, layers):
+    repo.adopt(rule(layers=layers), APP)
+    repo.write({"app/web.py": "from app import core, util\n", "app/util.py": "import app.web\n"})
+    assert repo.check().verdict == (0,)
+    repo.write({"app/core.py": "from . import util\nfrom .web import x\n", "app/jobs.py": "import app.web\n"})
+    assert repo.check().growth == ["app/core.py:2", "app/jobs.py:1"]
+
+
+def test_siblings_joined_by_a_colon_may_import_each_other(repo):
+    files = {**APP, "app/web.py": "import app.jobs\n", "app/core.py": "import app.jobs\n"}
+    assert sites(repo, files, layers=["app.web : app.jobs", "app.core"]) == ["app/core.py:1 layer:app.jobs"]
+
+
+def test_transitive_layers_see_through_files_in_no_layer(repo):
+    repo.adopt(rule(layers=["app.web", "app.core"], transitive=True), {**APP, "app/core.py": "import app.util\n"})
+    repo.write({"app/__init__.py": "from . import web\n"})
+    assert repo.check().verdict == (0,)
+    repo.write({"app/util.py": "import app.web\n"})
+    result = repo.check()
+    assert result.growth == ["app/core.py:1"]
+    assert "app/core.py -> app/util.py -> app/web.py" in messages(result)
+
+
+@pytest.mark.parametrize("layers", [["ui", "domain"], ["src/ui/", "src/domain/**"]])
+def test_layers_of_typescript_are_folders(repo, layers):
+    files = {
+        "src/ui/a.ts": 'import "../domain/b";\nimport "./c";\n',
+        "src/ui/c.ts": "",
+        "src/domain/b.ts": 'import "../ui/c";\nimport "ui";\n',
+    }
+    assert sites(repo, files, layers=layers) == [f"src/domain/b.ts:1 layer:{layers[0]}"]
+
+
+def test_each_import_on_a_cycle_is_a_site(repo):
+    files = {"a.py": "import os\nimport b\n", "b.py": "import c\nimport leaf\n", "c.py": "import d\n", "d.py": ""}
+    repo.adopt(rule(cycles=True), {**files, "leaf.py": "", "main.py": "import a\n"})
+    repo.write({"d.py": "import a\n"})
+    result = repo.check()
+    assert result.growth == ["a.py:2", "b.py:1", "c.py:1", "d.py:1"]
+    for cycle in ("abcda", "bcdab", "cdabc", "dabcd"):
+        assert " -> ".join(f"{name}.py" for name in cycle) in messages(result)
+
+
+def test_a_package_and_its_modules_are_no_cycle(repo):
+    files = {
+        **APP,
+        "app/__init__.py": "from . import web\nfrom . import NAME\n",
+        "app/web.py": "from app import core\n",
+    }
+    assert sites(repo, files, cycles=True) == []
+    found = sites(repo, {"app/core.py": "from app import NAME\n"}, cycles=True)
+    assert found == ["app/__init__.py:1 cycle", "app/core.py:1 cycle", "app/web.py:1 cycle"]
+
+
+def test_an_allowed_form_closes_no_cycle(repo):
+    files = {"a.ts": 'import "./b";\n', "b.ts": 'import type { A } from "./a";\n'}
+    assert sites(repo, files, cycles=True, allow=["type-only"]) == []
+    assert sites(repo, files, cycles=True, allow=["lazy"]) == ["a.ts:1 cycle", "b.ts:1 cycle"]
