@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, partial
 
 from ratchets.languages.directives import ALLOW, names
 from ratchets.languages.source import Source
@@ -17,16 +18,16 @@ def exempt(source: Source, sites: Iterable[Site], marker: str, rule: str | None 
     if not sites or not re.search(marker, source.text):
         return sites
     reasons: dict[int, str] = {}
-    below = 0
+    below, is_comment_only = 0, cache(partial(_is_comment_only, source))
     for start, end in source.comments:
         for match in re.finditer(marker, source.text[start:end]):
             reason = _reason(source.text[start + match.end() : end])
             if reason and (rule is None or rule in names(match[1])):
                 first, last = source.position(start)[0], source.position(end)[0]
                 reasons[first] = reasons[last] = reason
-                if _is_comment_only(source, first):
+                if is_comment_only(first):
                     below = max(below, last)
-                    while below < len(source.lines) and _is_comment_only(source, below):
+                    while below < len(source.lines) and is_comment_only(below):
                         below += 1
                     reasons[below] = reason
     return [

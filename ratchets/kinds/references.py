@@ -22,7 +22,7 @@ class References(Kind):
         "names": {
             "type": "array",
             "minItems": 1,
-            "items": {"type": "string", "pattern": r"^[\w$]+(\.[\w$]+)*$"},
+            "items": {"type": "string", "pattern": r"^[\w\x24]+(\.[\w\x24]+)*$"},
             "description": "Dotted Python names, or JavaScript and TypeScript identifiers.",
         }
     }

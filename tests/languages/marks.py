@@ -3,6 +3,8 @@
 import re
 from textwrap import dedent
 
+NO_BASELINE = "baseline = false\n"
+
 
 def marked(source):
     """The source without its `<- key key` marks, and the `(line, key)` pairs that they stand for."""
@@ -11,23 +13,27 @@ def marked(source):
     return "".join(f"{line[1]}\n" for line in lines), expected
 
 
+def sites(repo, config, files):
+    return repo.sites(config + NO_BASELINE, files)
+
+
 def assert_sites(repo, config, path, source):
     text, expected = marked(source)
-    assert sorted(repo.sites(config, {path: text})) == sorted(expected)
+    assert sorted(sites(repo, config, {path: text})) == sorted(expected)
 
 
 def assert_suppressions(repo, path, source):
     """A key with a colon belongs to `suppressions`, and one without to `blanket-suppressions`."""
     text, expected = marked(source)
-    named = repo.sites("[rules.suppressions]\n", {path: text})
-    blanket = repo.sites("[rules.blanket-suppressions]\n", {path: text})
+    named = sites(repo, "[rules.suppressions]\n", {path: text})
+    blanket = sites(repo, "[rules.blanket-suppressions]\n", {path: text})
     assert sorted(named + blanket) == sorted(expected)
     assert [":" in key for _, key in named + blanket] == [True] * len(named) + [False] * len(blanket)
 
 
 def report(repo, config, files):
     repo.git("init", "--quiet")
-    repo.write({"ratchet.toml": config, **files})
+    repo.write({"ratchet.toml": config + NO_BASELINE, **files})
     return repo.run("report")
 
 

@@ -74,7 +74,7 @@ SOURCES = {
         a = te.cast(int, x), force(typ=int, val=x), short(int, x)   <- cast cast cast
         b = cast(x, Integer), column.cast(Integer), force(object, x), force("object", x)
         c = f"{force(int, x)}"                                      <- cast
-        d = [*force(list, x)]                                       <- cast
+        d = [*force(list, x)], [*typing.cast(dict, x).keys()]       <- cast cast
         e = force(Callable, x)(1)                                   <- cast
     """,
     "scopes.py": """

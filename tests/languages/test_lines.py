@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.marks import counts, marked
+from tests.languages.marks import counts, marked, sites
 from tests.support import CAP
 
 LINES = {
@@ -12,7 +12,7 @@ LINES = {
     "strings.py": ('a = """\n\n# text\n"""\nb = f"{c["#"]\n# note\n}"\n', 5),
     "latin.py": (b"# coding: latin-1\r\na = '\xe9'\r\n", 1),
     "comments.ts": ("#!/usr/bin/env node\n/* a */ /* b */\n/*\n\n*/ f(); // c\n\f\xa0\ufeff\n", 1),
-    "template.js": ("const a = `\n\n// text\n${\n// note\nb}`;", 3),
+    "template.js": ("const a = `\n\n// text\n${\n// note\nb}`;", 4),
     "breaks.js": ("a;\u2028b; /* \u2029 */ c; // d\u2028e;\rf;\r\n", 5),
     "view.jsx": ("const a = <p>\n// it's text\n{/* note */}\n</p>;\n", 4),
     "macro.c": ('#if A\nvoid f() {\n#else\nvoid g() {\n#endif\n// a \\\nb\n"/*";\n}\n', 7),
@@ -42,15 +42,15 @@ def test_a_comment_that_does_not_end_frees_no_lines(repo):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("a.ts", "export const big = () => {\na;\nb;\nc;\n};\nexport default class Small {}\n"),
-        ("a.go", "func big() {\na()\nb()\nc()\n}\ntype Small int\n"),
-        ("a.cpp", "namespace n {\nint *big() {\na;\nb;\nc;\n}\nstruct Small {};\n}\n"),
+        ("a.ts", "export const big = () => {\na;\nb;\nc;\n};\nexport default class Small {\n}\n"),
+        ("a.go", "func big() {\na()\nb()\nc()\n}\ntype Small struct {\n}\n"),
+        ("a.cpp", "namespace n {\nint *big() {\na;\nb;\nc;\n}\nstruct Small {\n};\n}\n"),
     ],
 )
 def test_a_finding_names_the_largest_definitions(repo, path, text):
     repo.adopt(CAP)
     repo.write({path: text})
-    assert "big (5 lines), Small (1 line" in repo.run("check", "--base", "main").out
+    assert "big (5 lines), Small (2 lines)" in repo.run("check", "--base", "main").out
 
 
 OTHERS = {
@@ -66,5 +66,5 @@ OTHERS = {
 @pytest.mark.parametrize("place", ["comments", "strings"])
 def test_comments_and_strings_of_any_grammar(repo, path, place):
     text, expected = marked(OTHERS[path])
-    found = repo.sites(f'[rules.text]\nregex = "word"\nin = "{place}"\n', {path: text})
+    found = sites(repo, f'[rules.text]\nregex = "word"\nin = "{place}"\n', {path: text})
     assert [line for line, _ in found] == [line for line, key in expected if key == place]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.marks import assert_sites, marked
+from tests.languages.marks import assert_sites, marked, sites
 from tests.support import ENV_VARS
 
 READS = {
@@ -17,6 +17,10 @@ READS = {
         del environ["I"]
         environ["J"] += ":x"                                        <- J
         c = read(f"K_{a}"), read(unknown)  # environ["L"]
+        d = [*system.environ.get("N").split()]                      <- N
+        FIRST = SECOND = "O"
+        def load(env=environ):
+            return env[FIRST]                                       <- O
         class Client:
             KEY = "M"
             def token(self, NAME):
@@ -34,6 +38,7 @@ READS = {
         process.env.P ??= "1";                                  <- P
         process.env.hasOwnProperty("Q");                        <- Q
         const r = "process.env.R", s = job.process.env.S, t = process.env[`T_${a}`]; // process.env.U
+        type W = typeof process.env.W;                          <- W
         function v(process) { return process.env.V; }
     """,
     "aliases.mjs": """
@@ -155,5 +160,5 @@ def test_references(repo, path):
 @pytest.mark.parametrize("path", ASSERTIONS)
 def test_assertions(repo, path):
     text, expected = marked(ASSERTIONS[path])
-    found = repo.sites("[rules.test-assertions]\n", {path: text})
+    found = sites(repo, "[rules.test-assertions]\n", {path: text})
     assert [line for line, _ in found] == [line for line, _ in expected]

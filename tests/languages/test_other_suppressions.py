@@ -15,6 +15,8 @@ FORMS = {
         // eslint-disable                                       <- eslint-file
         /* eslint c: off, d: ["off"], e: 0, f: [2, {g: 0}] */   <- eslint-file:c eslint-file:d eslint-file:e
         /** eslint-disable */
+        /* eslint-disable-line
+           a */
         /// eslint-disable-line
         // eslint-disabled
         // see eslint-disable

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.marks import assert_suppressions
+from tests.languages.marks import assert_suppressions, sites
 from tests.support import SUPPRESSIONS
 
 FORMS = {
@@ -10,7 +10,7 @@ FORMS = {
         a = 1  #noqa : E501                         <- noqa:E501
         a = 1  # why # noqa: E501, E501             <- noqa:E501
         a = 1  # noqa: F4                           <- noqa:F4
-        a = 1  # noqa: e501                         <- noqa:E501
+        a = 1  # noqa: F401 py3 only                <- noqa:F401
     """,
     "noqa that flake8 or ruff reads as blanket": """
         a = 1  # noqa                   <- noqa
@@ -25,6 +25,7 @@ FORMS = {
     """,
     "noqa that nothing reads": """
         a = 1  #noqa:
+        a = 1  # noqa: e501
         a = 1  #noqable
         a = 1  # see noqa
         a = "# noqa"
@@ -84,6 +85,7 @@ FORMS = {
         a = 1  # why; pylint:disable = invalid-name, C0103; old  <- pylint:invalid-name pylint:C0103
         a = 1  # pylint: disable-msg=W0611      <- pylint:W0611
         # pylint: disable-next=no-member        <- pylint:no-member
+        a = 1  # pylint: disable=fixme no-member for now  <- pylint:fixme pylint:no-member
         a = 1  # pylint: disable=all            <- pylint
         a = 1  # pylint: disable=W,no-member    <- pylint pylint:no-member
         a = 1  # pylint: disable=variables      <- pylint
@@ -138,5 +140,5 @@ def test_surprising_blanket_says_why(repo):
 
 def test_only_covers_the_wider_forms_of_a_key(repo):
     source = "# ruff: noqa: E501\na = 1  # noqa: E501, F401\nb = 1  # type: ignore[misc]\n"
-    found = repo.sites('[rules.suppressions]\nonly = ["noqa:E*"]\n', {"a.py": source})
+    found = sites(repo, '[rules.suppressions]\nonly = ["noqa:E*"]\n', {"a.py": source})
     assert found == [(1, "noqa-file:E501"), (2, "noqa:E501")]

@@ -20,7 +20,7 @@ _ANY = ""
 _GLOBAL_OBJECTS = ("globalThis", "window", "global", "self")
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "await_expression", "type_assertion")
 _TYPED = ("as_expression", "satisfies_expression")
-_MEMBERS = {"member_expression": "property", "nested_identifier": "property", "nested_type_identifier": "name"}
+_MEMBERS = ("member_expression", "nested_identifier", "nested_type_identifier", "subscript_expression")
 _LOADS: Any = {"kind": "call_expression", "has": {"field": "function", "regex": "^(require|import)$"}}
 _BINDERS = {
     "variable_declarator": ("name", "value"),
@@ -70,9 +70,8 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
 def members(node: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
     """Each key that is taken from a value, with the expression or the part of a pattern that takes it."""
     node, parent = outermost(node)
-    field = _MEMBERS.get(parent.kind(), "index" if parent.kind() == "subscript_expression" else "")
-    if field and (key := parent.field(field)) and not is_field(parent, field, node):
-        yield key, parent
+    if parent.kind() in _MEMBERS and node.prev() is None:
+        yield parent.field("index") or parent.named_children()[-1], parent
     elif (target := _target(node, parent)) and target.kind() == "object_pattern":
         for part in target.named_children():
             key = part.field("key") or part.field("left") or part
@@ -98,19 +97,17 @@ def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
 
 def _target(node: SgNode, parent: SgNode) -> SgNode | None:
     """The variable or pattern that gets the node's value."""
-    if (above := parent.kind() == "object_pattern") or parent.kind() in _BINDERS:
-        if above:
-            inner = node.field("value") or node
-            return inner.field("left") or inner
-        target, value = _BINDERS[parent.kind()]
-        return parent.field(target) if is_field(parent, value, node) else None
-    return None
+    if parent.kind() == "object_pattern":
+        inner = node.field("value") or node
+        return inner.field("left") or inner
+    target, value = _BINDERS.get(parent.kind(), ("", ""))
+    return parent.field(target) if target and is_field(parent, value, node) else None
 
 
 def _further(use: Use, scopes: Scopes, follows: bool) -> Iterator[Use]:
     for key, taker in members(use.node):
         if name := spelled(key):
-            bound = taker.kind() not in (*_MEMBERS, "subscript_expression") or _target(*outermost(taker)) is not None
+            bound = taker.kind() not in _MEMBERS or _target(*outermost(taker)) is not None
             yield Use(_joined(use.name, name), taker, use.imported and bound)
     node, parent = outermost(use.node)
     if parent.kind() == "binary_expression" and (parent.field("operator") or parent).kind() in ("??", "||"):
@@ -141,18 +138,15 @@ def _roots(source: Source, scopes: Scopes, leading: set[str]) -> Iterator[Use]:
 
 def _imported(statement: SgNode) -> Iterator[tuple[str, list[str]]]:
     """Each local name, with the names that it stands for."""
-    modules = _module_names(
-        statement.find(kind="string") if not statement.field("source") else statement.field("source")
-    )
+    modules = _module_names(statement.field("source") or statement.find(kind="string"))
     for node in statement.find_all(kind="identifier"):
-        parent = node.parent() or node
-        original = (
-            (parent.field("name") or node).text().strip("\"'") if parent.kind() == "import_specifier" else "default"
-        )
-        if parent.kind() == "import_specifier" and parent.field("alias") and not is_field(parent, "alias", node):
-            continue
-        names = [node.text(), *modules] if original == "default" else [_joined(module, original) for module in modules]
-        yield node.text(), names
+        parent, original = node.parent() or node, "default"
+        if parent.kind() == "import_specifier":
+            if node.next():  # It is the name before `as`.
+                continue
+            original = (parent.field("name") or node).text().strip("\"'")
+        members = [_joined(module, original) for module in modules]
+        yield node.text(), [node.text(), *modules] if original == "default" else members
 
 
 def _module_names(specifier: SgNode | None) -> list[str]:

@@ -15,7 +15,8 @@ _OFF = r"""([@\w/-]+)["']?\s*:\s*\[?\s*["']?(?:off|0)\b"""
 def _eslint(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
     """oxlint reads ESLint's comments too, and takes more of them: `// eslint-disable`, and a reason after one dash."""
     listed = re.split(r"--|\s-\s", match[2].removesuffix("*/"))[0]
-    yield Directive("eslint", names(listed), _ESLINT_EXTENTS[match[1]])
+    if match[1] != "disable-line" or "\n" not in match[0]:
+        yield Directive("eslint", names(listed), _ESLINT_EXTENTS[match[1]])
 
 
 def _eslint_settings(match: re.Match[str], comment: Comment) -> Iterator[Directive]:

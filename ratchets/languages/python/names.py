@@ -24,6 +24,7 @@ _BINDING_FIELDS = {
     **dict.fromkeys(("function_definition", "class_definition", "named_expression"), "name"),
     **dict.fromkeys(("default_parameter", "typed_default_parameter"), "name"),
 }
+_ALIASING = {"assignment": "right", "default_parameter": "value", "typed_default_parameter": "value"}
 _NO_VARIABLE_FIELDS = {"attribute": "attribute", "keyword_argument": "name"}
 _SEPARATE_WALKS, _NAMES_IN_A_WALK = 3, 100
 _SCOPES = ("function_definition", "lambda", "module")
@@ -43,9 +44,21 @@ class _Binding(NamedTuple):
 
 def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
     """The node with any brackets around it, and the parent of that."""
-    while (parent := node.parent() or node).kind() == "parenthesized_expression":
+    while (parent := node.parent() or node).kind() == "parenthesized_expression" or _is_stray_star(parent):
         node = parent
     return node, parent
+
+
+def _is_stray_star(node: SgNode) -> bool:
+    """The grammar reads `[*a.b(c)]` as `[(*a).b(c)]`."""
+    parent = node.parent() if node.kind() == "list_splat" else None
+    return parent is not None and parent.kind() in ("attribute", "call", "subscript") and node.prev() is None
+
+
+def extent(node: SgNode) -> Span:
+    """An expression's span, without a star that the grammar has put into it."""
+    start, end = span(node)
+    return end - len(node.text().lstrip("* ")) if node.text().startswith("*") else start, end
 
 
 def mentions(source: Source, word: str) -> bool:
@@ -195,8 +208,8 @@ def _follow(source: Source, use: Use, leading: set[str], aliases: bool) -> Itera
         member = _member(node, parent)
         if member and f"{use.name}.{member[0]}" in leading:
             pending.append(Use(f"{use.name}.{member[0]}", member[1]))
-        elif aliases and parent.kind() == "assignment" and is_field(parent, "right", node):
-            alias = parent.field("left")
+        elif aliases and parent.kind() in _ALIASING and is_field(parent, _ALIASING[parent.kind()], node):
+            alias = parent.field(_BINDING_FIELDS[parent.kind()])
             if alias and alias.kind() == "identifier" and _name(alias) not in followed:
                 followed.add(_name(alias))
                 pending += [Use(use.name, read) for read in _reads_of_alias(source, alias)]

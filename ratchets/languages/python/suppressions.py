@@ -9,12 +9,13 @@ _CODES = r"(?:[A-Z]+[0-9]+[,\s]*)+"
 _BRACKETS = r"(?:\s*\[([^\]#]*)\])?"
 _RUFF_EXTENTS = {"file-ignore": FILE, "disable": OPEN, "enable": CLOSE}
 _PYLINT_GROUPS = """
-    all c r w e f i async bad-chained-comparison basic classes dataclass design exceptions format imports
+    all c r w e f i async basic classes dataclass design exceptions format imports
     lambda-expressions logging main match_statements method_args metrics miscellaneous modified_iteration nested_min_max
     newstyle nonascii-checker refactoring similarities spelling stdlib string threading typecheck unicode_checker
-    unnecessary-dunder-call unnecessary_ellipsis unsupported_version variables
+    looping-through-iterator unnecessary_ellipsis unsupported_version variables
 """
-_BANDIT_ID = r"B(?:1(?:0[1-8]|1[023])|20[12]|3(?:[01]\d|2[1-4])|4(?:0[1-9]|1[1-35])|50[1-9]|6(?:0[1-9]|1[0-5])|70[1-4])"
+_PYLINT_MESSAGE = r"[A-Z]\d{4}|[a-z]+(?:-[a-z]+)+"
+_BANDIT_ID = r"B(?:001|10[1-8]|11[023]|20[12]|30[1-8]|31\d|32[134]|40[1-9]|41[1-35]|50[1-9]|60[1-9]|61[0-5]|70[1-4])"
 _BANDIT_NAMES = """
     assert_used exec_used set_bad_file_permissions hardcoded_bind_all_interfaces hardcoded_password_string
     hardcoded_password_funcarg hardcoded_password_default hardcoded_tmp_directory try_except_pass try_except_continue
@@ -37,7 +38,8 @@ def _noqa(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
     """flake8 reads exactly `# noqa`, as a blanket one unless codes follow closely. ruff takes any spacing."""
     gap, rest = match[1], match[2]
     if gap == " " and (codes := re.match(rf"(?i):\s?({_CODES})", rest)):
-        yield Directive("noqa", names(codes[1].upper()), LINE)
+        if rules := tuple(filter(str.isupper, names(codes[1]))):
+            yield Directive("noqa", rules, LINE)
     elif gap == " ":
         unread = rest.lstrip().startswith((":", "[")) or re.match(rf"\s*{_CODES}", rest)
         yield Directive("noqa", (), LINE, detail="codes count only in the form `# noqa: E501`" if unread else "")
@@ -99,7 +101,9 @@ def _pyrefly_file(match: re.Match[str], comment: Comment) -> Iterator[Directive]
 
 def _pylint(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
     """On a line of its own, `disable` reaches to the end of the indented block, or of the module."""
-    verb, listed = match[1], names(match[2])
+    verb, items = match[1], [item.split() for item in (match[2] or "").split(",")]
+    # Prose often follows. After a space, only what looks like a message is one.
+    listed = names(" ".join(w for item in items for w in item if w is item[0] or re.fullmatch(_PYLINT_MESSAGE, w)))
     if verb in ("skip-file", "disable-all"):
         yield Directive("pylint", (), FILE)
         return
@@ -153,7 +157,7 @@ FORMS: tuple[Form, ...] = (
     ("pyrefly", rf"#\s*pyrefly\s*:\s*ignore-errors\b{_BRACKETS}", _pyrefly_file),
     (
         "pylint",
-        r"\bpylint\s*:\s*(skip-file|disable-all|disable-next|disable(?:-msg)?|enable)\b(?:\s*=\s*([\w-]+(?:\s*,\s*[\w-]+)*))?",
+        r"\bpylint\s*:\s*(skip-file|disable-all|disable-next|disable(?:-msg)?|enable)\b(?:\s*=([\w\s,-]*))?",
         _pylint,
     ),
     ("nosec", r"#\s*nosec:?([^#]*)", _bandit),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import Named, is_field, span
+from ratchets.languages.base import Named, is_field
 from ratchets.languages.python import abridged, lexer, names
 from ratchets.sites import Span
 
@@ -29,7 +29,7 @@ def casts(source: Source) -> list[Span]:
 
 def references(source: Source, wanted: Sequence[str]) -> list[Named]:
     def uses(source: Source) -> Iterator[Named]:
-        return (Named(use.name, *span(use.node)) for use in names.find(source, wanted))
+        return (Named(use.name, *names.extent(use.node)) for use in names.find(source, wanted))
 
     return abridged.find(source, {name.rpartition(".")[2] for name in wanted if "$" not in name}, uses)
 
@@ -46,7 +46,7 @@ def _casts(source: Source) -> Iterator[Named]:
         if call := _call_of(use.node):
             target = argument(call, "typ")
             if not (target and _OBJECT.fullmatch(target.text())):
-                yield Named("cast", *span(call))
+                yield Named("cast", *names.extent(call))
 
 
 def _reads(source: Source) -> Iterator[Named]:
@@ -55,7 +55,7 @@ def _reads(source: Source) -> Iterator[Named]:
     constants: dict[str, dict[Span, list[str]]] = {}
     for use in names.find(source, (*_GETTERS, *mappings, *methods), aliases=True):
         if read := _mapping_read(use.node) if use.name in _MAPPINGS else _getter_read(use.node):
-            yield from (Named(name, *span(read[0])) for name in _values(source, read[1], constants))
+            yield from (Named(name, *names.extent(read[0])) for name in _values(source, read[1], constants))
 
 
 def argument(call: SgNode, keyword: str) -> SgNode | None:
@@ -82,8 +82,6 @@ def literal(node: SgNode) -> str | None:
 
 def _call_of(function: SgNode) -> SgNode | None:
     parent = names.outermost(function)[1]
-    if parent.kind() == "list_splat" and (parent.parent() or parent).kind() == "call":
-        return parent.parent()  # The grammar reads `[*f(x)]` as a call of `*f`.
     return parent if parent.kind() == "call" else None
 
 
@@ -129,9 +127,13 @@ def _values(source: Source, key: SgNode, constants: dict[str, dict[Span, list[st
 
 def _held(binders: list[SgNode]) -> list[str]:
     """The strings that a variable gets, unless it gets anything else."""
-    assigned = [(node.parent() or node) for node in binders]
-    rights = [node.field("right") if node.kind() == "assignment" else None for node in assigned]
-    values = [literal(right) if right else None for right in rights]
+    values = []
+    for node in binders:
+        value: SgNode | None = node.parent()
+        while value and value.kind() == "assignment":
+            value = value.field("right")
+        if value:  # A bare annotation gives none.
+            values.append(literal(value))
     return sorted(set(filter(None, values))) if all(values) else []
 
 
