@@ -8,6 +8,7 @@ from ratchets.kinds.exemptions import exempt
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
+_SAFETY = r"SAFETY:(?<!\wSAFETY:)"
 _DECLARATIONS = re.compile(r"\.d\.(?:[mc]?ts|[^./]+\.ts)$")
 
 
@@ -39,4 +40,4 @@ class TypeAssertions(Kind):
         return super().reads(path) and not path.endswith(".pyi") and not (".d." in path and _DECLARATIONS.search(path))
 
     def scan(self, source: Source) -> Iterable[Site]:
-        return exempt(source, (source.site("cast", *cast) for cast in source.language.casts(source)), r"\bSAFETY:")
+        return exempt(source, (source.site("cast", *cast) for cast in source.language.casts(source)), _SAFETY)

@@ -71,9 +71,10 @@ def in_comments(source: Source, forms: tuple[Form, ...] = ()) -> Iterator[Direct
     """The directives of a file's comments, in these forms and in those that every language has."""
     text = source.text
     candidates = source.language.comment_candidates(text).lower()
-    present = [form for form in forms + _EVERYWHERE if form[0] in candidates]
-    if not present:
+    words = [word for word in {form[0] for form in forms + _EVERYWHERE} if word in candidates]
+    if not words:
         return
+    present = [form for form in forms + _EVERYWHERE if form[0] in words]
     previous_end, leading, alone = 0, True, True
     for start, end in source.comments:
         gap, previous_end = text[previous_end:start], end

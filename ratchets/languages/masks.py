@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 LITERAL = '"'
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PARTNERS = _CLOSERS | {right: left for left, right in _CLOSERS.items()}
+_NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
 _BRACKET = r"[()\[\]{}]"
 
 
@@ -55,6 +56,12 @@ def closed_at(code: str, start: int) -> int:
     return at
 
 
+def is_paired(code: str) -> bool:
+    """Whether as many brackets of each sort close as open."""
+    brackets = code.encode(errors="replace").translate(None, _NO_BRACKETS)
+    return all(brackets.count(ord(left)) == brackets.count(ord(right)) for left, right in _CLOSERS.items())
+
+
 def checked(source: Source, tokens: Tokens, brackets: bool = True) -> Tokens:
     """Refuse plainly broken source, in which lost sites would look like paid debt."""
     code = tokens.code
@@ -64,7 +71,7 @@ def checked(source: Source, tokens: Tokens, brackets: bool = True) -> Tokens:
         at, cause = marker.start(), "it holds a conflict marker"
     elif tokens.unended:
         at, cause = tokens.unended[0], "a literal or comment does not end"
-    elif brackets and any(code.count(left) != code.count(right) for left, right in _CLOSERS.items()):
+    elif brackets and not is_paired(code):
         at, cause = _unpaired(code), "a bracket has no partner"
     else:
         return tokens

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.marks import assert_sites, counts
+from tests.languages.marks import assert_sites, counts, sites
 from tests.support import CASTS
 
 SOURCES = {
@@ -126,3 +126,10 @@ def test_long_and_deep_source_is_counted(repo):
         "chain.py": "from typing import cast\ndef f(cast): ...\na = " + " + ".join(["cast(int, x)"] * 500),
     }
     assert counts(repo, CASTS, files) == {"line.ts": 3000, "chain.ts": 3000, "nest.ts": 1, "chain.py": 500}
+
+
+def test_a_long_module_keeps_its_line_numbers(repo):
+    filler = "".join(f"def f{number}(a):\n    return a\n" for number in range(300))
+    source = f"from typing import cast\n{filler}def g(a):\n    return cast(int, a)\n{filler}b = cast(int, c)\n"
+    assert sites(repo, CASTS, {"a.py": source}) == [(603, "cast"), (1204, "cast")]
+    assert counts(repo, CASTS, {"a.py": source + "d = = 1\n"}) == {"a.py": None}

@@ -32,7 +32,7 @@ class EcmaScript(Language):
         return lexer.tokens(source).strings
 
     def most_lines(self, text: str) -> int:
-        return super().most_lines(text) + sum(map(text.count, _OTHER_BREAKS))
+        return super().most_lines(text) + sum(text.count(mark) for mark in _OTHER_BREAKS if mark in text)
 
     def code_lines(self, source: Source) -> list[str]:
         """As ESLint's `max-lines` with `skipBlankLines` and `skipComments`."""

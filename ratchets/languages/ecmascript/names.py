@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ratchets.languages.base import is_field, of_kinds, span
 from ratchets.languages.ecmascript import lexer
 from ratchets.languages.ecmascript.scopes import Scopes
+from ratchets.languages.masks import LITERAL
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -21,6 +22,7 @@ _GLOBAL_OBJECTS = ("globalThis", "window", "global", "self")
 _WRAPPERS = ("parenthesized_expression", "non_null_expression", "await_expression", "type_assertion")
 _TYPED = ("as_expression", "satisfies_expression")
 _MEMBERS = ("member_expression", "nested_identifier", "nested_type_identifier", "subscript_expression")
+_IN_LIST = re.compile(r"\s*(?:[,}:=]|as\b)")
 _LOADS: Any = {"kind": "call_expression", "has": {"field": "function", "regex": "^(require|import)$"}}
 _BINDERS = {
     "variable_declarator": ("name", "value"),
@@ -39,21 +41,40 @@ class Use(NamedTuple):
     """It is a module, or is taken from one by `const { a } = require("m")`, which is an import and no use."""
 
 
-def mentions(source: Source, word: str) -> bool:
-    """Whether the word stands outside the comments. A file without it need not be parsed."""
-    if word not in source.text:
-        return False
+def mentions(source: Source, word: str, unless: str = "(?!)") -> bool:
+    """Whether the word stands outside the comments, where the regex `unless` does not follow.
+
+    A file without it need not be parsed.
+    """
+    return next(_places(source, word, unless), None) is not None
+
+
+def _is_taken(source: Source, word: str) -> bool:
+    """Whether the word stands where it may be taken from an object: after a dot, in a string or in a pattern."""
+    for start in _places(source, word):
+        code, at = lexer.tokens(source).code, start - 1
+        while at > 0 and code[at].isspace():
+            at -= 1
+        listed = (code[at] in "{," or code.endswith("type", 0, at + 1)) and _IN_LIST.match(code, start + len(word))
+        if listed or code[at] == "." or code[start] == LITERAL:
+            return True
+    return False
+
+
+def _places(source: Source, word: str, unless: str = "(?!)") -> Iterator[int]:
     escaped = re.escape(word)
-    found = re.finditer(rf"{escaped}(?![\w$])(?<![\w$]{escaped})", source.text)
-    return any(lexer.tokens(source).code[match.start()] != " " for match in found)
+    for match in re.finditer(rf"{escaped}(?![\w$])(?<![\w$]{escaped})(?!{unless})", source.text):
+        if lexer.tokens(source).code[match.start()] != " ":
+            yield match.start()
 
 
 def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:
     """The uses of dotted names, in order. With `aliases`, also those through `const short = the.name`."""
-    names = [name for name in names if mentions(source, name.rpartition(".")[2])]
+    names = [name for name in names if (_is_taken if "." in name else mentions)(source, name.rpartition(".")[2])]
     if not names:
         return []
-    leading = {_ANY} | {name[: dot.start()] for name in names for dot in re.finditer(r"\.|$", name)}
+    leading = {name[: dot.start()] for name in names for dot in re.finditer(r"\.|$", name)}
+    leading |= {_ANY for name in leading if "." not in name and _is_taken(source, name)}
     scopes = source.once(Scopes)
     pending = [use for use in _roots(source, scopes, leading) if use.name in leading]
     seen: dict[tuple[tuple[int, int], str], Use] = {}

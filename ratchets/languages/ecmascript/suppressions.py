@@ -57,12 +57,12 @@ def _coverage(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
 
 
 FORMS: tuple[Form, ...] = (
-    ("lint-", rf"(?s){_START}(?:es|ox)lint-({'|'.join(_ESLINT_EXTENTS)})(?=\s|\*/|\Z)(.*)", _eslint),
-    ("eslint", r"(?s)\A/\*\s*eslint\s(.*)", _eslint_settings),
+    ("lint", rf"(?s){_START}(?:es|ox)lint-({'|'.join(_ESLINT_EXTENTS)})(?=\s|\*/|\Z)(.*)", _eslint),
+    ("lint", r"(?s)\A/\*\s*eslint\s(.*)", _eslint_settings),
     ("@ts-", r"(?:\A///?\s*|(?:\A(?=/\*)|\n)[^\S\n]*+[/*]*+[^\S\n]*+)@ts-(ignore|expect-error)[^\n]*\Z", _typescript),
     ("@ts-", r"(?i)\A///?\s*@ts-nocheck(?![^\s:])", _nocheck),
-    ("biome-", r"(?m)^[\s/*]*?biome-ignore(-all|-start|-end)?\s+([^:\n]+):[^\S\n]*+(?!\*/)\S", _biome),
-    ("prettier-", rf"{_START}prettier-ignore\s*(?:\*/)?\Z", _prettier),
+    ("ignore", r"(?m)^[\s/*]*?biome-ignore(-all|-start|-end)?\s+([^:\n]+):[^\S\n]*+(?!\*/)\S", _biome),
+    ("ignore", rf"{_START}prettier-ignore\s*(?:\*/)?\Z", _prettier),
     (
         "ignore",
         r"\A/[/*]+\s*(?:istanbul|[cv]8|node:coverage)\s+ignore\s+(if|else|next|file|start|stop)\b(?: (\d+))?",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 _ENVIRONMENTS = {"process": "process.env", "meta": "import.meta.env"}
+_NO_WAY_TO_ENV = r"\s*+(?:\(|=[^=]|\??\.\s*+(?!env\b)[\w$])"
+"""After `process`: a call of it, an assignment to it, or another of its members."""
 _OWN_TESTS = ("Object.hasOwn", "Reflect.has", "Reflect.get", "Object.prototype.hasOwnProperty.call")
 _PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 
@@ -25,8 +26,8 @@ def references(source: Source, wanted: Sequence[str]) -> Iterator[Named]:
 
 
 def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
-    if re.search(r"env\b(?<!\wenv)", source.text):
-        wanted = [name for word, name in _ENVIRONMENTS.items() if names.mentions(source, word)]
+    if "env" in source.text:
+        wanted = [name for word, name in _ENVIRONMENTS.items() if names.mentions(source, word, _NO_WAY_TO_ENV)]
         values: dict[object, list[str]] = {}
         for use in names.find(source, wanted, aliases=True):
             for key, read in _reads(use.node):

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
+from ratchets.languages.masks import is_paired
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -75,8 +76,7 @@ def tokens(source: Source) -> Tokens:
         else:
             break
     skeleton = "".join(code) + text[at:]
-    unpaired = any(skeleton.count(left) != skeleton.count(right) for left, right in ("()", "[]", "{}"))
-    return Tokens(comments, strings, skeleton, unended or unpaired or "<<<<<<<" in skeleton)
+    return Tokens(comments, strings, skeleton, unended or not is_paired(skeleton) or "<<<<<<<" in skeleton)
 
 
 def _string_end(text: str, start: int, comments: list[Span], depth: int) -> int | None:
