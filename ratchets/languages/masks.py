@@ -24,14 +24,8 @@ class Tokens(NamedTuple):
     strings: list[Span]
     code: str
     """As long as the text, with spaces for comments and `LITERAL` for each character of a literal."""
-    unended: list[int]
-    """Where a literal or comment starts that does not end."""
-
-    @classmethod
-    def of(
-        cls, text: str, comments: list[Span], strings: list[Span], holes: list[tuple[int, int, str]], unended: list[int]
-    ) -> Tokens:
-        return cls(comments, strings, overwritten(text, holes), unended)
+    fault: tuple[int, str] | None
+    """Where the source is plainly broken, and how."""
 
 
 def overwritten(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
@@ -62,20 +56,21 @@ def is_paired(code: str) -> bool:
     return all(brackets.count(ord(left)) == brackets.count(ord(right)) for left, right in _CLOSERS.items())
 
 
-def checked(source: Source, tokens: Tokens, brackets: bool = True) -> Tokens:
-    """Refuse plainly broken source, in which lost sites would look like paid debt."""
-    code = tokens.code
-    if source.lenient:
-        return tokens
+def fault(code: str, unended: list[int], brackets: bool) -> tuple[int, str] | None:
+    """`unended` holds the starts of the literals and comments that do not end."""
     if "<<<<<<<" in code and (marker := re.search(r"^<{7}(?!<)", code, re.MULTILINE)):
-        at, cause = marker.start(), "it holds a conflict marker"
-    elif tokens.unended:
-        at, cause = tokens.unended[0], "a literal or comment does not end"
-    elif brackets and not is_paired(code):
-        at, cause = _unpaired(code), "a bracket has no partner"
-    else:
-        return tokens
-    raise Unmeasurable(f"{cause}; fix it or exclude it", source.position(at)[0])
+        return marker.start(), "it holds a conflict marker"
+    if unended:
+        return unended[0], "a literal or comment does not end"
+    return (_unpaired(code), "a bracket has no partner") if brackets and not is_paired(code) else None
+
+
+def checked(source: Source, tokens: Tokens) -> Tokens:
+    """Refuse plainly broken source, in which lost sites would look like paid debt."""
+    if tokens.fault and not source.lenient:
+        at, cause = tokens.fault
+        raise Unmeasurable(f"{cause}; fix it or exclude it", source.position(at)[0])
+    return tokens
 
 
 def _unpaired(code: str) -> int:

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ratchets.languages.masks import LITERAL, Tokens, checked
+from ratchets.languages.masks import LITERAL, Tokens, checked, fault, overwritten
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _token(grammar: str) -> re.Pattern[str]:
 
 def tokens(source: Source) -> Tokens:
     """Raises `Unmeasurable` for source that is plainly broken. Brackets may not pair, on account of `#if`."""
-    return checked(source, source.once(_read), brackets=False)
+    return checked(source, source.once(_read))
 
 
 def _read(source: Source) -> Tokens:
@@ -91,7 +91,8 @@ def _read(source: Source) -> Tokens:
         elif text[start] != "'" and (text[start] != "`" or grammar == "go"):
             strings.append((start, at))
         holes.append((start, at, (" " if is_comment else LITERAL) * (at - start)))
-    return Tokens.of(text, comments, strings, holes, unended)
+    code = overwritten(text, holes)
+    return Tokens(comments, strings, code, fault(code, unended, brackets=False))
 
 
 def _comment_end(text: str, at: int, nested: bool) -> int:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages.base import of_kinds, parse, span
-from ratchets.languages.masks import LITERAL, Tokens, checked
+from ratchets.languages.masks import LITERAL, Tokens, checked, fault, overwritten
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -244,4 +244,5 @@ def _read(source: Source) -> Tokens:
     text = source.text
     lexer = _Lexer(text, source.language.grammar or "")
     lexer.code(lexer.comment(0, len(text.partition("\n")[0])) if text.startswith("#!") else 0)
-    return Tokens.of(text, lexer.comments, lexer.strings, lexer.holes, lexer.unended)
+    code = overwritten(text, lexer.holes)
+    return Tokens(lexer.comments, lexer.strings, code, fault(code, lexer.unended, brackets=True))

@@ -31,8 +31,10 @@ def _quoted(template: str, quote: str) -> str:
 _TOKEN = re.compile("|".join((r"#[^\n]*+", _quoted(_STRING, '"'), _quoted(_STRING, "'"))), re.DOTALL)
 _PREFIX = re.compile(r"(?<!\w)(?:[rR][bBfFtT]|[bBfFtT][rR]|[rRbBfFtTuU])\Z")
 _DEFINITION = re.compile(r"(?:def|class)[\s\\]")
-_DOCSTRING = re.compile(r"[\s\\]*+((?:\([\s(]*+[rRuU]?\0(?:\s*+[rRuU]?\0)*+[\s)]*\))|[rRuU]?\0(?:(?:[ \t]|\\\n)*+"
-                        r"[rRuU]?\0)*+)[ \t]*+(?=[\n;]|\Z)")  # fmt: skip
+_DOCSTRING = re.compile(
+    r"[\s\\]*+((?:\([\s(]*+[rRuU]?\0(?:\s*+[rRuU]?\0)*+[\s)]*\))|[rRuU]?\0(?:(?:[ \t]|\\\n)*+[rRuU]?\0)*+)"
+    r"[ \t]*+(?=[\n;]|\Z)"
+)
 _HEADER_MARK = re.compile(r"[:()\[\]{}]")
 
 
