@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 _PRIVATE = "private:"
 _FOR_DEVELOPMENT = """
-    tests/ test/ __tests__/ __mocks__/ test_*.py *_test.py tests.py conftest.py *.test.* *.spec.* *.test-d.* *.bench.*
+    tests/ test/ __*test*__/ __mocks__/ test_*.py *_test.py tests.py conftest.py *.test.* *.spec.* *.test-d.* *.bench.*
     *.stories.* *.cy.* .*rc.* .storybook/ setupTests.* /*.config.* /*.conf.* /*.setup.* /*.workspace.* /gulpfile.*
     /Gruntfile.* /build.* /setup.py /noxfile.py /tasks.py /hatch_build.py /.github/ /bench/ /benchmarks/ /cypress/
-    /doc/ /docs/ /e2e/ /examples/ /scripts/ /tools/
+    __fixtures__/ /doc/ /docs/ /e2e/ /examples/ /scripts/ /tools/
 """
 """From the folder of the nearest manifest."""
 

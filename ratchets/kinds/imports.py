@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ratchets.errors import BadSetting
+from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
 from ratchets.modules.boundaries import Boundary
 from ratchets.modules.cycles import Cycles
 from ratchets.modules.graph import Graph
-from ratchets.modules.layout import PYTHON_MODULES, is_manifest
+from ratchets.modules.layout import is_manifest
 from ratchets.modules.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
 from ratchets.modules.selectors import ANY_OUTSIDE, Layers, Selectors
 from ratchets.modules.statements import LAZY, TYPE_ONLY, statements
-from ratchets.modules.targets import Origin, Resolved, Target
+from ratchets.modules.targets import PYTHON_FILES, Origin, Resolved, Target
 from ratchets.sites import Measured, Site
 
 if TYPE_CHECKING:
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 
 CYCLE = "cycle"
 _LAYER = "layer:"
+_NEVER_FIRST_PARTY = frozenset(
+    {"abc", "asyncio", "collections", "contextlib", "dataclasses", "datetime", "enum", "functools", "itertools"}
+    | {"logging", "os", "re", "sys", "time", "typing"}
+)
+"""The standard library needs these itself, so no project can put its own in their place."""
 _identity = lru_cache(maxsize=None)(fingerprint)
 
 
@@ -61,7 +67,7 @@ class Imports(Kind):
             "default": [],
             "description": "Forms of import that are free, and that no chain follows.",
         },
-        "generated": strings("First-party modules or paths that are not in the repository. Chains end there."),
+        "generated": strings("First-party modules or paths at which chains end, and that need not exist."),
         **OPTIONS,
     }
     examples = (
@@ -100,18 +106,36 @@ class Imports(Kind):
         if not (self._entries or settings["cycles"]):
             raise BadSetting("forbid", "the rule forbids nothing; give it `forbid`, `layers` or `cycles = true`")
         self.is_transitive: bool = settings["transitive"] and bool(self._entries)
-        self._follows: bool = self.is_transitive or settings["cycles"]
+        self.follows: bool = self.is_transitive or settings["cycles"]
+        self.forbidden, self.layered = Boundary(self.forbid.key), Boundary(self.layers.key)
+        self._words = [entry.word for entry in self._entries]
+        self._former: Resolver | None = None
 
     def scan(self, source: Source) -> Iterable[Site]:
-        return statements(source, self.settings["allow"])
+        found = statements(source, self.settings["allow"])
+        if not source.path.endswith(PYTHON_FILES):
+            return found
+        words = [word for word in self._words if word and word not in source.path]
+        if self.follows or len(words) < len(self._words):
+            return [site for site in found if not self._is_harmless(site.key)]
+        # Most files then have nothing to resolve, and a branch check need not list the repository.
+        if source.text.isascii() and not any(word in source.text for word in words):
+            return ()
+        return [site for site in found if any(word in site.key for word in words)]
+
+    def _is_harmless(self, key: str) -> bool:
+        """Whether a Python import need not even be cached."""
+        module, *members = key.split(" ")
+        target = Target(Origin.BUILT_IN, (module,), ".", "", module.partition(".")[0], (*members,))
+        return target.package in _NEVER_FIRST_PARTY and not self.forbid.key(target)
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
         changed = [*edited, *added_or_deleted]
         if any(map(is_manifest, changed)):
             return True
-        if self._follows:
+        if self.follows:
             # Any file can be imported, so one that comes or goes can end or mend a chain.
-            return bool(added_or_deleted) or any(path.endswith((*SOURCE, *PYTHON_MODULES)) for path in edited)
+            return bool(added_or_deleted) or any(path.endswith((*SOURCE, ".toml")) for path in edited)
         return any(
             may_be_top_level(path, self.folder) if entry.text == ANY_OUTSIDE else entry.turns_on(path)
             for entry in self._entries
@@ -121,11 +145,14 @@ class Imports(Kind):
     def link(self, tree: Tree, paths: list[str]) -> Measured:
         resolver = Resolver(tree, self.settings, self.folder)
         judge = _Judge(self, resolver)
-        if not self._follows:
+        if not self.follows:
             return each_file(
                 tree.scanned(paths), paths, lambda path, raw: judge.sites(path, resolver.imports(path, raw))
             )
-        graph = Graph(resolver, self.is_transitive, self._generated.key)
+        if self._former:
+            resolver.inherit(self._former)
+        self._former = resolver
+        graph = Graph(resolver, self.is_transitive, self._generated)
         graph.explore(tree, paths)
         judge.follow(graph, set(paths))
         known = Measured({}, graph.failed, graph.notes)
@@ -137,7 +164,7 @@ class _Judge:
 
     def __init__(self, rule: Imports, resolver: Resolver) -> None:
         self._rule, self._resolver = rule, resolver
-        self._forbidden, self._layered = Boundary(rule.forbid.key), Boundary(rule.layers.key)
+        self._forbidden, self._layered = rule.forbidden, rule.layered
         self._cycles: Cycles | None = None
         self._package: dict[str, str] = {}
         self._scope: Collection[str] = ()
@@ -150,8 +177,12 @@ class _Judge:
             self._forbidden.follow(graph)
         if self._rule.is_transitive and self._rule.layers.entries:
             # A file in a layer answers for its own imports.
-            measured = (path for path in scope if path not in graph.failed)
-            self._layered.follow(graph, closed={path for path in measured if self._layer_of(path)})
+            closed = set()
+            for path in scope:
+                with suppress(Unmeasurable):  # `sites` reports it.
+                    if path not in graph.failed and self._layer_of(path):
+                        closed.add(path)
+            self._layered.follow(graph, closed)
 
     def sites(self, path: str, imports: Imported) -> list[Site]:
         return [*self._against_forbid(path, imports), *self._against_layers(path, imports), *self._on_cycles(imports)]

@@ -21,7 +21,7 @@ class Boundary:
     """Sorts modules under keys. Which keys a file may not import is the caller's to say."""
 
     def __init__(self, key_of: Callable[[Target], str | None]) -> None:
-        self._key_of = Memo(key_of)
+        self._key_of = key_of
         self._hits = Memo(self._direct)
         self._routes: dict[str, Routes] = {}
         self._reaches: dict[str, list[str]] = {}
@@ -30,12 +30,13 @@ class Boundary:
     def _direct(self, found: Resolved) -> dict[str, str]:
         hits: dict[str, str] = {}
         for target in found.targets:
-            if key := self._key_of[target]:
+            if key := self._key_of(target):
                 hits.setdefault(key, target.label)
         return hits
 
     def follow(self, graph: Graph, closed: Collection[str] = ()) -> None:
-        """From now on chains count too, unless they lead through a `closed` file."""
+        """From now on the chains of this graph count too, unless they lead through a `closed` file."""
+        self._routes, self._reaches = {}, {}
         ends: dict[str, dict[str, str]] = {}
         hits = self._hits
         for path, imports in graph.imports.items():
@@ -51,8 +52,9 @@ class Boundary:
 
     def crossings(self, imports: Imported, loaded: Collection[str], keys: Collection[str] | None) -> Iterator[Crossing]:
         """One for each import and key, among `keys` if they are given. `loaded` is the importer and its packages."""
-        for site, found in imports:
-            chains = {key: [label] for key, label in self._hits[found].items()} if self._hits[found] else {}
+        hits, reaching = self._hits, self._reaches.keys()
+        for site, found in [pair for pair in imports if hits[pair[1]] or not reaching.isdisjoint(pair[1].files)]:
+            chains = {key: [label] for key, label in hits[found].items()}
             for start in found.files:
                 for key in self._reaches.get(start, ()) if start != site.path else ():
                     wanted = key not in chains and (keys is None or key in keys)

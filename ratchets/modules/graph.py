@@ -14,17 +14,20 @@ from ratchets.sites import Problem
 if TYPE_CHECKING:
     from ratchets.kinds.base import Tree
     from ratchets.modules.resolver import Imported, Resolver
+    from ratchets.modules.selectors import Selectors
 
 LONGEST_CHAIN = 24
 """The files of a chain that are printed, so that the output stays linear in the size of the graph."""
 GAP = "..."
+_REACHED = "{}; files in scope import it, so only `generated` can exclude it"
 
 
 class Graph:
-    def __init__(self, resolver: Resolver, with_packages: bool, is_generated: Callable[[Target], object]) -> None:
+    def __init__(self, resolver: Resolver, with_packages: bool, generated: Selectors) -> None:
         """`with_packages` makes each Python file load the `__init__.py` above it."""
         self._resolver, self._with_packages = resolver, with_packages
-        self._blind = Memo[Resolved, list[Target]](lambda found: [t for t in found.blind if not is_generated(t)])
+        self._generated = generated
+        self._followed = Memo[Resolved, Resolved](self._without_generated)
         self.imports: dict[str, Imported] = {}
         self.loads: dict[str, list[str]] = {}
         """What each file's imports load, but for the exempted ones."""
@@ -38,7 +41,8 @@ class Graph:
         seen, batch = set(paths), paths
         while batch:
             scanned, reached = tree.scanned(batch), set()
-            self.failed |= scanned.failed
+            for path, (cause, line) in scanned.failed.items():
+                self.failed[path] = Problem(cause if batch is paths else _REACHED.format(cause), line)
             self.notes |= scanned.notes
             for path in batch:
                 self.imports[path], self.loads[path] = [], []
@@ -61,13 +65,17 @@ class Graph:
                 found[other].append(path)
         return found
 
+    def _without_generated(self, found: Resolved) -> Resolved:
+        return Resolved(tuple(target for target in found.targets if not self._generated.key(target)))
+
     def _add(self, path: str) -> None:
         loads = self.loads[path]
         for site, found in self.imports[path]:
             if site.exemption is None:
-                loads += found.files
-                if found.blind and self._blind[found]:
-                    self.failed.setdefault(path, Problem(_why_blind(self._blind[found][0]), site.line))
+                followed = self._followed[found] if self._generated.entries else found
+                loads += followed.files
+                if followed.blind:
+                    self.failed.setdefault(path, Problem(_why_blind(followed.blind[0]), site.line))
         if self._with_packages and path.endswith(PYTHON_FILES) and (above := self._resolver.python.package_of(path)):
             self.package[path] = above
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -66,17 +66,31 @@ def is_manifest(path: str) -> bool:
     """Whether resolution may read this file."""
     name = path.rpartition("/")[2]
     if name.endswith(".json"):
-        return name == "package.json" or any(word in path for word in ("tsconfig", "jsconfig", "typescript"))
+        return name == "package.json" or any(word in path for word in ("config", "base", "paths", "typescript"))
     return name in (*PYTHON_PROJECTS, "pnpm-workspace.yaml") or (name.endswith((".txt", ".in")) and "require" in path)
 
 
 class Layout:
     def __init__(self, tree: Tree, folder: str) -> None:
-        self.paths, self.folder = tree.paths, folder
-        self._tree = tree
+        self._tree, self.folder = tree, folder
         self.texts: dict[str, str | None] = {}
         """Every file that was read. Resolution depends on nothing but these and `paths`."""
         self._documents: dict[str, dict[str, Any] | Unmeasurable] = {}
+
+    @cached_property
+    def paths(self) -> Collection[str]:
+        return self._tree.paths
+
+    def changes_since(self, former: Layout) -> set[str] | None:
+        """The paths that only one of two snapshots has. `None` if their manifests differ."""
+        changed = set(self.paths).symmetric_difference(former.paths)
+        if any(map(is_manifest, changed)):
+            return None
+        for path, text in former.texts.items():
+            self._read(path, str)
+            if text is None or self.texts[path] != text:
+                return None
+        return changed
 
     @cached_property
     def notable(self) -> list[str]:

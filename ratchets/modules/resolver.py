@@ -43,6 +43,14 @@ class Resolver:
     def __init__(self, tree: Tree, settings: Mapping[str, Any], folder: str) -> None:
         self.layout, self._settings = Layout(tree, folder), settings
 
+    def inherit(self, former: Resolver) -> None:
+        """Take over the answers for another snapshot that hold for this one too, which are normally nearly all."""
+        changed = self.layout.changes_since(former.layout)
+        if changed is not None and "python" in vars(former):
+            self.python.inherit(former.python, changed)
+        if changed == set() and "ecmascript" in vars(former):
+            self.ecmascript.inherit(former.ecmascript)
+
     @cached_property
     def python(self) -> PythonResolver:
         from ratchets.modules.python.resolver import PythonResolver

@@ -64,6 +64,11 @@ class Selector:
             return not self.text.endswith("/") and self._paths(_ENDING.sub("", target.path))
         return any(self._paths(target.path + ending) for ending in (".ts", ".js", "/index.ts"))
 
+    @property
+    def word(self) -> str | None:
+        """What any Python import that it matches spells, if the importer's path does not. `None` if nothing is sure."""
+        return None if self._is_glob or self._has_paths else self.text.rpartition(".")[2]
+
     def turns_on(self, path: str) -> bool:
         """Whether adding or deleting this file can move an import in or out of the entry's paths."""
         stem = _INDEX.sub("", _ENDING.sub("", path))
@@ -129,10 +134,13 @@ class Layers:
         self.entries.sort(key=lambda entry: -len(entry.text))
 
     def key(self, target: Target) -> str | None:
-        """The layer that a first-party module is in."""
+        """The layer of a first-party module: the longest entry or, among words for folders, the outermost."""
         if not target.path:
             return None
-        return next((entry.text for entry in self.entries if entry.key(target)), None)
+        found = (entry.text for entry in self.entries if entry.key(target))
+        if target.separator == ".":
+            return next(found, None)
+        return min(found, key=lambda text: -1 if "/" in text else f"/{target.path}".find(f"/{text}/"), default=None)
 
     def closed_to(self, layer: str) -> list[str]:
         """The layers that this one may not import."""

@@ -1,7 +1,10 @@
 """What a branch is blamed for, and what it is not."""
 
+from unittest import mock
+
 import pytest
 
+from ratchets.kinds.imports import Imports
 from tests.imports.support import rule
 from tests.support import lines
 
@@ -73,6 +76,17 @@ def test_a_chain_may_change_its_route(repo):
 def test_a_direct_import_can_change_without_its_file(repo, forbid, base, change):
     repo.adopt(rule(forbid=[forbid]), base).write(change)
     assert repo.check().growth == [f"{next(iter(base))}:1"]
+
+
+@pytest.mark.parametrize(
+    "change", [{"app/new.py": "import os\n"}, {"app/new/__init__.py": ""}, {"src/new/index.ts": ""}]
+)
+def test_a_direct_rule_reads_only_what_changed(repo, change):
+    repo.adopt(rule(forbid=["*", "app.db", "src/server/"]), {"app/__init__.py": ""})
+    repo.write(change)
+    with mock.patch.object(Imports, "link", autospec=True, side_effect=Imports.link) as link:
+        assert repo.check().verdict == (0,)
+    assert {path for call in link.call_args_list for path in call.args[2]} == change.keys()
 
 
 def test_paths_start_at_the_configuration(repo):

@@ -1,5 +1,9 @@
 """Chains, layers and cycles."""
 
+import random
+import re
+from itertools import pairwise
+
 import pytest
 
 from tests.imports.support import messages, rule, sites, unmeasured
@@ -55,6 +59,38 @@ def test_a_broken_file_on_the_way_is_unmeasured(repo):
     assert repo.check().verdict == (0,)
     repo.write({"a.py": "import (\n"})
     assert unmeasured(repo.check()) == ["a.py:1"]
+    assert sites(repo, {}, generated=["a"], **START) == []
+
+
+@pytest.mark.parametrize(
+    ("base", "change"),
+    [
+        ({}, {"app/extra.py": HEAVY}),
+        ({}, {"app/extra/__init__.py": HEAVY}),
+        ({"app/extra.py": HEAVY, "app/extra/__init__.py": ""}, {"app/extra/__init__.py": None}),
+        ({"app/extra/a.py": ""}, {"app/extra/__init__.py": HEAVY}),
+    ],
+)
+def test_a_file_that_comes_or_goes_changes_what_an_import_loads(repo, base, change):
+    repo.adopt(rule(**START), {**APP, "cli.py": "from app import extra\n", **base}).write(change)
+    assert repo.check().growth == ["cli.py:1"]
+
+
+def test_the_base_is_resolved_by_its_own_files_and_manifests(repo):
+    config = rule(forbid=["heavy"], transitive=True, include=["cli.*"])
+    files = {"cli.js": 'import "#a";\n', "cli.py": "import old\n", "old.py": "import heavy\n"}
+    manifest = '{{"imports": {{"#a": "./{}.js"}}}}'.format
+    repo.adopt(config, {**files, "a.js": "", "b.js": 'import "heavy";\n', "package.json": manifest("a")})
+    repo.write({"old.py": None, "old/__init__.py": "import heavy\n"})
+    assert repo.check().verdict == (0,)
+    repo.write({"old.py": files["old.py"], "old/__init__.py": None, "package.json": manifest("b")})
+    assert repo.check().growth == ["cli.js:1"]
+
+
+def test_the_standard_library_can_be_forbidden(repo):
+    files = {"cli.py": "import a\nimport os\n", "a.py": "import asyncio.tasks\nfrom os import system\n"}
+    found = sites(repo, files, **START | {"forbid": ["asyncio", "os.system"]})
+    assert found == ["cli.py:1 asyncio", "cli.py:1 os.system"]
 
 
 def test_a_gap_that_the_base_had_hides_no_other_chain(repo):
@@ -107,14 +143,22 @@ def test_transitive_layers_see_through_files_in_no_layer(repo):
     assert "app/core.py -> app/util.py -> app/web.py" in messages(result)
 
 
-@pytest.mark.parametrize("layers", [["ui", "domain"], ["src/ui/", "src/domain/**"]])
+@pytest.mark.parametrize("layers", [["ui", "domain"], ["src/ui/", "src/domain/**"], ["@/ui", "@/domain"]])
 def test_layers_of_typescript_are_folders(repo, layers):
     files = {
         "src/ui/a.ts": 'import "../domain/b";\nimport "./c";\n',
         "src/ui/c.ts": "",
+        "src/ui/domain/d.ts": 'import "../c";\n',
+        "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}',
         "src/domain/b.ts": 'import "../ui/c";\nimport "ui";\n',
     }
     assert sites(repo, files, layers=layers) == [f"src/domain/b.ts:1 layer:{layers[0]}"]
+
+
+def test_a_broken_manifest_leaves_a_layer_unmeasured(repo):
+    repo.adopt(rule(layers=["ui", "domain"], transitive=True), {"ui/a.ts": "", "domain/b.ts": 'import "fs";\n'})
+    repo.write({"package.json": "{"})
+    assert unmeasured(repo.check()) == ["domain/b.ts:1"]
 
 
 def test_each_import_on_a_cycle_is_a_site(repo):
@@ -142,3 +186,28 @@ def test_an_allowed_form_closes_no_cycle(repo):
     files = {"a.ts": 'import "./b";\n', "b.ts": 'import type { A } from "./a";\n'}
     assert sites(repo, files, cycles=True, allow=["type-only"]) == []
     assert sites(repo, files, cycles=True, allow=["lazy"]) == ["a.ts:1 cycle", "b.ts:1 cycle"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_graphs_agree_with_plain_search(repo, seed):
+    choose = random.Random(seed)
+    names = [f"m{n}" for n in range(12)]
+    edges = {name: choose.sample([*names, "torch"], choose.randint(0, 3)) for name in names}
+
+    def reached(start, avoided=None):
+        found = [start] * (start != avoided)
+        for name in found:
+            found += [other for other in edges.get(name, ()) if other not in (*found, avoided)]
+        return found
+
+    imports = [(name, line, other) for name in names for line, other in enumerate(edges[name], 1)]
+    expected = [f"{name}.py:{line} cycle" for name, line, other in imports if name in reached(other)]
+    expected += [f"{name}.py:{line} torch" for name, line, other in imports if "torch" in reached(other, name)]
+    files = {f"{name}.py": "".join(f"import {other}\n" for other in edges[name]) for name in names}
+    repo.adopt(rule(forbid=["torch"], transitive=True, cycles=True)).write(files)
+    findings = repo.check().findings("growth")
+    assert sorted(f"{f['path']}:{f['line']} {f['key']}" for f in findings) == sorted(expected)
+    for finding in findings:
+        chain = re.findall(r"m\d+|torch", finding["message"].partition(": ")[2])
+        assert all(other in edges[name] for name, other in pairwise(chain)), finding
+        assert len(set(chain[1:])) == len(chain[1:]), finding

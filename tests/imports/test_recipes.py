@@ -83,7 +83,8 @@ def test_the_entry_point_loads_nothing_heavy(repo):
 
 def test_a_bundle_loads_only_what_is_installed_with_it(repo):
     fine = 'require("ws"),require("node:fs"),require("./chunk.js"),import("@opentelemetry/api"),require("fsevents");\n'
-    repo.adopt(BUNDLE, {**WORKSPACE, "apps/cli/dist/cli.js": fine})
+    aliases = '{"compilerOptions": {"paths": {"@acme/*": ["./packages/*/src"]}}}'
+    repo.adopt(BUNDLE, {**WORKSPACE, "tsconfig.json": aliases, "apps/cli/dist/cli.js": fine})
     assert repo.check("--artifacts").verdict == (0,)
     repo.write({"apps/cli/dist/cli.js": fine + '__require("@acme/db");\nfunction f(){import("chalk")}\n'})
     assert repo.check("--artifacts").growth == ["apps/cli/dist/cli.js:2", "apps/cli/dist/cli.js:3"]

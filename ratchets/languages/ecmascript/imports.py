@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 
 _NAME = r"[\w$]+"
 _LIST = r"\{(?P<list>[^{}]*)\}"
-_FROM = r'\s*from\s*(?P<module>"+)'
+_FROM = r'\s*+from\s*+(?P<module>"+)'
 _STATEMENTS = (
-    rf"import(?![\w$])\s*(?:(?P<phase>type|typeof|defer|source)(?![\w$])\s*)??"
-    rf"(?:{_NAME}|(?P<default>{_NAME}\s*,\s*)?(?:\*\s*as\s+{_NAME}|{_LIST})){_FROM}",
-    rf'export(?![\w$])\s*(?P<phase>type)?\s*(?:\*(?:\s*as\s*(?:{_NAME}|"+))?|{_LIST}){_FROM}',
-    r'import\s*(?P<module>"+)',
+    rf"import(?![\w$])\s*+(?:(?P<phase>type|typeof|defer|source)(?![\w$])\s*+)??"
+    rf"(?:{_NAME}|(?P<default>{_NAME}\s*+,\s*+)?(?:\*\s*+as\s++{_NAME}|{_LIST})){_FROM}",
+    rf'export(?![\w$])\s*+(?P<phase>type)?\s*+(?:\*(?:\s*+as\s*+(?:{_NAME}|"+))?|{_LIST}){_FROM}',
+    r'import\s*+(?P<module>"+)',
 )
-_TYPE_ITEM = re.compile(r'\s*type\s+(?!as\s+[\w$]+\s*$)[\w$"]')
-_ARGUMENT = r'\s*(?:\?\.|<[^<>()]*>)?\(\s*(?P<module>"+)\s*(?:\)|,|as\b)'
-_MEMBER_OF_TYPE = re.compile(r"\s*(?:\.\s*(?!(?:then|catch|finally)\b)[\w$]|\[)")
-_TYPE_QUERY = re.compile(r"\btypeof\s*\(?\s*\Z")
-_TYPE_REQUIRE = re.compile(rf"\bimport\s+type\s+{_NAME}\s*=\s*\Z")
-_MADE_REQUIRE = re.compile(rf"(?<![\w$])({_NAME})\s*=\s*(?:\(0,\s*)?(?:[\w$]+\.)?_*createRequire\d*\)?\s*\(")
+_TYPE_ITEM = re.compile(r'\s*+type\s++(?!as\s++[\w$]+\s*+$)[\w$"]')
+_ARGUMENT = r'\s*+(?:\?\.|<[^<>()]*>)?\(\s*+(?P<module>"+)\s*+(?:\)|,|as\b)'
+_MEMBER_OF_TYPE = re.compile(r"\s*+(?:\.\s*+(?!(?:then|catch|finally)\b)[\w$]|\[)")
+_TYPE_QUERY = re.compile(r"\btypeof\s*+\(?\s*+\Z")
+_TYPE_REQUIRE = re.compile(rf"\bimport\s++type\s++{_NAME}\s*+=\s*+\Z")
+_MADE_REQUIRE = re.compile(rf"(?<![\w$])({_NAME})\s*+=\s*+(?:\(0,\s*+)?(?:[\w$]+\.)?_*createRequire\d*\)?\s*+\(")
 _DECLARATION_FILE = re.compile(r"\.d\.(?:\w+\.)?[cm]?ts$")
 _ESCAPE = re.compile(r"\\(?:x(\w\w)|u\{?([0-9a-fA-F]{4})\}?|(.))", re.DOTALL)
 _FUNCTIONS = ("function_expression", "arrow_function", "generator_function")

@@ -39,6 +39,7 @@ class EcmaScriptResolver:
         self.packages = packages.Packages(layout)
         self._paths, self._tsconfigs = layout.paths, Tsconfigs(layout, self.packages)
         self._folder, self._conditions = layout.folder, settings.get("conditions")
+        self._is_built = "artifacts" in settings
         self._aliases: dict[str, list[str]] = {}
         for name, path in settings.get("aliases", {}).items():
             alias, target = name.removesuffix("*").removesuffix("/"), joined(layout.folder, path.removesuffix("*"))
@@ -53,9 +54,26 @@ class EcmaScriptResolver:
         """Resolves the specifiers of one file."""
         return self._readers[folder_of(path), path.endswith(_COMPILED)].__getitem__
 
+    def inherit(self, former: EcmaScriptResolver) -> None:
+        """`former` has the same paths and manifests."""
+        for place, answers in former._readers.items():
+            self._readers[place].update(answers)
+
     def describe(self, path: str) -> Target:
-        """A first-party file, with the name that it has in its package."""
-        return Target(Origin.FILE, (*self._in_package(path), path)[:1], "/", path)
+        """A first-party file, with the names that it has in its package and under aliases."""
+        names = (*self._in_package(path), *self._under_aliases(folder_of(path), path))
+        return Target(Origin.FILE, names or (path,), "/", path)
+
+    def _under_aliases(self, folder: str, path: str) -> list[str]:
+        """The specifiers with which the files of a folder could ask for a path, without its ending."""
+        stem = _OUTPUT.sub("", path)
+        return [
+            pattern[:-1] + stem[len(place) - 1 :]
+            for table in (self._aliases, *(config.paths for config in self._tsconfigs.above[folder]))
+            for pattern, places in table.items()
+            for place in places
+            if pattern.endswith("/*") and place.endswith("*") and stem.startswith(place[:-1])
+        ]
 
     def _in_package(self, path: str) -> tuple[str, ...]:
         owner = self._owners[folder_of(path)]
@@ -103,6 +121,7 @@ class EcmaScriptResolver:
         for path in found or [would_be]:
             crosses = bool(path) and self._owners[folder_of(path)] is not self._owners[folder]
             names = (specifier, *(self._in_package(path) if crosses else ()), *self._top_folder(folder, path))
+            names += (*self._under_aliases(folder, path),)
             targets.append(Target(Origin.FILE if found else Origin.MISSING, names, "/", path))
         return tuple(targets)
 
@@ -130,7 +149,8 @@ class EcmaScriptResolver:
         """The paths of an alias that claims the specifier, and paths at which any specifier is tried."""
         claimed: list[str] = []
         tried: list[str] = []
-        configs = self._tsconfigs.above[folder]
+        # Node knows no aliases, and it is Node that loads an artifact.
+        configs = [] if self._is_built else self._tsconfigs.above[folder]
         for table in (self._aliases, *(config.paths for config in configs)):
             if match := files.best_match(table, specifier):
                 paths = [joined("", path.replace("*", match[1])) for path in table[match[0]]]

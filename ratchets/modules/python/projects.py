@@ -93,6 +93,8 @@ class Projects:
         return [as_folder(joined(folder, name)) for name in (*filter(None, named), "src", ".")]
 
     def _manifest(self, folder: str) -> Manifest | None:
+        if not (self.is_project(folder) or folder in self._requirements_files):
+            return None
         path = folder + "pyproject.toml"
         document = self._layout.document(path, _toml)
         project, poetry = field(path, document, "project", dict), field(path, document, "tool.poetry", dict)

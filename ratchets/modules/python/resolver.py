@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ratchets.modules.layout import Layout, Memo, folder_of, upwards
+from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo, folder_of, upwards
 from ratchets.modules.python.distributions import STANDARD
 from ratchets.modules.python.projects import Projects
 from ratchets.modules.python.roots import Home, Roots, Search
@@ -17,8 +17,9 @@ class PythonResolver:
         self.projects = Projects(layout, settings.get("provides", {}))
         self._roots = Roots(layout, self.projects, settings.get("roots", ()))
         self._paths = layout.paths
+        self._packages = Memo(self._package_in)
         self._files = Memo(self._roots.file_of)
-        self._targets = Memo(self.describe)
+        self._targets = Memo(self._describe)
         self._homes = Memo[tuple[Search, str], list[Home]](lambda key: self._roots.homes(*key))
         self._absolute = Memo[Search, Memo[str, Resolved]](
             lambda at: Memo(lambda key: Resolved(self._by_name(at, key)))
@@ -37,9 +38,32 @@ class PythonResolver:
             return lambda key: (relative if key[0] == "." else others if _top(key) == own else absolute)[key]
         return lambda key: relative[key] if key[0] == "." else absolute[key]
 
+    def inherit(self, former: PythonResolver, changed: Collection[str]) -> None:
+        """`former` has the same manifests. A module that came or went bears only on imports that spell its name."""
+        modules = [path for path in changed if path.endswith(PYTHON_MODULES)]
+        folders = self._roots.folders ^ former._roots.folders if modules else set()
+        if any("/__init__." in f"/{path}" and folder_of(path) not in folders for path in modules):
+            return  # A folder became a package, or ceased to be one, and that moves roots.
+        if not modules:
+            self._roots.search.update(former._roots.search)
+            self._targets.update(former._targets)
+        words = {path.rstrip("/").rpartition("/")[2].partition(".")[0] for path in (*modules, *folders)}
+
+        def holding(answers: dict[str, Resolved]) -> dict[str, Resolved]:
+            if not words:
+                return answers
+            return {key: found for key, found in answers.items() if words.isdisjoint(key.replace(".", " ").split())}
+
+        for search, answers in former._absolute.items():
+            self._absolute[search].update(holding(answers))
+        for folder, answers in former._relative.items():
+            self._relative[folder].update(holding(answers))
+
     def package_of(self, path: str) -> str | None:
         """The nearest `__init__.py` that is loaded before a file."""
-        folder = folder_of(path.removesuffix("/__init__.py"))
+        return self._packages[folder_of(path.removesuffix("/__init__.py"))]
+
+    def _package_in(self, folder: str) -> str | None:
         roots = self._roots.search[folder].sure
         for up in upwards(folder):
             if up in roots:
@@ -50,31 +74,35 @@ class PythonResolver:
 
     def describe(self, path: str) -> Target:
         """A first-party file, with every dotted name that it may have."""
+        return self._targets[path]
+
+    def _describe(self, path: str) -> Target:
         folder = folder_of(path)
         stem = path[len(folder) :].partition(".")[0]
         return Target(Origin.FILE, self._names(folder, "" if stem == "__init__" else stem) or (path,), ".", path)
 
     def _names(self, folder: str, rest: str) -> tuple[str, ...]:
-        return tuple(name for prefix in self._roots.prefixes[folder] if (name := (prefix + rest).rstrip(".")))
+        return (*[name for prefix in self._roots.prefixes[folder] if (name := (prefix + rest).rstrip("."))],)
 
     def _by_place(self, folder: str, key: str) -> Targets:
         module, *members = key.split(" ")
         rest = module.lstrip(".")
-        root = next(iter(list(upwards(folder))[len(module) - len(rest) - 1 :]), None)
-        if root is None:
-            return (Target(Origin.MISSING, (module,), "."),)
-        return self._under(root, rest, members) or self._missing(
-            root, rest, members, self._names(root, rest) or (module,)
-        )
+        root = folder
+        for _ in range(len(module) - len(rest) - 1):
+            if not root:
+                return (Target(Origin.MISSING, (module,), "."),)
+            root = folder_of(root[:-1])
+        found = self._under(root, rest, members)
+        return found or self._missing(root, rest, members, self._names(root, rest) or (module,))
 
     def _by_name(self, search: Search, key: str) -> Targets:
         module, *members = key.split(" ")
         top = module.partition(".")[0]
         homes = self._homes[search, top]
-        whole = [home for home in homes if self._files[home.root + top]]
+        whole = [home for home in homes if self._files[home.root + top]] if homes else homes
         partial_hit: Targets = ()
-        for root, project in [*whole, *(home for home in homes if home not in whole)]:
-            found = tuple(_called(target, module, root, project) for target in self._under(root, module, members))
+        for root, project in whole + [home for home in homes if home not in whole]:
+            found = (*[_called(target, module, root, project) for target in self._under(root, module, members)],)
             if found and (whole or "." in module or members) and all(t.origin is not Origin.MISSING for t in found):
                 return found
             if any(target.origin is Origin.FILE for target in found):

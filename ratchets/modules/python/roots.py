@@ -89,6 +89,14 @@ class Roots:
         return self._projects.source_folders(folder) if is_top else []
 
     def _search(self, folder: str) -> Search:
+        outer = folder_of(folder[:-1])
+        is_inner = folder and self.is_package(folder) and self.is_package(outer)
+        if (
+            is_inner
+            and is_sample(folder) == is_sample(outer)
+            and not (self._named[folder] or self._projects.at[folder])
+        ):
+            return self.search[outer]
         above = list(upwards(folder))
         sure = [*self._configured, *(root for up in above for root in self._named[up])]
         innermost = next((index for index, up in enumerate(above) if self.is_package(up)), 0)
