@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ratchets.modules.graph import Graph, Routes
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from ratchets.modules.resolver import Imported
     from ratchets.sites import Site
 
+Keys = frozenset[str] | None
+"""`None` is all of them."""
 Crossing = tuple["Site", str, list[str]]
 """An import, the key of what it reaches, and the chain from what it loads to that."""
 
@@ -26,6 +29,13 @@ class Boundary:
         self._routes: dict[str, Routes] = {}
         self._reaches: dict[str, list[str]] = {}
         """By file: the keys to which a way leads from it."""
+        self._concerned = Memo[Keys, Memo[Resolved, bool]](lambda keys: Memo(partial(self._may_cross, keys)))
+
+    def _may_cross(self, keys: Keys, found: Resolved) -> bool:
+        reached = [*self._hits[found]]
+        for path in found.files:
+            reached += self._reaches.get(path, ())
+        return bool(reached) and (keys is None or not keys.isdisjoint(reached))
 
     def _direct(self, found: Resolved) -> dict[str, str]:
         hits: dict[str, str] = {}
@@ -37,6 +47,7 @@ class Boundary:
     def follow(self, graph: Graph, closed: Collection[str] = ()) -> None:
         """From now on the chains of this graph count too, unless they lead through a `closed` file."""
         self._routes, self._reaches = {}, {}
+        self._concerned.clear()
         ends: dict[str, dict[str, str]] = {}
         hits = self._hits
         for path, imports in graph.imports.items():
@@ -50,10 +61,10 @@ class Boundary:
             for path in self._routes[key].distance:
                 self._reaches.setdefault(path, []).append(key)
 
-    def crossings(self, imports: Imported, loaded: Collection[str], keys: Collection[str] | None) -> Iterator[Crossing]:
+    def crossings(self, imports: Imported, loaded: Collection[str], keys: Keys) -> Iterator[Crossing]:
         """One for each import and key, among `keys` if they are given. `loaded` is the importer and its packages."""
-        hits, reaching = self._hits, self._reaches.keys()
-        for site, found in [pair for pair in imports if hits[pair[1]] or not reaching.isdisjoint(pair[1].files)]:
+        hits, concerned = self._hits, self._concerned[keys]
+        for site, found in [pair for pair in imports if concerned[pair[1]]]:
             chains = {key: [label] for key, label in hits[found].items()}
             for start in found.files:
                 for key in self._reaches.get(start, ()) if start != site.path else ():

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
-from ratchets.modules.layout import folder_of
+from ratchets.modules.layout import Memo, folder_of
 from ratchets.modules.targets import FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 
@@ -132,8 +132,10 @@ class Layers:
         if len(set(self._places.values())) == 1:
             raise BadSetting("layers", "one layer forbids nothing; name at least two")
         self.entries.sort(key=lambda entry: -len(entry.text))
+        self.key = Memo(self._key).__getitem__
+        self.closed_to = Memo(self._closed_to).__getitem__
 
-    def key(self, target: Target) -> str | None:
+    def _key(self, target: Target) -> str | None:
         """The layer of a first-party module: the longest entry or, among words for folders, the outermost."""
         if not target.path:
             return None
@@ -142,7 +144,7 @@ class Layers:
             return next(found, None)
         return min(found, key=lambda text: -1 if "/" in text else f"/{target.path}".find(f"/{text}/"), default=None)
 
-    def closed_to(self, layer: str) -> list[str]:
+    def _closed_to(self, layer: str) -> frozenset[str]:
         """The layers that this one may not import."""
         own = self._places[layer]
-        return [other for other, place in self._places.items() if place[0] <= own[0] and place != own]
+        return frozenset(other for other, place in self._places.items() if place[0] <= own[0] and place != own)

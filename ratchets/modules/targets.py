@@ -1,6 +1,6 @@
 """What resolution gives."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
@@ -10,7 +10,7 @@ _READABLE = endings_of(PYTHON, ECMASCRIPT)
 _UNREADABLE = (".vue", ".svelte", ".astro", ".mdx")
 
 
-class Origin(Enum):
+class Origin(IntEnum):
     FILE = auto()
     """A first-party file."""
     INERT = auto()
