@@ -21,7 +21,8 @@ class Stored(NamedTuple):
     """A baseline, and the bytes that it was read from."""
 
     baseline: Baseline
-    data: bytes | None
+    data: bytes | None = None
+    path: str = ""
 
 
 def is_conflicted(data: bytes | None) -> bool:
@@ -46,7 +47,7 @@ def parse(rule: Rule, data: bytes, rebuild: bool = False) -> Baseline:
         raise RatchetError(
             "\n".join([*(f"{path}: {problem}" for problem in problems[:10]), f"To mend it, {_RESTORE}."])
         )
-    entries = {(SCOPE, key): sign * count for part in ("names", "bounds") for key, count in table.get(part, {}).items()}
+    entries = {(SCOPE, key): sign * count for part in ("names", "scope") for key, count in table.get(part, {}).items()}
     for file, counts in table.get("files", {}).items():
         place = _place(rule, file)
         for key, count in counts.items():
@@ -67,9 +68,9 @@ def render(rule: Rule, baseline: Baseline) -> bytes:
         places.setdefault(place, []).append(dumps({key: number(rule.sign * count)}).rstrip("\n"))
     whole = places.pop(SCOPE, [])
     lines = [_HEADER + f"version = {VERSION}"]
-    if whole or rule.kind.distinct:
-        lines += ["", "[bounds]" if rule.is_bounded else "[names]", *whole]
-    if places or not rule.kind.distinct:
+    if whole or rule.is_pooled:
+        lines += ["", "[names]" if rule.kind.distinct and not rule.is_bounded else "[scope]", *whole]
+    if places or not rule.is_pooled:
         names = {place: dumps({_name(rule, place): 0}).removesuffix("0\n") for place in places}
         lines += ["", "[files]", *(f"{names[place]}{{ {', '.join(pairs)} }}" for place, pairs in places.items())]
     for (place, key), count, reason in baseline.records:
@@ -81,7 +82,7 @@ def render(rule: Rule, baseline: Baseline) -> bytes:
 
 def _unreal(table: dict[str, Any]) -> Iterator[str]:
     """TOML has `inf` and `nan`, which JSON Schema does not foresee, and which would allow anything."""
-    groups = [*table.get("files", {}).values(), table.get("names", {}), table.get("bounds", {})]
+    groups = [*table.get("files", {}).values(), table.get("names", {}), table.get("scope", {})]
     for group in [*groups, *table.get("accepted", ())]:
         for key, count in group.items():
             if isinstance(count, float) and count - count != 0:

@@ -14,6 +14,8 @@ from ratchets.rules import Rule, Shared
 OWN_FILE, PYPROJECT = "ratchet.toml", "pyproject.toml"
 LINE_CAP, TEST_LINE_CAP = 700, 1000
 
+_PATTERN_KEYS = ("include", "exclude", "test-files", "artifacts")
+
 Reader = Callable[[str], bytes | None]
 
 
@@ -100,7 +102,7 @@ def build(path: str, table: Any, read: Reader) -> Config:
         "rules": {"type": "object", "additionalProperties": {"type": "object"}}
     }
     where = "tool.ratchet" if path.endswith(PYPROJECT) else ""
-    problems = validation.mistakes(table, outline, where)
+    problems = validation.mistakes(table, outline, where) or [*_unusable(table, where)]
     shared = Shared(path, {} if problems else table)
     tables = table.get("rules") if isinstance(table, dict) else None
     rules: dict[str, Rule] = {}
@@ -131,7 +133,7 @@ def _mistakes(name: str, settings: dict[str, Any], key: str, earlier: dict[str, 
         found.append(f"{key}: another rule's name differs only in case, so their baselines would clash; rename one")
     kind_name = str(settings.get("kind", name))
     if kind := find_kind(kind_name):
-        found += validation.mistakes(settings, rule_schema(kind), key)
+        found += validation.mistakes(settings, rule_schema(kind), key) or _unusable(settings, key)
         if not found and settings.get("min", 0) > settings.get("max", settings.get("min", 0)):
             found.append(f"{key}.min: it is above `max`, so nothing can pass; lower it")
         if not found and "artifacts" in settings and settings.get("baseline") is False:
@@ -141,6 +143,23 @@ def _mistakes(name: str, settings: dict[str, Any], key: str, earlier: dict[str, 
     if "kind" in settings:
         return [*found, f"{key}.kind: there is no kind `{kind_name}`; {advice}"]
     return [*found, f"{key}: a rule with a name of its own needs `kind`; {advice}"]
+
+
+def _unusable(table: dict[str, Any], where: str) -> Iterator[str]:
+    """Values that fit the schema and can only be mistakes: patterns that match nothing, and `nan`."""
+    for name, value in table.items():
+        key = f"{where}.{name}".lstrip(".")
+        if isinstance(value, float) and value != value:
+            yield f"{key}: nan is not a number"
+        elif name in _PATTERN_KEYS:
+            for pattern in value:
+                if re.search(r"\\(?:\w|$)", pattern):
+                    yield f"{key}: in `{pattern}` a backslash escapes what follows it; write `/` between folders"
+                elif ".." in pattern.removeprefix("!").split("/"):
+                    yield f"{key}: `{pattern}` cannot leave the configuration's folder; move the configuration up"
+        elif name in ("overrides", "same-as"):
+            for nested in value if isinstance(value, list) else [value]:
+                yield from _unusable(nested, key)
 
 
 def _attach(name: str, settings: dict[str, Any], shared: Shared, read: Reader) -> dict[str, Any]:

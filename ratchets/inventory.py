@@ -37,8 +37,12 @@ class Stock:
 
     @property
     def debt(self) -> float:
-        """The sites or names; under a cap, what is above it; under a floor, what it holds."""
-        return number(self.rule.sign * sum(account.excess(account.current) for account in self.accounts.values()))
+        return debt_of(self.accounts)
+
+
+def debt_of(accounts: Accounts) -> float:
+    """The sites or names; under a cap, what is above it; under a floor, what it holds."""
+    return number(accounts.terms.sign * sum(account.excess(account.current) for account in accounts.values()))
 
 
 def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ratchets.kinds import find_kind
-from ratchets.kinds.base import Kind
-from ratchets.languages import GRAMMARS, endings_of, grammar_of
+from ratchets.kinds.base import ALL_ENDINGS, Kind
+from ratchets.languages import grammar_of
 from ratchets.patterns import Patterns
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Rule:
         self.artifacts: list[str] = settings.get("artifacts", [])
         self.honours_exemptions = self.kind.exemptible and self.mode == SHRINK
         self.is_bounded = "min" in settings
+        self.is_pooled = self.kind.distinct or self.kind.scoped or self.is_bounded
+        """Whether it counts over its whole scope."""
         self.sign = -1 if self.kind.floor and not self.is_bounded else 1
         """A floor's counts are negated, so that for every rule higher is worse."""
         self.others: Sequence[Rule] = ()
@@ -93,7 +95,7 @@ class Rule:
             (lambda path: path.startswith(shared.folder), True, "outside the folder") if shared.folder else None,
             (self._is_included, True, "not in `include`") if self.includes else None,
             (shared.is_excluded, False, "top-level `exclude`")
-            if shared.settings["exclude"] and not self.artifacts
+            if shared.settings["exclude"] and (self.kind.reports or not self.artifacts)
             else None,
             (Patterns(settings["exclude"], shared.folder), False, "`exclude`") if "exclude" in settings else None,
             (shared.is_test, False, "a test file") if not settings["tests"] else None,
@@ -127,8 +129,7 @@ class Rule:
 
     def readable(self, snapshot: Snapshot) -> Collection[str]:
         """At least the files of a snapshot that the rule can read."""
-        endings = set(endings_of(*(family for family, _ in GRAMMARS.values())) if self.others else ())
-        endings.update(self.kind.endings)
+        endings = {*self.kind.endings, *(ALL_ENDINGS if self.others else ())}
         if "" in endings:
             return snapshot.files
         return [path for ending in sorted(endings) for path in snapshot.by_ending.get(ending, ())]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ratchets import baselines, config, storage
 from ratchets.baselines import Stored
@@ -57,6 +57,8 @@ class Workspace:
         if commit not in self._configs:
             try:
                 located = config.locate(commit.read, self.repo.prefix)
+                if not located or len(located[0].rpartition("/")[0]) < len(self.config.shared.folder) - 1:
+                    located = self._before_its_move(commit) or located
                 unchanged = located == (self.config.path, self.config.table) and not self.config.has_attachments
                 self._configs[commit] = self.config if unchanged else located and config.build(*located, commit.read)
             except GitFailed:
@@ -64,6 +66,27 @@ class Workspace:
             except RatchetError as error:
                 self._configs[commit] = error
         return self._configs[commit]
+
+    def _before_its_move(self, commit: Commit) -> tuple[str, dict[str, Any]] | None:
+        """The configuration of a package that the branch moved to this folder: the deleted one that is most alike."""
+        if self.config.path is None:
+            return None
+        name = "/" + self.config.path.removeprefix(self.config.shared.folder)
+        deleted = [
+            p for p, (old, new) in self.head.changes(commit).items() if old and not new and f"/{p}".endswith(name)
+        ]
+        found = [config.locate({path: commit.read(path)}.get, path.removesuffix(name[1:])) for path in sorted(deleted)]
+        here = (
+            {path.removeprefix(self.config.shared.folder) for path in self.head.changes(commit)}
+            if any(found)
+            else set()
+        )
+
+        def likeness(located: tuple[str, dict[str, Any]]) -> int:
+            folder = located[0].removesuffix(name[1:])
+            return sum(p.startswith(folder) and p.removeprefix(folder) in here for p in self.head.changes(commit))
+
+        return max(filter(None, found), key=likeness, default=None)
 
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""
@@ -76,18 +99,18 @@ class Workspace:
                 return found  # The branch mends a list that no longer finds anything.
         return found
 
-    def stored(self, rule: Rule, for_writing: bool = False) -> Stored:
+    def stored(self, rule: Rule, for_writing: bool = False, required: bool = True) -> Stored:
         """The head's baseline. One that will be rewritten is read from the disk, and may hold conflict markers."""
         path = rule.baseline_path
         if self.config.path is None:
-            return Stored(Baseline(), None)
+            return Stored(Baseline())
         storage.refuse_links(self.repo, path)
         data = read_from_disk(self.repo, path) if for_writing else None
         data = self.head.read(path) if data is None else data
-        if data is None and rule.keeps_baseline:
+        if data is None and rule.keeps_baseline and required:
             remedy = "`git add` it, or run" if self.staged else "restore it from git, or run"
             raise RatchetError(f"{path} is missing; {remedy} `ratchet init` to write it")
-        return Stored(Baseline() if data is None else baselines.parse(rule, data, for_writing), data)
+        return Stored(Baseline() if data is None else baselines.parse(rule, data, for_writing), data, path)
 
 
 @contextmanager

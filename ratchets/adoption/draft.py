@@ -1,14 +1,12 @@
 """The commented configuration that `init` writes."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from tomli_w import dumps
 
 from ratchets import config, validation
 from ratchets.adoption.survey import Choices
 from ratchets.findings import plural
 from ratchets.kinds import find_kind
+from ratchets.renderers.reference import toml
 from ratchets.rules import Shared, with_defaults
 from ratchets.storage import Edit
 from ratchets.workspace import Workspace
@@ -46,28 +44,19 @@ def explanation(choices: Choices) -> Iterator[str]:
 
 def _text(choices: Choices, table: str) -> str:
     lines = [f"[{table}]"] * bool(table) + [_INTRODUCTION]
-    patterns = [f"  {_value(_storable(pattern))},  # {why}" for pattern, why in choices.excluded.items()]
+    patterns = [f"  {toml(_storable(pattern))},  # {why}" for pattern, why in choices.excluded.items()]
     lines += ["exclude = [", *patterns, "]"] if patterns else ['# exclude = ["vendor/"]']
     for name, settings in config.starter_rules(Shared(None, {}), choices.cap).items():
         kind = find_kind(name)
         assert kind
         lines += ["", f"# {kind.summary}", f"[{table}.rules.{name}]".replace("[.", "[")]
         written = {"ci": with_defaults(kind, settings)["ci"], **settings}
-        lines += [f"{key} = {_value(value)}" for key, value in written.items()]
+        lines += [f"{key} = {toml(value)}" for key, value in written.items()]
         if kind.distinct and choices.prefix:
-            lines.append(f"# prefix = {_value(choices.prefix)}  # Count only these names, wherever they are spelled.")
+            lines.append(f"# prefix = {toml(choices.prefix)}  # Count only these names, wherever they are spelled.")
     return "\n".join(lines) + "\n"
 
 
 def _storable(pattern: str) -> str:
     """TOML is UTF-8, so a wildcard stands for any other byte of a name."""
     return "".join("?" if "\ud800" <= character <= "\udfff" else character for character in pattern)
-
-
-def _value(value: Any) -> str:
-    """On one line."""
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
-    return dumps({"v": value}).removeprefix("v = ").rstrip("\n")

@@ -12,7 +12,7 @@ from ratchets.judge.evidence import Evidence
 from ratchets.law import ledger
 from ratchets.law.accounts import Account
 from ratchets.law.ledger import Record
-from ratchets.law.rulings import GROWTH, INHERITED
+from ratchets.law.rulings import GROWTH, INHERITED, RAISED
 from ratchets.renderers import terminal, text
 from ratchets.rules import SHRINK
 from ratchets.sites import number
@@ -66,11 +66,10 @@ def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: 
         for ruling in hearing.rulings():
             account = ruling.account
             named = is_named(account.cell[0]) or any(is_named(site.path) for site in account.new)
-            if (
-                named
-                and account not in seen
-                and (ruling.code == GROWTH or (ruling.code == INHERITED and not ruling.is_slack))
-            ):
+            # Excess that was recorded by hand still lacks its reason.
+            by_hand = ruling.code == RAISED and account.debt(account.current) > ruling.allowed
+            is_debt = ruling.code == GROWTH or by_hand or (ruling.code == INHERITED and not ruling.is_slack)
+            if named and is_debt and account not in seen:
                 seen.add(account)
                 tier = growth if ruling.code == GROWTH else unrecorded if evidence.rule.keeps_baseline else over_cap
                 tier.append((evidence, account))
@@ -86,4 +85,4 @@ def _with_records(evidence: Evidence, stored: Stored, accounts: list[Account], r
         r for r in ledger.carried(evidence.charge.recorded.records, renames) if r.cell in cells and r not in present
     ]
     records += [Record(account.cell, account.current, reason) for account in sorted(accounts, key=lambda a: a.cell)]
-    return Stored(stored.baseline._replace(records=records), None)
+    return Stored(stored.baseline._replace(records=records))

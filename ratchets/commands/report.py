@@ -26,7 +26,10 @@ def run(workspace: Workspace, args: Namespace) -> int:
     snapshot = workspace.commit(commit) if args.ref else workspace.head
     chosen = workspace.config.choose(selection.rules)
     rules = [rule for rule in chosen if selection.runs(rule) and not (args.ref and rule.artifacts)]
-    recorded = {rule: _baseline_at(snapshot, rule) if args.ref else workspace.stored(rule).baseline for rule in rules}
+    recorded = {
+        rule: _baseline_at(snapshot, rule) if args.ref else workspace.stored(rule, required=False).baseline
+        for rule in rules
+    }
     workspace.scanner.thorough = True
     stocks = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, rule) for rule in rules])
     complete = not any(stock.measured.failed for stock in stocks)
@@ -85,10 +88,7 @@ def _rule(stock: Stock, baseline: Baseline) -> dict[str, Any]:
             for (place, key), count in known
             if (unused := count - stock.entries.get((place, key), 0)) > 0
         ],
-        "accepted": [
-            {"path": place or None, "key": key, "count": number(rule.sign * count), "reason": reason}
-            for (place, key), count, reason in baseline.records
-        ],
+        "accepted": [record.as_json(rule.sign) for record in baseline.records],
         "diagnostics": [
             {"path": path, "line": line, "message": message, "unmeasured": fatal}
             for path, line, message, fatal in sorted(diagnostics)

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
@@ -91,6 +92,7 @@ class Commit(Snapshot):
         """`None` is the empty tree before the first commit."""
         super().__init__(repo, objects)
         self.id = commit
+        self.differences: dict[Snapshot, Changes] = {}
         self.tree = commit or repo.run("hash-object", "-t", "tree", "--stdin").strip()
 
     def _entries(self, paths: Collection[str]) -> Iterable[tuple[str, str, str]]:
@@ -113,6 +115,11 @@ class Index(Snapshot):
         raise RatchetError(f"{path} has a merge conflict, so nothing can be committed; resolve it and `git add` it")
 
     def changes(self, base: Commit) -> Changes:
+        if self not in base.differences:
+            base.differences[self] = self._compare(base)
+        return base.differences[self]
+
+    def _compare(self, base: Commit) -> Changes:
         options = ("--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ita-invisible-in-index")
         fields = self.repo.run("diff-index", *options, base.tree, "--").split("\0")
         for header, path in zip(fields[::2], fields[1::2], strict=False):
@@ -144,6 +151,7 @@ class WorkTree(Index):
     def _edits(self) -> Changes:
         """The index's blob, and `UNHASHED` or `None`, of each path at which the disk differs from the index."""
         edits: Changes = {}
+        overlooked = self._overlooked()
         for record in self._status.output().split("\0"):
             if record.startswith("1") and record[3] != ".":
                 _, _, _, _, staged_mode, mode, _, staged, path = record.split(" ", 8)
@@ -157,9 +165,16 @@ class WorkTree(Index):
         # Git takes a tracked file in a folder that it may not enter for unchanged.
         complaints = self._status.complaints.splitlines()
         denied = [line.rpartition(": ")[0] for line in complaints if line.endswith(": Permission denied")]
-        for path, _, staged in super()._entries(denied) if denied else ():
-            edits[path] = (staged, UNHASHED)
+        if doubtful := {*overlooked, *denied}:
+            for path, mode, staged in super()._entries(doubtful if len(doubtful) <= _FEW_PATHS else ()):
+                if path in doubtful and mode.startswith(_FILE):
+                    edits.setdefault(path, (staged, UNHASHED))
         return edits
+
+    def _overlooked(self) -> list[str]:
+        """Files on disk that are marked assume-unchanged or skip-worktree, whose edits `git status` hides."""
+        listing = "" if self.repo.is_sparse else self.repo.run("ls-files", "-v", "-z")
+        return [path for path in re.findall("\0[a-zS] ([^\0]*)", f"\0{listing}") if _is_file(self.repo.on_disk(path))]
 
     def _on_conflict(self, path: str) -> None:
         """The file on disk is what counts."""

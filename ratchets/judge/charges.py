@@ -34,7 +34,7 @@ def recorded_at(base: Commit, rule: Rule, stored: Stored) -> Baseline | None:
     data = base.read(rule.baseline_path)
     if data is None:
         return None
-    if data == stored.data:
+    if data == stored.data and stored.path == rule.baseline_path:
         return stored.baseline
     with suppress(RatchetError):
         return baselines.parse(rule, data, rebuild=True)

@@ -33,10 +33,9 @@ class Charge(NamedTuple):
 def tally(rule: Rule, sites: Iterable[Site]) -> Tally:
     """The counted sites by cell. Under `min` they are wanted, and the debt is their shortfall or surplus."""
     cells: Tally = {}
-    pooled = rule.kind.distinct or rule.is_bounded
     for site in sites:
         if site.exemption is None and not site.covers:
-            cells.setdefault((SCOPE if pooled else site.path, site.key), []).append(site)
+            cells.setdefault((SCOPE if rule.is_pooled else site.path, site.key), []).append(site)
     if not rule.is_bounded:
         return cells
     wanted = [site for group in cells.values() for site in (group[:1] if rule.kind.distinct else group)]
@@ -75,7 +74,7 @@ class Evidence:
         rule, peer, entries = self.rule, self.charge.peer, self.charge.written.entries
         if peer is None or peer.policy == rule.policy:
             return set()
-        if peer.signature != rule.signature or rule.kind.distinct:
+        if peer.signature != rule.signature or rule.is_pooled:
             return set(entries)
         return {cell for cell in entries if peer.covers(cell[0]) and not rule.covers(cell[0])}
 
@@ -122,7 +121,7 @@ class Evidence:
         if not self._base:
             return Measured({}, {}, {}), head
         base = measure(self._base, rule, self._base_paths)
-        if rule.kind.distinct and not self._whole and self._names_differ(base, head):
+        if rule.is_pooled and not self._whole and self._totals_differ(base, head):
             self._whole = True
             head = measure(self.head, rule, self._head_paths())
         if not self._spreads:
@@ -131,9 +130,11 @@ class Evidence:
             base.failed.update((path, problem) for path, problem in head.failed.items() if path not in changes)
         return base, head
 
-    def _names_differ(self, base: Measured, head: Measured) -> bool:
+    def _totals_differ(self, base: Measured, head: Measured) -> bool:
         """The rest of the scope matters only if the changed files hold other names than they did, or unlisted ones."""
         before, after = (tally(self.rule, flat(side)).keys() for side in (base, head))
+        if not self.rule.kind.distinct:
+            return bool(before or after) or SCOPE in self._reopened
         unlisted = self.rule.keeps_baseline and not after <= self.charge.written.entries.keys()
         return before != after or unlisted or SCOPE in self._reopened
 
@@ -159,11 +160,10 @@ class Evidence:
         base, head = self._measured
         unknown = {*head.failed, *(comparison.origins.get(path, path) for path in head.failed)}
         before, after = [site for site in flat(base) if site.path not in unknown], flat(head)
-        if rule.artifacts and comparison.base and rule.mode != FORBID and rule.sign > 0:
+        if rule.kind.reports and comparison.base and rule.mode != FORBID:
             before = infer_base(comparison, after, charge.recorded.entries)
         old, new = tally(rule, before), tally(rule, after)
-        pooled = rule.kind.distinct or rule.is_bounded
-        if (pooled and (self.blocking or not self._whole)) or (rule.artifacts and self.blocking):
+        if (rule.is_pooled and (self.blocking or not self._whole)) or (rule.artifacts and self.blocking):
             old, new = {}, {}
         elif not comparison.base and not rule.keeps_baseline and rule.mode != FORBID:
             old = new  # With neither a base nor a baseline, whatever is there counts as inherited.
@@ -189,19 +189,23 @@ class Evidence:
                 charge.written,
                 rule.keeps_baseline,
                 rule.mode == SHRINK,
-                self._vouched(base, pooled),
+                self._vouched(base),
                 examined,
                 self._retired,
             )
         )
 
-    def _vouched(self, base: Measured, pooled: bool) -> dict[Cell, float]:
+    def _vouched(self, base: Measured) -> dict[Cell, float]:
         """Laws 7 and 8: a baseline speaks for a base that predates the rule, or that cannot be measured."""
         entries = self.charge.recorded.entries if self.rule.keeps_baseline else {}
         if self.charge.adopted or not self._base:
             return dict(entries)
         repaired = base.failed.keys() - self.failed.keys()
-        return {cell: count for cell, count in entries.items() if pooled or cell[0] in repaired} if repaired else {}
+        return (
+            {cell: count for cell, count in entries.items() if cell[0] == SCOPE or cell[0] in repaired}
+            if repaired
+            else {}
+        )
 
     def _pieces(self, snapshot: Snapshot | None, paths: Sequence[str]) -> Callable[[str], Pieces | None]:
         known = set(paths) & self.comparison.changes.keys() if self.rule.kind.unit and self._base else set()

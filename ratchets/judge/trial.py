@@ -14,7 +14,7 @@ from ratchets.judge.wording import Tone, Wording
 from ratchets.law.ledger import Baseline
 from ratchets.law.rulings import GROWTH, LOOSENED, UNMEASURED
 from ratchets.measure.artifacts import MissingArtifact
-from ratchets.rules import SHRINK, Rule
+from ratchets.rules import SHRINK, Rule, Shared
 from ratchets.sites import number
 from ratchets.workspace import Selection, Workspace
 
@@ -60,7 +60,7 @@ class Trial:
             yield Finding("configuration", LOOSENED, NOTICE, path, "`stale` went from error to notice")
         kinds = {rule.name: rule.kind_name for rule in self._stored}
         known = {(kinds[f.rule], *_place(f)) for f in found if f.code == GROWTH or f.code == UNMEASURED}
-        for change in policy.amendments(self._former, config):
+        for change in policy.amendments(self._former_here(self._former), config):
             rule = change.former
             if self._selection.rules and rule.name not in self._selection.rules:
                 continue
@@ -83,13 +83,28 @@ class Trial:
             elif change.loosened and (change.drops_guard or not hidden):
                 yield Finding(rule.name, LOOSENED, NOTICE, path, "; ".join(change.loosened), reason=change.reason)
 
+    def _former_here(self, former: Config) -> Config:
+        """Where the branch moved the whole package, the base's rules move with it."""
+        config, changes = self._workspace.config, self.comparison.changes
+        is_moved = (
+            former.path in changes and not changes[former.path][1] and config.path in self.comparison.added_or_deleted
+        )
+        if not is_moved or former.shared.folder.startswith(config.shared.folder):
+            return former
+        shared = Shared(config.path, former.table)
+        return Config(
+            shared, former.table, {name: Rule(name, rule.table, shared) for name, rule in former.rules.items()}
+        )
+
     def _hidden(self, rule: Rule | None, tone: Tone) -> list[Finding]:
         """The growth that a rule of the base finds, and the touched files that it cannot vouch for."""
         base = self.comparison.base
         if not rule or not base or not self._selection.runs(rule):
             return []
         peer, stored = next(((r, s) for r, s in self._stored.items() if r.name == rule.name), (None, None))
-        recorded = charges.recorded_at(base, rule, Stored(Baseline(), None)) or Baseline()
+        original = self._former.rules[rule.name] if self._former else rule
+        peer = peer if original.shared.folder == rule.shared.folder else original
+        recorded = charges.recorded_at(base, original, Stored(Baseline())) or Baseline()
         written = Baseline(recorded.entries, stored.baseline.records if stored else recorded.records)
         try:
             (evidence,) = gather(

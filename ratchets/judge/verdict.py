@@ -20,13 +20,13 @@ _WORST_FIRST = (UNMEASURED, LOOSENED, GROWTH, RAISED, STALE, ACCEPTED, INHERITED
 
 def check(workspace: Workspace, selection: Selection, everything: bool = False, strict: bool = False) -> Verdict:
     base = None if everything else workspace.find_base(selection)
-    notes = []
+    remarks = []
     if base and base.pushed:
         base = None
-        notes.append("On this push the base is HEAD itself, so the check ran as `--all`.")
+        remarks.append("On this push the base is HEAD itself, so the check ran as `--all`.")
     stored = chosen(workspace, selection, base)
     verdict = judge(workspace, selection, base, hold(workspace, selection, base, stored), strict)
-    return verdict._replace(notes=[*notes, *verdict.notes])
+    return verdict._replace(notes=[*remarks, *verdict.notes])
 
 
 def chosen(
@@ -72,7 +72,7 @@ def judge(workspace: Workspace, selection: Selection, base: Base | None, trials:
     findings.sort(key=lambda f: (SEVERITIES.index(f.severity), _WORST_FIRST.index(f.code), f.path, f.line, f.column))
     commit = base.commits[0] if base else None
     return Verdict(
-        findings, commit, _compared(workspace, base, trials[0]), trials[0].balances, _notes(workspace, selection)
+        findings, commit, _compared(workspace, base, trials[0]), trials[0].balances, notes(workspace, selection)
     )
 
 
@@ -122,7 +122,7 @@ def _compared(workspace: Workspace, base: Base | None, trial: Trial) -> str:
     return f"{files} against {base.label}{f' ({commits})' * bool(commits)}, {rules}"
 
 
-def _notes(workspace: Workspace, selection: Selection) -> list[str]:
+def notes(workspace: Workspace, selection: Selection) -> list[str]:
     config = workspace.config
     if not config.rules:
         return [f"{config.path} enables no rule, so nothing was measured."]

@@ -140,5 +140,5 @@ class Wording:
             cap = number(ruling.account.cap or 0)
             held = f"{current:,} {kind.unit}" if key == kind.unit else f"{key} is {current:,}"
             return f"{held}, {limit}" + (f" (the cap is {cap:,})" if 0 < cap < allowed else ""), None
-        where = "in this file" if not kind.distinct else f"in {bucket}" if (bucket := kind.bucket(key)) else "in all"
+        where = "in this file" if not rule.is_pooled else f"in {bucket}" if (bucket := kind.bucket(key)) else "in all"
         return f"{'lost' if rule.sign < 0 else 'new'} {what} ({current:,} {where}, {limit})", None

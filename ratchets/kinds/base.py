@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
+from ratchets.languages import ECMASCRIPT, GRAMMARS, PYTHON, endings_of
 from ratchets.sites import Cell, Measured, Site
 
 if TYPE_CHECKING:
@@ -15,6 +15,9 @@ Settings = Mapping[str, Any]
 Schema = dict[str, Any]
 
 SOURCE = endings_of(PYTHON, ECMASCRIPT)
+ALL_ENDINGS = endings_of(*(family for family, _ in GRAMMARS.values()))
+CLOSE_TO_CAP = 0.9
+"""From this share of its cap on, an amount is measured for `ratchet status` although it cannot fail."""
 
 
 class Example(NamedTuple):
@@ -45,6 +48,11 @@ class Tree(Protocol):
 def strings(description: str, **more: Any) -> Schema:
     """The schema of a list of strings."""
     return {"type": "array", "items": {"type": "string", "minLength": 1}, "description": description, **more}
+
+
+def brief(text: str, start: int, end: int) -> str:
+    """A stretch of text, short enough to quote in a finding."""
+    return " ".join(text[start : min(end, start + 60)].split()) + "..." * (end - start > 60)
 
 
 class Kind:
@@ -81,6 +89,10 @@ class Kind:
     """Whether `pieces` that only a formatter changed add nothing to the amount."""
     floor = False
     """The count may not fall, where otherwise it may not rise."""
+    reports = False
+    """Its artifacts are about other files: a site's path is a URI, and the rule's scope applies to that."""
+    scoped = False
+    """Each key is counted over the whole scope, not per file."""
     distinct = False
     """A site's key is a name, and the distinct names of the whole scope are counted, per `bucket`."""
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 
 from ratchets.fingerprints import squeeze
-from ratchets.kinds.base import Example, Kind, Settings, strings
+from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.sites import Cell, Site
 
-CLOSE_TO_CAP = 0.9
 _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
 _LARGEST_NAMED = 3
 _BLANKS_BEFORE_DEFINITION = re.compile(r"(?<=\n)(?:[ \t]*\n){1,2}(?=[ \t]*(?:def |async def |class |@))")

@@ -87,10 +87,12 @@ class Account:
 
 
 _SAME_SITE: list[Callable[[Site], object]] = [
+    lambda site: (site.fingerprint, site.context, site.path),
     lambda site: (site.fingerprint, site.context),
     lambda site: (site.fingerprint, site.context[:2]),
     lambda site: (site.fingerprint, site.context[::2]),
     lambda site: (site.fingerprint, site.context[0]),
+    lambda site: (site.fingerprint, site.path),
     lambda site: site.fingerprint,
 ]
 

@@ -22,9 +22,9 @@ def follow_layout(accounts: Accounts, base: Side, head: Side) -> None:
     for account in sorted((a for a in accounts.values() if a.is_short and a.cell[0]), key=lambda a: a.cell):
         before, after = versions(account)
         if accounts.terms.reflows and before:
-            gain = max(rewrapped(before, after), 0)
-            account.allowed = max(account.allowed, sum(weight for _, weight in before)) + gain
-            account.granted += gain
+            gain, had = max(rewrapped(before, after), 0), sum(weight for _, weight in before)
+            account.granted += gain + (0 if account.old else account.excess(had))  # No site: it was far below its cap.
+            account.allowed = max(account.allowed, had) + gain
         if account.is_short and after:
             arrivals.append((account, _amounts(after) - _amounts(before)))
     if arrivals:

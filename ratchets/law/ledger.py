@@ -5,13 +5,17 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets.law.accounts import Accounts
-from ratchets.sites import Cell
+from ratchets.sites import Cell, number
 
 
 class Record(NamedTuple):
     cell: Cell
     up_to: float
     reason: str
+
+    def as_json(self, sign: int) -> dict[str, object]:
+        place, key = self.cell
+        return {"path": place or None, "key": key, "count": number(sign * self.up_to), "reason": self.reason}
 
 
 class Baseline(NamedTuple):

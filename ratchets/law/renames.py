@@ -37,7 +37,7 @@ def _pair_twins(olds: list[str], news: list[str]) -> dict[str, str]:
     for new in reversed(news):
         by_name[_name(new)].append(new)
     pairs = {old: by_name[_name(old)].pop() for old in olds if by_name[_name(old)]}
-    rest = [new for names in by_name.values() for new in names]
+    rest = [new for names in by_name.values() for new in names][::-1]
     return pairs | dict(zip((old for old in olds if old not in pairs), rest, strict=False))
 
 

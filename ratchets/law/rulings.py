@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 from ratchets.law import ledger
@@ -123,8 +124,9 @@ class Hearing:
             if self.grows(account):
                 current, allowed = self._totals.get(self.accounts.group(cell), (account.current, account.limit))
                 sites = account.blamed() or account.new or account.old
-                if not account.old and self.case.vouched.get(cell):
-                    sites = sites[-1:]  # A baseline does not say which of its sites are the old ones.
+                if cell in self.case.vouched and account.sign > 0:
+                    # A baseline says how many sites are old, and not which, so the last ones are named.
+                    sites = sites[-max(ceil(account.current - account.limit), 1) :]
                 yield from (Ruling(GROWTH, account, current, allowed, site) for site in sites)
                 if not sites:
                     yield Ruling(GROWTH, account, current, allowed)
@@ -165,7 +167,7 @@ class Hearing:
         for cell, account in self.accounts.items():
             old, entry = recorded.entries.get(cell, 0), written.entries.get(cell, 0)
             if entry < old:
-                wanted[cell] = max(entry, min(account.debt(account.current), old))
+                wanted[cell] = max(entry, min(account.debt(min(account.current, account.limit)), old))
             elif entry > old:
                 wanted[cell] = min(entry, max(account.debt(account.limit), old)) if self.grows(account) else entry
         highest = ledger.permitted(self.accounts, wanted, recorded, written, self.records)

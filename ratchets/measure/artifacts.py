@@ -29,7 +29,8 @@ class Artifacts(Snapshot):
         found: set[str] = set()
         for pattern in (pattern for pattern in rule.artifacts if not pattern.startswith("!")):
             matches = Patterns([pattern], rule.shared.folder)
-            paths = rule.select(path for path in self._walk(rule.shared.folder, pattern) if matches(path))
+            paths = list(filter(matches, self._walk(rule.shared.folder, pattern)))
+            paths = paths if rule.kind.reports else rule.select(paths)
             if not any(os.path.getsize(self.repo.on_disk(path)) for path in paths):
                 state = "is empty" if paths else "is missing"
                 raise MissingArtifact(f"{rule.name}: the artifact {pattern} {state}; run the step that writes it first")

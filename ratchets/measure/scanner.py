@@ -29,7 +29,12 @@ class Scanner:
         self._caches: dict[str, Cache] = {}
 
     def measure(self, snapshot: Snapshot, rule: Rule, paths: list[str]) -> Measured:
-        return rule.kind.link(_Tree(self, snapshot, rule), paths)
+        measured = rule.kind.link(_Tree(self, snapshot, rule), paths)
+        if not rule.kind.reports:
+            return measured
+        from ratchets.measure.reports import relocate
+
+        return relocate(snapshot, rule, measured)
 
     def prefetch(self, requests: Iterable[Request]) -> None:
         """Scan for all these requests at once, so that a file is read and parsed once for all rules."""
@@ -53,9 +58,15 @@ class Scanner:
         if jobs:
             self._scan([rule for _, rule in rules.values()], jobs)
 
+    def expect(self, rules: Iterable[Rule]) -> None:
+        """Much will be asked of these rules, so their caches are worth opening."""
+        for rule in rules:
+            if not self.thorough and rule.signature not in self._caches:
+                self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
+                self._results.setdefault(rule.signature, {})
+
     def _cached(self, rule: Rule, count: int) -> dict[str, Result]:
-        if count >= _WORTH_THE_CACHE and not self.thorough and rule.signature not in self._caches:
-            self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
+        self.expect([rule] if count >= _WORTH_THE_CACHE else ())
         return self._caches[rule.signature].entries if rule.signature in self._caches else {}
 
     def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:

@@ -21,6 +21,7 @@ Result = tuple[Any, ...]
 """A `Problem`, or plain tuples that are quick to store: `()`, or a syntax note and then the sites."""
 
 _TRIAL_SECONDS, _WORTH_A_POOL_SECONDS = 0.05, 0.25
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _CHUNKS_PER_CORE, _MAX_CORES = 24, 32
 
 
@@ -42,7 +43,7 @@ class Worker(NamedTuple):
     def scan(self, rule: Rule, source: Source) -> Result:
         try:
             sites = list((rule.kind.inventory if self.thorough or rule.is_bounded else rule.kind.scan)(source))
-            if sites and rule.honours_exemptions and not rule.kind.unit and rule.kind.reads_content:
+            if sites and rule.honours_exemptions and not rule.kind.reports:
                 sites = allowed(source, sites, rule.name)
         except Unmeasurable as error:
             return Problem(error.cause, error.line)
@@ -71,7 +72,7 @@ def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int, stor
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    context = get_context(_START_METHOD)
     try:
         pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough, stored))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.

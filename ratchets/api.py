@@ -1,0 +1,38 @@
+"""The main job as a function."""
+
+from collections.abc import Sequence
+from os import PathLike, fspath
+
+from ratchets.errors import RatchetError
+from ratchets.findings import Finding
+from ratchets.git.repository import Repository
+from ratchets.judge import verdict
+from ratchets.workspace import Selection, opened
+
+
+def check(
+    root: str | PathLike[str] = ".",
+    *,
+    base: str | None = None,
+    merge_base: bool = True,
+    staged: bool = False,
+    all: bool = False,
+    rules: Sequence[str] = (),
+    paths: Sequence[str | PathLike[str]] = (),
+    artifacts: bool = False,
+    strict: bool = False,
+) -> list[Finding]:
+    """What `ratchet check` finds when it runs in the folder `root`, the worst first. It prints nothing.
+
+    The keywords are the command's options. Raises `RatchetError` wherever the command would exit with 2, so a list
+    that is returned is always a verdict.
+    """
+    if isinstance(rules, str) or isinstance(paths, str) or (all and base):
+        raise TypeError("`rules` and `paths` are lists, and `all` takes no `base`")
+    selection = Selection(base, merge_base, rules, [fspath(path) for path in paths], artifacts)
+    repo = Repository(fspath(root))
+    with repo.watching(not staged) as status, opened(repo, status) as workspace:
+        result = verdict.check(workspace, selection, all, strict)
+    if result.exit_code == 2:
+        raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == "unmeasured"))
+    return result.findings

@@ -1,0 +1,1 @@
+"""Debt over first-parent history."""

@@ -1,0 +1,58 @@
+"""Large files."""
+
+import zlib
+from collections.abc import Iterable
+
+from ratchets.errors import BadSetting
+from ratchets.fingerprints import squeeze
+from ratchets.kinds.base import CLOSE_TO_CAP, Example, Settings
+from ratchets.kinds.tolerances import TOLERANCE, Tolerant
+from ratchets.languages.source import Source
+from ratchets.sites import Site
+
+_GZIP, _GZIP_OVERHEAD = 31, 64
+
+
+class FileSize(Tolerant):
+    summary = "Bytes, in files above a cap."
+    explanation = """
+        A file that is above its cap may shrink, and may not grow. It is measured as git stores it, so line ends in
+        the checkout do not matter.
+
+        With `artifacts` it is a bundle budget, and `max` may be left out to hold each file to the base's figure.
+        Where file names hold a hash, use `total`.
+    """
+    noun = "large file"
+    fix = "make it smaller, or split it"
+    options = {
+        "max": {"type": "integer", "minimum": 0, "description": "The bytes that a file may have."},
+        "compress": {"enum": ["gzip"], "description": "Measure it compressed, at level 9."},
+        "total": {"type": "boolean", "default": False, "description": "Compare the sum of all files, not each one."},
+        "tolerance": TOLERANCE,
+    }
+    defaults = {"ci": "warn", "baseline": False}
+    endings = ("",)
+    exemptible = False
+    skips_policy = True
+    unit = "bytes"
+    examples = (
+        Example('include = ["*.svg"]\nmax = 10', passes={"a.svg": "<svg/>\n"}, fails={"a.svg": "<svg><g/></svg>\n"}),
+    )
+
+    def __init__(self, settings: Settings, folder: str) -> None:
+        super().__init__(settings, folder)
+        if not settings.keys() & {"max", "min", "artifacts"}:
+            raise BadSetting("max", "give the bytes that a file may have")
+        self.scoped = settings["total"]
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        is_small = source.size + _GZIP_OVERHEAD < CLOSE_TO_CAP * self.settings.get("max", 0)
+        return () if is_small and not self.scoped else self.inventory(source)
+
+    def inventory(self, source: Source) -> Iterable[Site]:
+        size = len(zlib.compress(source.data, 9, _GZIP)) if "compress" in self.settings else source.size
+        return [Site(source.path, self.unit, weight=size)]
+
+    def pieces(self, source: Source) -> list[tuple[str, int]]:
+        lines = source.data.splitlines(keepends=True)
+        return [(squeeze(line.decode(errors="replace")).strip(), len(line)) for line in lines]

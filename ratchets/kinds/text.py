@@ -1,0 +1,57 @@
+"""Words that should not be written."""
+
+from collections.abc import Iterable
+
+from ratchets.kinds.base import ALL_ENDINGS, Example, Kind, Settings, brief
+from ratchets.languages.source import Source
+from ratchets.matching.regexes import Regex
+from ratchets.sites import Site
+
+_AROUND = 200
+
+
+class Text(Kind):
+    summary = "Matches of a regex in text files, or only in their comments or strings."
+    explanation = """
+        The syntax is Python's; `^` and `$` match at every line, and `(?i)` ignores case. Binary files, the
+        configuration and the baselines are skipped. With `in`, only files of a language that the scanner has are
+        read, and each comment or string is searched by itself, its marks included.
+
+        A regex has two seconds for a file, and one more per megabyte. After that the file is unmeasured.
+    """
+    fix = "remove or reword it"
+    options = {
+        "regex": {"type": "string", "minLength": 1, "description": "What to find."},
+        "in": {"enum": ["comments", "strings"], "description": "Look only there."},
+    }
+    required = ("regex",)
+    skips_policy = True
+    examples = (
+        Example(
+            "regex = '\\bFIXME\\b'\nin = \"comments\"",
+            passes={"a.py": 'LABEL = "FIXME"\n'},
+            fails={"a.py": "size = 1  # FIXME\n"},
+        ),
+    )
+
+    def __init__(self, settings: Settings, folder: str) -> None:
+        super().__init__(settings, folder)
+        self._regex = Regex("regex", settings["regex"]).refuse_empty()
+        self.endings = ALL_ENDINGS if "in" in settings else ("",)
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        if source.is_binary and not source.is_utf16:
+            return
+        text, where = source.text, self.settings.get("in")
+        if not where:
+            regions = [(0, len(text))]
+        elif self._regex.is_local and not self._regex.matches(text):
+            regions = []
+        else:
+            regions = source.comments if where == "comments" else source.language.strings(source)
+        for offset, limit in regions:
+            for match in self._regex.matches(text[offset:limit]):
+                start, end = offset + match.start(), offset + match.end()
+                lead, rest = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
+                line = lead.rpartition("\n")[2] + text[start:end] + rest.partition("\n")[0]
+                yield source.site("match", start, end, line, f"match `{brief(text, start, end)}`")

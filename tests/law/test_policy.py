@@ -1,0 +1,129 @@
+"""Law 6: a branch cannot loosen its own judge."""
+
+import pytest
+
+from tests.support import CAP, CASTS, GITHUB, casts, lines
+
+REASON = 'reason = "agreed in review"\n'
+BLOCKED, NOTED = (1, "policy-loosened error"), (0, "policy-loosened notice")
+
+
+@pytest.mark.parametrize(
+    ("config", "verdict"),
+    [
+        ('exclude = ["b.py"]\n' + CASTS, BLOCKED),
+        ('exclude = ["b.py"]\n' + CASTS + REASON, BLOCKED),
+        (REASON + 'exclude = ["b.py"]\n' + CASTS, NOTED),
+        ('test-files = ["b.py"]\n' + CASTS, BLOCKED),
+        (CASTS + 'exclude = ["b.py"]\n', BLOCKED),
+        (REASON + CASTS + 'exclude = ["b.py"]\n', BLOCKED),
+        (CASTS + 'exclude = ["b.py"]\n' + REASON, NOTED),
+        (CASTS + 'include = ["a.py"]\n', BLOCKED),
+        (CASTS + "max = 5\n", BLOCKED),
+        (CASTS + "enabled = false\n", BLOCKED),
+        (CASTS + "enabled = false\n" + REASON, NOTED),
+        (CASTS + 'kind = "env-vars"\n', BLOCKED),
+        ("", BLOCKED),
+        (REASON, NOTED),
+    ],
+)
+def test_growth_that_only_the_bases_rules_find(repo, config, verdict):
+    repo.adopt(CASTS, {"a.py": "x = 1\n"})
+    repo.write({"b.py": casts("b"), "ratchet.toml": config})
+    result = repo.check(env=GITHUB)
+    assert result.verdict == verdict
+    assert ("b.py", 2) in [(f["path"], f["line"]) for f in result.findings()]
+
+
+@pytest.mark.parametrize(
+    ("config", "verdict"),
+    [
+        (CAP, BLOCKED),
+        (REASON + CAP, NOTED),
+        (CASTS + 'ci = "warn"\n' + CAP, BLOCKED),
+        (CASTS + 'ci = "warn"\n' + REASON + CAP, NOTED),
+        (CASTS, NOTED),
+        (CASTS + CAP.replace("5", "50"), NOTED),
+        ('stale = "notice"\n' + CASTS + CAP, NOTED),
+        (CASTS + "baseline = false\n" + CAP, NOTED),
+        (CASTS + 'tests = true\nmode = "frozen"\n' + CAP.replace("5", "4") + 'ci = "block"\n', (0,)),
+        ("# A comment.\n" + CAP + CASTS + 'ci = "block"\nmessage = "Ask us."\n', (0,)),
+    ],
+)
+def test_changes_that_hide_nothing(repo, config, verdict):
+    repo.adopt(CASTS + CAP, {"a.py": "x = 1\n"})
+    repo.write({"ratchet.toml": config})
+    assert repo.check(env=GITHUB).verdict == verdict
+
+
+def test_the_base_rules_severity_holds(repo):
+    repo.adopt(CAP)
+    repo.write({"a.py": lines(9), "ratchet.toml": CAP.replace("5", "9")})
+    assert repo.check(env=GITHUB).verdict == (0, "policy-loosened warning")
+
+
+def test_an_old_reason_is_spent(repo):
+    repo.adopt(CAP + REASON)
+    repo.write({"a.py": lines(9), "ratchet.toml": CAP.replace("5", "9") + REASON.replace(" in ", "  in ")})
+    assert repo.check().verdict == BLOCKED
+
+
+def test_a_frozen_rule_takes_no_reason_nor_a_change_of_mode(repo):
+    repo.adopt(CAP + 'mode = "frozen"\n')
+    repo.write({"a.py": lines(9), "ratchet.toml": CAP + REASON})
+    repo.accept()
+    assert repo.check().verdict == (1, "accepted notice", "policy-loosened error")
+
+
+def test_a_renamed_rule_with_a_fresh_baseline_hides_nothing(repo):
+    repo.adopt(CASTS, {"a.py": casts("a")})
+    repo.write({"ratchet.toml": '[rules.casts]\nkind = "type-assertions"\n', "baselines/type-assertions.toml": None})
+    repo.run("init")
+    assert repo.check().verdict == (0,)
+    repo.write({"a.py": casts("a", "b"), "baselines/casts.toml": None})
+    repo.run("init")
+    assert repo.check().verdict == BLOCKED
+
+
+@pytest.mark.parametrize("files", [{"pyproject.toml": None}, {"ratchet.toml": CAP.replace("5", "9")}])
+def test_deleting_or_shadowing_the_configuration(repo, files):
+    repo.adopt(None, {"pyproject.toml": "[tool.ratchet.rules.line-cap]\nmax = 5\n"})
+    repo.write({"a.py": lines(9), **files})
+    assert repo.check().verdict == BLOCKED
+
+
+def test_a_linked_configuration_still_judges(repo):
+    repo.write({"policy.toml": CAP})
+    (repo.root / "ratchet.toml").symlink_to("policy.toml")
+    repo.adopt(None)
+    repo.write({"a.py": lines(9), "policy.toml": CAP.replace("5", "9")})
+    assert repo.check().verdict == BLOCKED
+
+
+def test_a_base_whose_configuration_is_broken_judges_nothing(repo):
+    repo.adopt(None, {"ratchet.toml": CAP + "maks = 1\n"})
+    repo.write({"a.py": lines(9), "ratchet.toml": CAP.replace("5", "9")})
+    assert repo.check().verdict == (0,)
+
+
+def test_a_new_exclude_makes_its_entries_stale(repo):
+    repo.adopt(CASTS, {"old/a.py": casts("a")})
+    repo.write({"ratchet.toml": 'exclude = ["old/"]\n' + CASTS})
+    assert repo.check().verdict == (1, "policy-loosened notice", "stale error")
+    repo.prune()
+    assert repo.check().verdict == NOTED
+
+
+def test_naming_paths_does_not_hide_a_dropped_guard(repo):
+    repo.adopt(CASTS + CAP, {"a.py": ""})
+    repo.write({"ratchet.toml": CAP})
+    assert repo.check("a.py").verdict == repo.check("--rule", "type-assertions").verdict == BLOCKED
+
+
+@pytest.mark.parametrize("own", ["HEAD", "topic", "HEAD~1", "other"])
+def test_a_branch_cannot_choose_its_own_base(repo, own):
+    repo.adopt(CASTS)
+    repo.commit({"a.py": casts("a")})
+    repo.git("branch", "other")
+    repo.commit({"ratchet.toml": f'base = ["{own}"]\n' + CASTS})
+    assert repo.run("check").status in (1, 2)

@@ -1,0 +1,122 @@
+"""Law 8: no verdict without a measurement."""
+
+import os
+
+import pytest
+
+from tests.support import CAP, CASTS, ENV_VARS, GITHUB, casts, lines
+
+BASELINE = "baselines/type-assertions.toml"
+BROKEN = casts("a", "b") + "def (:\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (BROKEN, "not valid Python"),
+        (casts("a").encode("utf-16"), "UTF-16"),
+        (casts("a").encode("utf-16-le"), "binary data or UTF-16"),
+        (bytes(range(256)), "binary"),
+        (casts("a").encode() + b"# \xe9\n", "encoding"),
+        ("# coding: nonsense\n" + casts("a"), "encoding"),
+        (casts("a") + "#" * 10_000_000, "limit is 10,000,000"),
+    ],
+    ids=["syntax", "utf-16", "no mark", "binary", "latin-1", "cookie", "size"],
+)
+@pytest.mark.parametrize("staged", [(), ("--staged",)])
+def test_a_touched_file_that_cannot_be_read_is_never_progress(repo, content, cause, staged):
+    repo.adopt(CASTS, {"a.py": casts("a", "b"), "b.py": casts("c")})
+    repo.write({"a.py": content, "b.py": ""})
+    repo.git("add", "--all")
+    (finding,) = repo.check(*staged, env=GITHUB).findings("unmeasured")
+    assert (finding["path"], finding["severity"], cause in finding["message"]) == ("a.py", "error", True)
+    assert repo.check(*staged, env=GITHUB).status == repo.prune(*staged).status == repo.accept().status == 2
+    assert repo.read(BASELINE).endswith('[files]\n"a.py" = { cast = 2 }\n')
+
+
+def test_a_coding_cookie_is_honoured(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": ("# coding: latin-1\n" + casts("é")).encode("latin-1")})
+    assert repo.check().growth == ["a.py:3"]
+
+
+def test_a_broken_file_of_the_base_fails_only_the_whole_tree_check(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b")})
+    repo.land({"a.py": BROKEN})
+    assert repo.check().verdict == (0,)
+    assert (repo.prune().status, repo.check_all().status) == (0, 2)
+    assert "cast = 2" in repo.read(BASELINE)
+    repo.git("mv", "a.py", "b.py")
+    assert repo.check().verdict == (0, "unmeasured notice")
+
+
+def test_a_broken_file_may_be_repaired_up_to_its_entry(repo):
+    repo.adopt(CASTS + CAP, {"a.py": casts("a", "b") + lines(9)})
+    repo.land({"a.py": BROKEN + lines(9)})
+    repo.write({"a.py": casts("a", "b") + lines(9)})
+    assert repo.check().growth == []
+    repo.write({"a.py": casts("a", "b", "c") + lines(8)})
+    assert repo.check().growth == ["a.py:4"]
+
+
+def test_names_that_a_broken_file_may_read_are_kept(repo):
+    read = "import os\nos.getenv('{}')\n".format
+    repo.adopt(ENV_VARS, {"a.py": read("A"), "b.py": read("B")})
+    repo.land({"a.py": read("A") + "def (:\n"})
+    repo.write({"b.py": ""})
+    assert repo.prune().status == 0
+    assert repo.read("baselines/env-vars.toml").endswith("[names]\nA = 1\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (None, "is missing"),
+        ("", "'version' is a required property"),
+        ("version = 1\n[files\n", "not valid TOML"),
+        ("version = 2\nother = 1\n", "upgrade ratchet"),
+        ('version = 1\n[files]\n"a.py" = { cast = "many" }\n', "files.a.py.cast"),
+        ('version = 1\n[files]\n"a.py" = { cast = inf }\n', "inf is not a count"),
+        ('version = 1\n[[accepted]]\nkey = "cast"\ncount = 1\nreason = " "\n', "accepted[0].reason"),
+        ("version = 1\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_broken_baseline_is_named_and_left_alone(repo, content, words):
+    repo.adopt(CASTS, {"a.py": casts("a")})
+    repo.write({BASELINE: content})
+    before = repo.git("diff")
+    for result in (repo.check(env=GITHUB), repo.check_all(), repo.prune(), repo.accept()):
+        assert (result.status, BASELINE in result.err, words in result.err) == (2, True, True), result
+    assert repo.git("diff") == before
+
+
+def test_a_branch_may_mend_the_bases_baseline_and_still_not_grow(repo):
+    repo.adopt(CASTS, {"a.py": casts("a")})
+    repo.land({BASELINE: "nonsense"})
+    for names, growth in (("a", []), ("ab", ["a.py:3"])):
+        repo.write({BASELINE: None, "a.py": casts(*names)})
+        repo.run("init")
+        assert (repo.check().growth, repo.check().status) == (growth, len(growth))
+
+
+def test_an_include_that_went_empty_stops_check_and_prune(repo):
+    repo.adopt(CASTS + 'include = ["src/"]\n', {"src/a.py": casts("a"), "src/README.md": ""})
+    repo.git("mv", "src/a.py", "a.py")
+    assert repo.check().status == repo.prune().status == 2
+    assert "src/a.py" in repo.read(BASELINE)
+
+
+def test_an_include_that_never_matched_is_reported(repo):
+    repo.adopt(CASTS + 'include = ["scr/"]\n', {"src/a.py": ""})
+    assert repo.check().verdict == repo.check_all().verdict == (0, "unmeasured warning")
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() == 0, reason="root can read any file")
+@pytest.mark.parametrize("locked", ["src/a.py", "src"])
+def test_an_unreadable_file(repo, locked):
+    repo.adopt(CASTS, {"src/a.py": casts("a")})
+    repo.write({"src/a.py": casts("a", "b")})
+    (repo.root / locked).chmod(0)
+    verdict = repo.check().verdict
+    (repo.root / locked).chmod(0o700)
+    assert verdict == (2, "unmeasured error")
