@@ -53,6 +53,7 @@ def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:
 
 
 def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Stock]:
+    scanner.expect(scope.rule for scope in scopes if scope.rule.kind.follows)
     scanner.prefetch(scopes)
     return [Stock(scope, scanner.measure(*scope)) for scope in scopes]
 

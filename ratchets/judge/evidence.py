@@ -67,6 +67,8 @@ class Evidence:
         self._spreads = rule.kind.spreads(comparison.edited, comparison.added_or_deleted)
         self._whole = whole or not self._base or self._spreads or rule.is_bounded
         self._paths = self._head_paths()
+        if rule.kind.follows and self._paths:
+            scanner.expect([rule])
 
     @cached_property
     def _retired(self) -> set[Cell]:
@@ -158,7 +160,8 @@ class Evidence:
     def hearing(self) -> Hearing:
         rule, charge, comparison = self.rule, self.charge, self.comparison
         base, head = self._measured
-        unknown = {*head.failed, *(comparison.origins.get(path, path) for path in head.failed)}
+        unknown = head.failed.keys() - head.sites.keys()
+        unknown |= {comparison.origins.get(path, path) for path in unknown}
         before, after = [site for site in flat(base) if site.path not in unknown], flat(head)
         if rule.kind.reports and comparison.base and rule.mode != FORBID:
             before = infer_base(comparison, after, charge.recorded.entries)
@@ -192,6 +195,7 @@ class Evidence:
                 self._vouched(base),
                 examined,
                 self._retired,
+                certain=not (rule.kind.follows and head.failed),
             )
         )
 
@@ -201,11 +205,9 @@ class Evidence:
         if self.charge.adopted or not self._base:
             return dict(entries)
         repaired = base.failed.keys() - self.failed.keys()
-        return (
-            {cell: count for cell, count in entries.items() if cell[0] == SCOPE or cell[0] in repaired}
-            if repaired
-            else {}
-        )
+        if repaired and (self.rule.is_pooled or self.rule.kind.follows):
+            return dict(entries)
+        return {cell: count for cell, count in entries.items() if cell[0] in repaired} if repaired else {}
 
     def _pieces(self, snapshot: Snapshot | None, paths: Sequence[str]) -> Callable[[str], Pieces | None]:
         known = set(paths) & self.comparison.changes.keys() if self.rule.kind.unit and self._base else set()

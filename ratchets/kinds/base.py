@@ -91,6 +91,8 @@ class Kind:
     """The count may not fall, where otherwise it may not rise."""
     reports = False
     """Its artifacts are about other files: a site's path is a URI, and the rule's scope applies to that."""
+    follows = False
+    """Its sites depend on chains of files, so one that cannot be measured may hide the sites of others."""
     scoped = False
     """Each key is counted over the whole scope, not per file."""
     distinct = False
@@ -121,7 +123,7 @@ class Kind:
         return self.scan(source)
 
     def link(self, tree: Tree, paths: list[str]) -> Measured:
-        """The sites of `paths`, for kinds that look across files."""
+        """The sites of `paths`, for kinds that look across files. A file that failed may still have some."""
         return tree.scanned(paths)
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:

@@ -106,7 +106,7 @@ class Imports(Kind):
         if not (self._entries or settings["cycles"]):
             raise BadSetting("forbid", "the rule forbids nothing; give it `forbid`, `layers` or `cycles = true`")
         self.is_transitive: bool = settings["transitive"] and bool(self._entries)
-        self.follows: bool = self.is_transitive or settings["cycles"]
+        self.follows = self.is_transitive or settings["cycles"]
         self.forbidden, self.layered = Boundary(self.forbid.key), Boundary(self.layers.key)
         self._words = [entry.word for entry in self._entries]
         self._former: Resolver | None = None
@@ -155,8 +155,10 @@ class Imports(Kind):
         graph = Graph(resolver, self.is_transitive, self._generated)
         graph.explore(tree, paths)
         judge.follow(graph, set(paths))
-        known = Measured({}, graph.failed, graph.notes)
-        return each_file(known, paths, lambda path, _: judge.sites(path, graph.imports[path]))
+        # A file with one import that leads nowhere still answers for its others.
+        unread = {path: problem for path, problem in graph.failed.items() if not graph.imports[path]}
+        found = each_file(Measured({}, unread, graph.notes), paths, lambda p, _: judge.sites(p, graph.imports[p]))
+        return found._replace(failed=graph.failed | found.failed)
 
 
 class _Judge:

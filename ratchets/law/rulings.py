@@ -35,6 +35,8 @@ class Case(NamedTuple):
     """Whether the head's count is known, so that a cell without sites holds none."""
     retired: Collection[Cell] = ()
     """Entries that the branch's change of settings made untrue, if they are."""
+    certain: bool = True
+    """False where the head's counts are only lower bounds, so that no entry is known to be too high."""
 
 
 class Ruling(NamedTuple):
@@ -100,6 +102,8 @@ class Hearing:
     def targets(self) -> dict[Cell, float]:
         """The entries that `prune` writes for the examined cells. Growth is never among them."""
         wanted = {cell: a.debt(min(a.current, a.limit)) for cell, a in self.accounts.items()}
+        if not self.case.certain:
+            wanted = {cell: max(count, self.case.written.entries.get(cell, 0)) for cell, count in wanted.items()}
         return ledger.permitted(self.accounts, wanted, self.case.recorded, self.case.written, self.records)
 
     def pruned(self) -> Baseline:
@@ -111,8 +115,8 @@ class Hearing:
 
     def _is_in_use(self, record: Record) -> bool:
         account = self.accounts.get(record.cell)
-        if account is None:
-            return not self.case.examined(record.cell)
+        if account is None or not self.case.certain:
+            return not (self.case.certain and self.case.examined(record.cell))
         return bool(account.debt(account.current)) or account.current > self.unaided(account)
 
     def unaided(self, account: Account) -> float:
@@ -176,7 +180,7 @@ class Hearing:
     def _untrue(self, account: Account, entry: float) -> str | None:
         """`STALE` if the branch made the entry untrue and `prune` mends it, `INHERITED` if it is untrue otherwise."""
         cell, debt = account.cell, account.debt(account.current)
-        if debt == entry:
+        if debt == entry or (debt < entry and not self.case.certain):
             return None
         old = self.case.recorded.entries.get(cell, 0)
         slack_at_base = 0 if cell in self.case.retired else old - account.debt(account.before)

@@ -120,3 +120,21 @@ def test_an_unreadable_file(repo, locked):
     verdict = repo.check().verdict
     (repo.root / locked).chmod(0o700)
     assert verdict == (2, "unmeasured error")
+
+
+CHAIN = '[rules.imports]\ninclude = ["cli.py"]\nforbid = ["torch"]\ntransitive = true\n'
+
+
+def test_an_old_import_that_leads_nowhere_hides_no_new_chain(repo):
+    repo.adopt(CHAIN, {"cli.py": "from . import absent_module\nfrom .gone import x\nimport model\n", "model.py": ""})
+    repo.write({"model.py": "import torch\n"})
+    assert repo.check().verdict == (1, "growth error", "unmeasured notice")
+
+
+def test_a_broken_link_of_a_chain_lowers_nothing_and_may_be_repaired(repo):
+    repo.adopt(CHAIN, {"cli.py": "import model\n", "model.py": "import torch\n"})
+    repo.land({"model.py": "import torch\ndef (:\n"})
+    repo.prune()
+    assert repo.git("status", "--porcelain") == ""
+    repo.write({"model.py": "import torch\n"})
+    assert repo.check().verdict == (0,)

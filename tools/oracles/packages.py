@@ -64,7 +64,7 @@ def unpacked(requirement: str, scratch: Path) -> Path:
                 with tarfile.open(next(Path(temporary).glob("*.tgz"))) as archive:
                     archive.extractall(temporary, filter="data")
             content.rename(folder)
-    return folder / PACKAGES[requirement]
+    return folder / PACKAGES.get(requirement, "")
 
 
 def _run(program: str, *arguments: str) -> None:

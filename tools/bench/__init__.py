@@ -1,0 +1,1 @@
+"""Times ratchet beside its peers, on corpora built from published packages."""
