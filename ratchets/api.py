@@ -31,7 +31,7 @@ def check(
         raise TypeError("`rules` and `paths` are lists, and `all` takes no `base`")
     selection = Selection(base, merge_base, rules, [fspath(path) for path in paths], artifacts)
     repo = Repository(fspath(root))
-    with repo.watching(not staged) as status, opened(repo, status) as workspace:
+    with repo.watching(not staged) as watch, opened(repo, watch) as workspace:
         result = verdict.check(workspace, selection, all, strict)
     if result.exit_code == 2:
         raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == "unmeasured"))

@@ -73,13 +73,18 @@ _EPILOG = """examples:
 exit codes: 0 nothing blocks, 1 an error finding, 2 could not check"""
 
 
+class _Help(RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=100)  # Asking for the terminal's width imports `shutil` on every run.
+
+
 def parser(only: str | None = None) -> ArgumentParser:
     """With `only`, the other commands are left out, which is quicker."""
     top = ArgumentParser(
         prog="ratchet",
         description="Keep the debt a repository has, and refuse any more.",
         epilog=_EPILOG,
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=_Help,
     )
     top.add_argument("--version", action="version", version=f"ratchet {__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", title="commands", required=True)
@@ -90,7 +95,7 @@ def parser(only: str | None = None) -> ArgumentParser:
                 help=purpose,
                 description=f"{purpose[0].upper()}{purpose[1:]}.",
                 epilog="examples:" + "".join(f"\n  ratchet {name} {example}".rstrip() for example in examples),
-                formatter_class=RawDescriptionHelpFormatter,
+                formatter_class=_Help,
             )
             for option in options.split():
                 command.add_argument(option, **_OPTIONS[option])

@@ -48,11 +48,11 @@ def _dispatch(argv: list[str]) -> int:
     from ratchets.git.repository import Repository
 
     repo = Repository()
-    with repo.watching(not getattr(args, "staged", False)) as status:
+    with repo.watching(not getattr(args, "staged", False)) as watch:
         from ratchets.renderers.terminal import progress
         from ratchets.workspace import opened
 
-        with opened(repo, status, progress) as workspace:
+        with opened(repo, watch, progress) as workspace:
             return int(import_module(f"ratchets.commands.{args.command}").run(workspace, args))
 
 

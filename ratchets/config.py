@@ -9,7 +9,7 @@ from ratchets import validation
 from ratchets.errors import BadSetting, RatchetError
 from ratchets.kinds import find_kind, kind_names
 from ratchets.kinds.base import Kind, Schema
-from ratchets.rules import Rule, Shared
+from ratchets.rules import BASELINES, Rule, Shared
 
 OWN_FILE, PYPROJECT = "ratchet.toml", "pyproject.toml"
 LINE_CAP, TEST_LINE_CAP = 700, 1000
@@ -59,6 +59,11 @@ def folders_above(folder: str) -> Iterator[str]:
         yield folder
         folder = folder[: folder.rfind("/", 0, -1) + 1]
     yield ""
+
+
+def places(start: str) -> list[str]:
+    """Where a configuration at or above the folder `start`, and its baselines, can be."""
+    return [folder + name for folder in folders_above(start) for name in (OWN_FILE, PYPROJECT, BASELINES)]
 
 
 def locate(read: Reader, start: str) -> tuple[str, dict[str, Any]] | None:

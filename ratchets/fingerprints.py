@@ -2,13 +2,19 @@
 
 from hashlib import blake2b
 
-_LAYOUT = dict.fromkeys(map(ord, " \t\f\v\r\ufeff\xa0\"'`,;()\\"))
+_LOWER = bytes(range(256)).lower()
+_LAYOUT = b" \t\f\v\r\"'`,;()\\"
+
+
+def _squeezed(text: str) -> bytes:
+    """On bytes, `translate` stays quick when the text is not all ASCII."""
+    return text.encode(errors="replace").translate(_LOWER, _LAYOUT)
 
 
 def squeeze(text: str) -> str:
     """Drop what formatters add, remove or respell, but keep the line breaks."""
-    return text.translate(_LAYOUT).lower()
+    return _squeezed(text.removeprefix("\ufeff")).decode()
 
 
 def fingerprint(text: str) -> str:
-    return blake2b(squeeze(text).replace("\n", "").encode(errors="replace"), digest_size=8).hexdigest()
+    return blake2b(_squeezed(text).replace(b"\n", b""), digest_size=8).hexdigest()

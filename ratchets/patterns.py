@@ -54,6 +54,8 @@ class Patterns:
     def __init__(self, patterns: Iterable[str], folder: str = "") -> None:
         self._patterns = [_parse(pattern) for pattern in patterns]
         self._names: dict[tuple[frozenset[_Step], bool], re.Pattern[str] | None] = {}
+        self._plain: dict[frozenset[_Step], tuple[re.Pattern[str], frozenset[_Step], re.Pattern[str] | None]] = {}
+        """Which folder names matter after some steps, and where any other name leads."""
         start = self._closure((index, 0) for index in range(len(self._patterns)))
         self._folders = {"": (False, frozenset[_Step](), self._last_segments(frozenset(), False))}
         self._folders[folder.removesuffix("/")] = (False, start, self._last_segments(start, False))
@@ -75,17 +77,25 @@ class Patterns:
         state = self._folders[folder]
         for path in reversed(missing):
             name, (inherited, steps, _) = path.rpartition("/")[2], state
-            following = self._closure(self._advance(steps, name))
-            matched = self._decide(self._last_segments(steps, True), name, inherited)
-            state = self._folders[path] = (matched, following, self._last_segments(following, False))
+            if steps not in self._plain:
+                segments = {self._patterns[index].segments[at] for index, at in steps} - {_ANY_FOLDERS}
+                following = self._closure(self._advance(steps, None))
+                special = re.compile("|".join(map(_regex, segments)) or "(?!)")
+                self._plain[steps] = special, following, self._last_segments(following, False)
+            special, following, names = self._plain[steps]
+            if special.match(name):
+                following = self._closure(self._advance(steps, name))
+                inherited = self._decide(self._last_segments(steps, True), name, inherited)
+                names = self._last_segments(following, False)
+            state = self._folders[path] = (inherited, following, names)
         return state
 
-    def _advance(self, steps: frozenset[_Step], name: str) -> Iterable[_Step]:
+    def _advance(self, steps: frozenset[_Step], name: str | None) -> Iterable[_Step]:
         for index, at in steps:
             segments = self._patterns[index].segments
             if segments[at] == _ANY_FOLDERS:
                 yield index, at
-            elif at + 1 < len(segments) and re.match(_regex(segments[at]), name):
+            elif name and at + 1 < len(segments) and re.match(_regex(segments[at]), name):
                 yield index, at + 1
 
     def _closure(self, steps: Iterable[_Step]) -> frozenset[_Step]:

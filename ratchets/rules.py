@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from ratchets.kinds import find_kind
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ratchets.git.snapshots import Snapshot
 
 SHRINK, FROZEN, FORBID = "shrink", "frozen", "forbid"
+BASELINES = "baselines/"
 TEST_FILES = ["tests/", "test/", "__tests__/", "test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*"]
 TEST_FILES += ["*_test.go"]
 COMMON_DEFAULTS = {"ci": "block", "baseline": True, "tests": True, "mode": SHRINK, "enabled": True}
@@ -31,9 +33,9 @@ class Shared:
         self.path = path
         self.folder = path[: path.rfind("/") + 1] if path else ""
         self.settings = {"exclude": table.get("exclude", []), "test-files": table.get("test-files", TEST_FILES)}
-        self.is_excluded = Patterns(self.settings["exclude"], self.folder)
-        self.is_test = Patterns(self.settings["test-files"], self.folder)
-        self.baselines = f"{self.folder}baselines/"
+        self.is_excluded = cache(Patterns(self.settings["exclude"], self.folder))
+        self.is_test = cache(Patterns(self.settings["test-files"], self.folder))
+        self.baselines = self.folder + BASELINES
 
     def is_policy(self, path: str) -> bool:
         in_baselines = path.startswith(self.baselines) and path.endswith(".toml")
@@ -124,15 +126,13 @@ class Rule:
         """As `covers`, for many."""
         chosen = list(filter(self.reads if self.others else self.kind.reads, paths))
         for test, wanted, _ in self._tests:
-            chosen = [path for path in chosen if bool(test(path)) == wanted]
+            chosen = list(filter(test, chosen) if wanted else filterfalse(test, chosen))
         return chosen
 
     def readable(self, snapshot: Snapshot) -> Collection[str]:
         """At least the files of a snapshot that the rule can read."""
-        endings = {*self.kind.endings, *(ALL_ENDINGS if self.others else ())}
-        if "" in endings:
-            return snapshot.files
-        return [path for ending in sorted(endings) for path in snapshot.by_ending.get(ending, ())]
+        endings = ALL_ENDINGS if self.others else ()
+        return snapshot.files if "" in self.kind.endings else snapshot.ending_with(self.kind.endings + endings)
 
     def scope(self, snapshot: Snapshot) -> list[str]:
         return self.select(self.readable(snapshot))

@@ -46,6 +46,7 @@ class Measured(NamedTuple):
     """One rule's results for some files of one snapshot."""
 
     sites: dict[str, list[Site]]
+    """A file without sites may be left out."""
     failed: dict[str, Problem]
     notes: dict[str, str]
     """Syntax diagnostics of files that were counted all the same."""

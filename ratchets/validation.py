@@ -40,7 +40,7 @@ def mistakes(value: Any, wanted: Schema, where: str = "") -> list[str]:
     Importing jsonschema takes longer than a small check, so it is asked only once a quicker validator has objected.
     """
     try:
-        _compiled(json.dumps(wanted))(value)
+        _compiled(json.dumps(_needed(wanted, [value])))(value)
     except fastjsonschema.JsonSchemaValueException:
         from jsonschema import Draft7Validator
 
@@ -54,6 +54,23 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     choices = sorted(choices)
     close = get_close_matches(word.lower().replace("_", "-").strip(), choices, n=1, cutoff=0.5)
     return f"did you mean `{close[0]}`?" if close else f"expected one of {', '.join(choices)}"
+
+
+def _needed(wanted: Any, values: list[Any]) -> Any:
+    """A schema without its words, and without the properties that none of these values has: it compiles sooner."""
+    if not isinstance(wanted, dict):
+        return wanted
+    lean = {key: part for key, part in wanted.items() if key not in ("description", "title", "default", "$schema")}
+    if "properties" in lean:
+        tables = [value for value in values if isinstance(value, dict)]
+        lean["properties"] = {
+            name: _needed(part, found)
+            for name, part in lean["properties"].items()
+            if (found := [table[name] for table in tables if name in table])
+        }
+    if "items" in lean:
+        lean["items"] = _needed(lean["items"], [item for value in values if isinstance(value, list) for item in value])
+    return lean
 
 
 @cache

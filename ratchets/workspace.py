@@ -13,7 +13,7 @@ from ratchets.config import Config
 from ratchets.errors import GitFailed, RatchetError
 from ratchets.git import base
 from ratchets.git.objects import Objects
-from ratchets.git.repository import Call, Repository
+from ratchets.git.repository import Repository, Watch
 from ratchets.git.snapshots import Commit, Index, Snapshot, WorkTree, read_from_disk
 from ratchets.law.ledger import Baseline
 from ratchets.measure.scanner import Progress, Scanner
@@ -34,17 +34,19 @@ class Selection(NamedTuple):
 
 
 class Workspace:
-    def __init__(self, repo: Repository, status: Call | None, progress: Progress | None) -> None:
-        """Without `status`, the head is the index."""
-        self.repo, self.staged = repo, status is None
+    def __init__(self, repo: Repository, watch: Watch | None, progress: Progress | None) -> None:
+        """Without `watch`, the head is the index."""
+        self.repo, self.staged = repo, watch is None
         self.objects = Objects(repo)
-        self.head: Snapshot = WorkTree(repo, self.objects, status) if status else Index(repo, self.objects)
+        self.head: Snapshot = WorkTree(repo, self.objects, watch) if watch else Index(repo, self.objects)
         self.scanner = Scanner(repo, self.objects, progress)
         self._commits: dict[str | None, Commit] = {}
         self._configs: dict[Commit, Config | RatchetError | None] = {}
 
     @cached_property
     def config(self) -> Config:
+        if self.staged:
+            self.head.list_policy(config.places(self.repo.prefix))
         return config.load(self.head.read, self.repo.prefix)
 
     def commit(self, commit_id: str | None) -> Commit:
@@ -55,6 +57,7 @@ class Workspace:
     def config_at(self, commit: Commit) -> Config | RatchetError | None:
         """The configuration that governed this folder in a commit, or why it does not load."""
         if commit not in self._configs:
+            commit.list_policy(config.places(self.repo.prefix))
             try:
                 located = config.locate(commit.read, self.repo.prefix)
                 if not located or len(located[0].rpartition("/")[0]) < len(self.config.shared.folder) - 1:
@@ -114,8 +117,8 @@ class Workspace:
 
 
 @contextmanager
-def opened(repo: Repository, status: Call | None, progress: Progress | None = None) -> Iterator[Workspace]:
-    workspace = Workspace(repo, status, progress)
+def opened(repo: Repository, watch: Watch | None, progress: Progress | None = None) -> Iterator[Workspace]:
+    workspace = Workspace(repo, watch, progress)
     try:
         yield workspace
         workspace.scanner.save()

@@ -1,12 +1,12 @@
 """Looks at a repository before its configuration is written."""
 
+import os
 import re
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets import config, inventory
-from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.languages import grammar_of
 from ratchets.patterns import Patterns, escape
@@ -43,7 +43,9 @@ class Choices(NamedTuple):
 def look(workspace: Workspace) -> Choices:
     head = workspace.head
     folders = config.folders_above(workspace.repo.prefix)
-    folder = next(f for f in folders if not f or any(f + name in head.files for name in _MANIFESTS))
+    folder = next(
+        f for f in folders if not f or any(os.path.exists(head.repo.on_disk(f + name)) for name in _MANIFESTS)
+    )
     cap, cap_source = _existing_cap(head, folder)
     path = folder + config.OWN_FILE
     sources = Rule("line-cap", {}, Shared(path, {})).scope(head)
@@ -52,7 +54,7 @@ def look(workspace: Workspace) -> Choices:
     rules = [Rule(name, table, shared) for name, table in config.starter_rules(shared, cap).items()]
     stocks = inventory.take(workspace.scanner, [inventory.scope_of(head, rule) for rule in rules])
     for file in sorted({place for stock in stocks for place, _ in stock.entries if place}):
-        if _is_marked_generated(head, file):
+        if _is_marked_generated(head.repo.on_disk(file)):
             excluded[escape(file.removeprefix(folder))] = "marked as generated"
     for stock in stocks:
         for file, (cause, _) in sorted(stock.measured.failed.items()):
@@ -79,18 +81,18 @@ def _by_attributes(workspace: Workspace, sources: list[str], folder: str) -> dic
     }
 
 
-def _is_marked_generated(head: Snapshot, path: str) -> bool:
-    with suppress(Unmeasurable):
-        source = head.source(path)
-        start = source.data[:_HEADER].decode(errors="replace") if source else ""
+def _is_marked_generated(location: str) -> bool:
+    with suppress(OSError), open(location, "rb", buffering=0) as file:
+        start = file.read(_HEADER).decode(errors="replace")
         return "generated" in start.lower() and bool(_MARKED_GENERATED.search(start))
     return False
 
 
 def _existing_cap(head: Snapshot, folder: str) -> tuple[int, str]:
     """The `max-lines` of ESLint or oxlint. Their configuration is read as text, since running it is not safe."""
-    beside = [path for path in head.files if path.startswith(folder) and path.find("/", len(folder)) < 0]
-    for path in sorted(path for path in beside if _LINT_CONFIGS.fullmatch(path, len(folder))):
+    for path in sorted(
+        folder + name for name in os.listdir(head.repo.on_disk(folder)) if _LINT_CONFIGS.fullmatch(name)
+    ):
         text = re.sub(r"(?m)^\s*(?://|#).*", "", (head.read(path) or b"").decode(errors="replace"))
         if match := _MAX_LINES.search(text):
             return max(int(match[1] or match[2] or _ESLINT_DEFAULT), 1), path

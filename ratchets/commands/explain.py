@@ -44,7 +44,7 @@ def _configuration() -> config.Config:
         repo = Repository()
     except RatchetError:
         return config.load(lambda path: None, "")
-    with repo.watching(True) as status, opened(repo, status) as workspace:
+    with repo.watching(True) as watch, opened(repo, watch) as workspace:
         return workspace.config
 
 

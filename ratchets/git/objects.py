@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 from collections.abc import Collection
+from io import FileIO
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import GitFailed, Unmeasurable
@@ -84,9 +85,9 @@ class Objects:
 
     def _from_disk(self, blob: Blob) -> tuple[bytes, int]:
         limit = MAX_ARTIFACT_BYTES if blob.where == ARTIFACT else MAX_BYTES
-        with open(self._repo.on_disk(blob.path), "rb", buffering=0) as file:
+        with FileIO(f"{self._repo.root}/{blob.path}") as file:
             size = os.fstat(file.fileno()).st_size
-            data = file.read() if size <= limit else file.read(MAX_BYTES)
+            data = file.readall() if size <= limit else file.read(MAX_BYTES)
         return data, len(data) if size <= limit else size
 
     def _stored(self, blob: str) -> tuple[bytes, int]:

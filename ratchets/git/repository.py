@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import FileIO
 
 from ratchets.errors import GitFailed, RatchetError
 
@@ -23,17 +24,25 @@ _FACTS = (
 class Call:
     """A git command that runs while the caller does something else."""
 
-    def __init__(self, args: tuple[str, ...], cwd: str, env: dict[str, str]) -> None:
+    def __init__(self, args: tuple[str, ...], cwd: str, env: dict[str, str], verbose: bool = False) -> None:
+        """A `verbose` command writes to memory where the system allows, since a full pipe would make it wait."""
         self._args, self.complaints = args, ""
+        self._spool = FileIO(os.memfd_create("git"), "r+") if verbose and hasattr(os, "memfd_create") else None
         pipe = subprocess.PIPE
         try:
-            self.process = subprocess.Popen(["git", *args], cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+            self.process = subprocess.Popen(
+                ["git", *args], cwd=cwd, env=env, stdin=pipe, stdout=self._spool or pipe, stderr=pipe
+            )
         except FileNotFoundError as error:
             raise RatchetError(f"cannot run git ({error}); install it and put it on the PATH") from error
 
     def output(self, feed: str = "", may_fail: bool = False) -> str:
         """Wait for it. With `may_fail`, a failure gives no output."""
         out, err = self.process.communicate(os.fsencode(feed))
+        if self._spool:
+            with self._spool:
+                self._spool.seek(0)
+                out = self._spool.readall()
         self.complaints = os.fsdecode(err).strip()
         if self.process.returncode and not may_fail:
             name = next(arg for arg in self._args if not arg.startswith("-") and "=" not in arg)
@@ -45,6 +54,12 @@ class Call:
             self.process.kill()
             with self.process:
                 pass
+        if self._spool:
+            self._spool.close()
+
+
+Watch = tuple[Call, Call | None]
+"""`git status`, and the listing of the index unless the checkout is sparse."""
 
 
 class Repository:
@@ -56,6 +71,7 @@ class Repository:
         except RatchetError as error:
             raise RatchetError(f"{error}\nRun ratchet inside the work tree of a git repository.") from error
         shallow, self.hash_name, self.git_dir, common, self.root, self.prefix = facts
+        self.id_length = 64 if self.hash_name == "sha256" else 40
         self.shallow = shallow == "true"
         self.common_dir = os.path.normpath(os.path.join(self.cwd, common))
         self.is_sparse = os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
@@ -77,19 +93,24 @@ class Repository:
             return found if os.path.samefile(found[2], facts[2]) else facts
         return facts
 
-    def start(self, *args: str) -> Call:
-        return Call(args, self.root, self.env)
+    def start(self, *args: str, verbose: bool = False) -> Call:
+        return Call(args, self.root, self.env, verbose)
+
+    def start_listing(self, *paths: str) -> Call:
+        return self.start("ls-files", "-v", "--stage", "-z", "--", *paths, verbose=True)
 
     @contextmanager
-    def watching(self, work_tree: bool) -> Iterator[Call | None]:
-        """Start `git status`, if the work tree matters: the slowest thing that is asked of git comes first."""
+    def watching(self, work_tree: bool) -> Iterator[Watch | None]:
+        """If the work tree matters, start the slowest things that are asked of git before anything else."""
         options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
-        status = self.start("status", *options) if work_tree else None
+        watch = (
+            (self.start("status", *options), None if self.is_sparse else self.start_listing()) if work_tree else None
+        )
         try:
-            yield status
+            yield watch
         finally:
-            if status:
-                status.stop()
+            for call in filter(None, watch or ()):
+                call.stop()
 
     def run(self, *args: str, feed: str = "") -> str:
         return self.start(*args).output(feed)

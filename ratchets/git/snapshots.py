@@ -4,12 +4,13 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.git.objects import CHECKED_OUT, EDITED, STORED, Blob, Objects, hash_files
-from ratchets.git.repository import Call, Repository
+from ratchets.git.repository import Repository, Watch
 from ratchets.languages.source import MAX_BYTES, Source
 
 _FILE, _LINK = "100", "120"
@@ -33,39 +34,68 @@ def raw_diff(fields: Iterable[str]) -> Iterator[tuple[str, str | None, str | Non
 
 class Snapshot:
     where = STORED
+    _mode_at = _id_at = 0
+    """Where a record has its mode and its blob id."""
 
     def __init__(self, repo: Repository, objects: Objects) -> None:
         self.repo, self.objects = repo, objects
         self.known: dict[str, str | None] = {}
-        """What has been learnt without listing every file."""
+        """The ids that have been learnt, with `None` where there is no file."""
+        self._by_endings: dict[tuple[str, ...], list[str]] = {}
+        self._policy: dict[str, str | None] = {}
+        self._policy_links: dict[str, str] = {}
+        self._policy_folders: tuple[str, ...] = ()
 
-    def _entries(self, paths: Collection[str]) -> Iterable[tuple[str, str, str]]:
-        """Path, mode and id; of every entry where no path is given."""
+    def _listing(self, paths: Collection[str]) -> str:
+        """Git's records of these paths, or of all. Each ends with a tab, a path and a NUL."""
         raise NotImplementedError
+
+    def _records(self, paths: Collection[str]) -> list[str]:
+        return self._listing(paths).split("\0")
+
+    def _parsed(self, records: Iterable[str], mode: str = _FILE) -> dict[str, str]:
+        at, start, end = self._mode_at, self._id_at, self._id_at + self.repo.id_length
+        return {record[record.find("\t") + 1 :]: record[start:end] for record in records if record.startswith(mode, at)}
+
+    def _present(self, listed: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
+        """The files of the snapshot, given those that git listed for a question."""
+        return listed
 
     def changes(self, base: "Commit") -> Changes:
         raise NotImplementedError
 
     @cached_property
-    def files(self) -> dict[str, str]:
-        return {path: blob for path, mode, blob in self._entries(()) if mode.startswith(_FILE)}
+    def _whole_listing(self) -> str:
+        return self._listing(())
 
     @cached_property
-    def by_ending(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for path in self.files:
-            groups.setdefault(path[path.rfind(".") :], []).append(path)
-        return groups
+    def _all_records(self) -> list[str]:
+        return self._whole_listing.split("\0")
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        return self._present(self._parsed(self._all_records), bool)
+
+    def ending_with(self, endings: tuple[str, ...]) -> list[str]:
+        """Quicker than `files`, where most files are not source."""
+        if endings in self._by_endings:
+            return self._by_endings[endings]
+        if wider := next((known for known in self._by_endings if {*endings} <= {*known}), None):
+            paths = [path for path in self._by_endings[wider] if path.endswith(endings)]
+        else:
+            listed = self._parsed([record for record in self._all_records if record.endswith(endings)])
+            found = self._present(listed, lambda path: path.endswith(endings))
+            self.known, paths = {**found, **self.known}, list(found)
+        return self._by_endings.setdefault(endings, paths)
 
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         """The blob ids of those paths that are files."""
-        unknown = [path for path in paths if path not in self.known]
-        if len(unknown) > _FEW_PATHS or (unknown and "files" in vars(self)):
-            self.known.update(zip(unknown, map(self.files.get, unknown), strict=True))
-        elif unknown:
-            listed = {path: blob for path, mode, blob in self._entries(unknown) if mode.startswith(_FILE)}
+        if unknown := list(filterfalse(self.known.__contains__, paths)):
+            is_few = len(unknown) <= _FEW_PATHS and "_all_records" not in vars(self)
+            listed = self._present(self._parsed(self._records(unknown)), unknown.__contains__) if is_few else self.files
             self.known.update(zip(unknown, map(listed.get, unknown), strict=True))
-        return {path: blob for path in paths if (blob := self.known[path])}
+        known = self.known
+        return {path: blob for path in paths if (blob := known[path])}
 
     def blob(self, path: str, blob_id: str) -> Blob:
         return Blob(path, blob_id, self.where)
@@ -76,18 +106,26 @@ class Snapshot:
 
     def read(self, path: str, links: int = _MAX_LINKS) -> bytes | None:
         """A file of the policy, such as the configuration, which may be a symlink to another in the repository."""
-        entries = [(path, _FILE, known)] if (known := self.known.get(path)) else self._entries([path])
-        for name, mode, blob_id in entries:
-            if name == path and mode.startswith((_FILE, _LINK)):
-                data = _whole(self.objects.source(Blob(path, blob_id, STORED)))
-                if mode.startswith(_FILE):
-                    return data
-                target = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data)))
-                return self.read(target, links - 1) if links and not target.startswith(("/", "..")) else None
-        return None
+        if not path.startswith(self._policy_folders) and path not in self._policy:
+            self.list_policy([path])
+        blob_id = self._policy.get(path) or self._policy_links.get(path)
+        data = _whole(self.objects.source(Blob(path, blob_id, STORED))) if blob_id else None
+        if data is None or path not in self._policy_links:
+            return data
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data)))
+        return self.read(target, links - 1) if links and not target.startswith(("/", "..")) else None
+
+    def list_policy(self, paths: list[str]) -> None:
+        """Prepare to `read` these files, and those in these folders, with one call of git."""
+        records = self._records(paths)
+        self._policy |= dict.fromkeys(paths) | self._parsed(records)
+        self._policy_links |= self._parsed(records, _LINK)
+        self._policy_folders += tuple(path for path in paths if path.endswith("/"))
 
 
 class Commit(Snapshot):
+    _id_at = len("100644 blob ")
+
     def __init__(self, repo: Repository, objects: Objects, commit: str | None) -> None:
         """`None` is the empty tree before the first commit."""
         super().__init__(repo, objects)
@@ -95,21 +133,20 @@ class Commit(Snapshot):
         self.differences: dict[Snapshot, Changes] = {}
         self.tree = commit or repo.run("hash-object", "-t", "tree", "--stdin").strip()
 
-    def _entries(self, paths: Collection[str]) -> Iterable[tuple[str, str, str]]:
-        for record in self.repo.run("ls-tree", "-r", "-z", self.tree, "--", *paths).split("\0")[:-1]:
-            header, _, path = record.partition("\t")
-            yield path, header[:6], header[header.rfind(" ") + 1 :]
+    def _listing(self, paths: Collection[str]) -> str:
+        return self.repo.start("ls-tree", "-r", "-z", self.tree, "--", *paths, verbose=True).output()
 
 
 class Index(Snapshot):
     """What `git commit` would commit."""
 
-    def _entries(self, paths: Collection[str]) -> Iterable[tuple[str, str, str]]:
-        for record in self.repo.run("ls-files", "--stage", "-z", "--", *paths).split("\0")[:-1]:
-            header, _, path = record.partition("\t")
-            if header[-1] != "0":
-                self._on_conflict(path)
-            yield path, header[:6], header[7:-2]
+    _mode_at, _id_at = len("H "), len("H 100644 ")
+
+    def _listing(self, paths: Collection[str]) -> str:
+        listing = self.repo.start_listing(*paths).output()
+        if conflict := re.search("\0[Mm] [^\t]*\t([^\0]*)", f"\0{listing}"):
+            self._on_conflict(conflict[1])
+        return listing
 
     def _on_conflict(self, path: str) -> None:
         raise RatchetError(f"{path} has a merge conflict, so nothing can be committed; resolve it and `git add` it")
@@ -142,10 +179,12 @@ class WorkTree(Index):
 
     where = CHECKED_OUT
 
-    def __init__(self, repo: Repository, objects: Objects, status: Call) -> None:
-        """`status` comes from `Repository.watching`."""
+    def __init__(self, repo: Repository, objects: Objects, watch: Watch) -> None:
         super().__init__(repo, objects)
-        self._status = status
+        self._status, self._listed = watch
+
+    def _listing(self, paths: Collection[str]) -> str:
+        return (self._listed if self._listed and not paths else self.repo.start_listing(*paths)).output()
 
     @cached_property
     def _edits(self) -> Changes:
@@ -166,30 +205,34 @@ class WorkTree(Index):
         complaints = self._status.complaints.splitlines()
         denied = [line.rpartition(": ")[0] for line in complaints if line.endswith(": Permission denied")]
         if doubtful := {*overlooked, *denied}:
-            for path, mode, staged in super()._entries(doubtful if len(doubtful) <= _FEW_PATHS else ()):
-                if path in doubtful and mode.startswith(_FILE):
-                    edits.setdefault(path, (staged, UNHASHED))
+            listed = self._parsed(self._all_records)
+            edits = {path: (listed[path], UNHASHED) for path in doubtful & listed.keys()} | edits
         return edits
 
     def _overlooked(self) -> list[str]:
         """Files on disk that are marked assume-unchanged or skip-worktree, whose edits `git status` hides."""
-        listing = "" if self.repo.is_sparse else self.repo.run("ls-files", "-v", "-z")
-        return [path for path in re.findall("\0[a-zS] ([^\0]*)", f"\0{listing}") if _is_file(self.repo.on_disk(path))]
+        listing = "" if self.repo.is_sparse else self._whole_listing
+        marked = re.findall("\0[a-zS] [^\t]*\t([^\0]*)", f"\0{listing}")
+        return [path for path in marked if _is_file(self.repo.on_disk(path))]
 
     def _on_conflict(self, path: str) -> None:
         """The file on disk is what counts."""
 
-    def _entries(self, paths: Collection[str]) -> Iterable[tuple[str, str, str]]:
-        staged = list(super()._entries(paths))
-        edits = self._edits
-        yield from (entry for entry in staged if entry[0] not in edits)
-        yield from ((path, _FILE, UNHASHED) for path in paths or edits if path in edits and edits[path][1])
+    def _present(self, listed: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
+        for path, (_, edited) in self._edits.items():
+            if edited and is_wanted(path):
+                listed[path] = edited
+            else:
+                listed.pop(path, None)
+        return listed
 
     def _overlay(self, staged: Changes) -> Changes:
         return staged | {path: (staged.get(path, edit)[0], edit[1]) for path, edit in self._edits.items()}
 
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         found = super().ids(paths)
+        if UNHASHED not in found.values():
+            return found
         unhashed = [p for p, blob in found.items() if blob == UNHASHED and os.access(self.repo.on_disk(p), os.R_OK)]
         hashed = dict(zip(unhashed, hash_files(self.repo, unhashed), strict=True))
         self.known.update(hashed)

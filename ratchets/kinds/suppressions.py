@@ -18,6 +18,9 @@ def _directives(source: Source) -> list[Directive]:
     closed: set[tuple[str, tuple[str, ...]]] = set()
     settled = []
     for directive in reversed(list(source.language.directives(source))):
+        if len(directive.rules) < 2 and directive.extent not in (OPEN, CLOSE):
+            settled.append(directive)
+            continue
         each: list[tuple[str, ...]] = [(rule,) for rule in reversed(directive.rules)]
         for rules in each or [()]:
             if directive.extent == CLOSE:
@@ -104,9 +107,10 @@ class Suppressions(Kind):
 
     def _wanted(self, directive: Directive, rule: str) -> bool:
         """A key in `only` stands for its wider forms too, or widening would be a way out."""
+        if not (only := self.settings.get("only")):
+            return True
         spellings = [name for tool in (directive.tool, _tool(directive)) for name in (tool, f"{tool}:{rule}")]
-        only = self.settings.get("only")
-        return not only or any(fnmatchcase(name, pattern) for pattern in only for name in spellings)
+        return any(fnmatchcase(name, pattern) for pattern in only for name in spellings)
 
 
 class BlanketSuppressions(Suppressions):

@@ -98,6 +98,29 @@ def outside(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
             yield start, end
 
 
+def at_margin(source: Source, header: str) -> Iterator[Named]:
+    """The statements that start in the first column with `header`, whose groups hold the name.
+
+    The files that are asked about are long, and a parse would cost more than the rest of the check.
+    """
+    strings = source.language.strings(source)
+    code = source.without(sorted([*strings, *outside(source.comments, strings)]))
+    statements: list[list[str]] = []
+    depth = 0
+    for part in re.split(r"(?<=\n)(?=[^\s)\]}>{])", code):
+        if depth <= 0 or re.match(header, part):
+            statements.append([])
+            depth = 0
+        statements[-1].append(part)
+        depth += sum(map(part.count, "([{")) - sum(map(part.count, ")]}"))
+    line = 0
+    for statement in map("".join, statements):
+        if named := re.match(header, statement):
+            end = source.line_starts[line + statement.rstrip().count("\n") + 1] - 1
+            yield Named(named[named.lastindex or 0], source.line_starts[line], end)
+        line += statement.count("\n")
+
+
 def _outermost(source: Source, kinds: str) -> list[Span]:
     spans: list[Span] = []
     for node in source.tree.find_all(any=of_kinds(*kinds.split())) if kinds else ():

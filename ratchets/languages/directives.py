@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def _semgrep(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
 
 _EVERYWHERE: tuple[Form, ...] = (
     ("ratchet:", ALLOW, _allow),
-    (" nosem", r"(?i) nosem(?:grep)?(?:[:=]\s?((?:[^,\s*]++(?:,\s*)?)+))?", _semgrep),
+    ("nosem", r"(?i) nosem(?:grep)?(?:[:=]\s?((?:[^,\s*]++(?:,\s*)?)+))?", _semgrep),
 )
 
 
@@ -71,7 +72,7 @@ def in_comments(source: Source, forms: tuple[Form, ...] = ()) -> Iterator[Direct
     """The directives of a file's comments, in these forms and in those that every language has."""
     text = source.text
     candidates = source.language.comment_candidates(text).lower()
-    words = [word for word in {form[0] for form in forms + _EVERYWHERE} if word in candidates]
+    words = [word for word in _words(forms) if word in candidates] if candidates else ()
     if not words:
         return
     present = [form for form in forms + _EVERYWHERE if form[0] in words]
@@ -81,8 +82,18 @@ def in_comments(source: Source, forms: tuple[Form, ...] = ()) -> Iterator[Direct
         _, newline, indent = gap.rpartition("\n")
         leading = leading and not gap.strip()
         alone = (alone or bool(newline)) and not indent.strip()
-        lower = text[start:end].lower()
-        for word, pattern, meaning in present:
-            for match in re.finditer(pattern, text[start:end]) if word in lower else ():
-                for directive in meaning(match, Comment(alone, bool(indent), leading)):
-                    yield directive._replace(start=start, end=end)
+        for tool, rules, extent, _, _, detail in _read(text[start:end], alone, bool(indent), leading, *present):
+            yield Directive(tool, rules, extent, start, end, detail)
+
+
+@cache
+def _words(forms: tuple[Form, ...]) -> set[str]:
+    return {word for word, _, _ in forms + _EVERYWHERE}
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str, alone: bool, indented: bool, leading: bool, *forms: Form) -> list[Directive]:
+    """Remembered, since a file with many suppressions mostly repeats a few."""
+    lower, comment = text.lower(), Comment(alone, indented, leading)
+    matching = ((meaning, re.finditer(pattern, text)) for word, pattern, meaning in forms if word in lower)
+    return [directive for meaning, matches in matching for match in matches for directive in meaning(match, comment)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from ratchets.errors import Unmeasurable
-from ratchets.fingerprints import fingerprint, squeeze
+from ratchets.fingerprints import fingerprint
 from ratchets.languages import grammar_of, language
 from ratchets.sites import Site, Span
 
@@ -38,7 +38,7 @@ class Source:
         self.lenient = False
         """Whether a best guess is wanted for broken source."""
         self._memo: dict[object, Any] = {}
-        self._checksums: dict[int, int] = {}
+        self._contexts: dict[Span, tuple[int, int, int]] = {}
 
     @property
     def data(self) -> bytes:
@@ -113,9 +113,12 @@ class Source:
     def code(self, start: int, end: int) -> str:
         """The text between two offsets without its comments."""
         comments = self.comments
-        first = bisect_right(comments, start, key=lambda comment: comment[1])
-        inside = comments[first : bisect_left(comments, (end, 0))]
-        return self.without(((max(a, start), min(b, end)) for a, b in inside), start, end)
+        first, last = bisect_left(comments, (start, 0)), bisect_left(comments, (end, 0))
+        if first and comments[first - 1][1] > start:
+            first -= 1
+        if first == last:
+            return self.text[start:end]
+        return self.without([(max(a, start), min(b, end)) for a, b in comments[first:last]], start, end)
 
     def in_comment(self, offset: int) -> bool:
         before = bisect_left(self.comments, (offset + 1, 0))
@@ -145,17 +148,21 @@ class Source:
 
     def site(self, key: str, start: int, end: int, identity: str | None = None, detail: str = "") -> Site:
         """A site whose fingerprint stands for `identity`, by default its own code."""
-        first, last = self.position(start), self.position(end)
-        context = (self._checksum(first[0], 0), self._checksum(first[0], -1), self._checksum(last[0], 1))
-        text = self.code(start, end) if identity is None else identity
-        return Site(self.path, key, *first, *last, fingerprint(text), 1, context, detail)
+        starts = self.line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        context = self._contexts.get((line, end_line)) or self._context(line, end_line)
+        mark = fingerprint(self.code(start, end) if identity is None else identity)
+        column, end_column = start - starts[line - 1] + 1, end - starts[end_line - 1] + 1
+        return Site(self.path, key, line, column, end_line, end_column, mark, 1, context, detail)
 
-    def _checksum(self, line: int, step: int) -> int:
-        """Of this line or, with a step, of the nearest one in that direction that is not blank."""
-        line += step
-        while step and 0 < line <= len(self.lines) and not self.lines[line - 1].strip():
-            line += step
-        if line not in self._checksums:
-            text = self.lines[line - 1] if 0 < line <= len(self.lines) else ""
-            self._checksums[line] = crc32(squeeze(text).encode(errors="replace"))
-        return self._checksums[line]
+    def _context(self, line: int, end_line: int) -> tuple[int, int, int]:
+        """Checksums of a line, and of the nearest ones above it and below `end_line` that are not blank."""
+        lines, above, below = self.lines, line - 2, end_line
+        while above > 0 and not lines[above].strip():
+            above -= 1
+        while below < len(lines) - 1 and not lines[below].strip():
+            below += 1
+        around = (lines[line - 1], lines[above] if above >= 0 else "", lines[below] if below < len(lines) else "")
+        own, before, after = [crc32(text.strip().encode(errors="replace")) for text in around]
+        self._contexts[line, end_line] = own, before, after
+        return own, before, after

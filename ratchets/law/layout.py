@@ -71,7 +71,7 @@ def _take_excess(part: Account, arrived: Counter[str], departures: dict[str, dic
 
 def rewrapped(before: Pieces, after: Pieces) -> int:
     """The lines gained by runs of old lines that stand in the new file with other line breaks and nothing else."""
-    old, new = _Lines(before), _Lines(after)
+    old, new = map(_Lines, _between_common_ends(before, after))
     candidates: dict[str, list[int]] = defaultdict(list)
     for index in range(len(new.texts)):
         candidates[new.probe(index)].append(index)
@@ -86,6 +86,18 @@ def rewrapped(before: Pieces, after: Pieces) -> int:
         else:
             index += 1
     return gain
+
+
+def _between_common_ends(before: Pieces, after: Pieces) -> tuple[Pieces, Pieces]:
+    """Most edits leave most lines alone. One common line stays at each end, for a line of layout to count with."""
+
+    def common(old: Pieces, new: Pieces) -> int:
+        pairs = enumerate(zip(old, new, strict=False))
+        return max(next((index for index, (a, b) in pairs if a != b), min(len(old), len(new))) - 1, 0)
+
+    start = common(before, after)
+    end = common(before[start:][::-1], after[start:][::-1])
+    return before[start : len(before) - end], after[start : len(after) - end]
 
 
 class _Lines:

@@ -1,6 +1,8 @@
 """Answers "what does this rule find in these files of this snapshot", scanning no blob twice."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import compress, filterfalse
+from operator import add
 from typing import NamedTuple
 
 from ratchets.git.objects import CHECKED_OUT, STORED, Objects
@@ -26,6 +28,7 @@ class Scanner:
         self.thorough = False
         """Take each kind's `inventory`, uncached. Set it before the first scan."""
         self._results: dict[str, dict[str, Result]] = {}
+        self._used: dict[str, list[list[str]]] = {}
         self._caches: dict[str, Cache] = {}
 
     def measure(self, snapshot: Snapshot, rule: Rule, paths: list[str]) -> Measured:
@@ -44,14 +47,10 @@ class Scanner:
             if not rule.kind.reads_content:
                 continue
             index, _ = rules.setdefault(rule.signature, (len(rules), rule))
-            results, cached = self._results.setdefault(rule.signature, {}), self._cached(rule, len(paths))
-            for path, blob_id in snapshot.ids(paths).items():
-                key = blob_id + path
-                if key in results:
-                    continue
-                if key in cached:
-                    results[key] = cached[key]
-                    continue
+            self.expect([rule] if len(paths) >= _WORTH_THE_CACHE else ())
+            results, ids = self._results.setdefault(rule.signature, {}), snapshot.ids(paths)
+            for key in filterfalse(results.__contains__, map(add, ids.values(), ids)):
+                blob_id, path = _split(key, self._repo.id_length)
                 job = jobs.get(key) or jobs.setdefault(key, (snapshot.blob(path, blob_id), []))
                 if index not in job[1]:
                     job[1].append(index)
@@ -62,12 +61,8 @@ class Scanner:
         """Much will be asked of these rules, so their caches are worth opening."""
         for rule in rules:
             if not self.thorough and rule.signature not in self._caches:
-                self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
-                self._results.setdefault(rule.signature, {})
-
-    def _cached(self, rule: Rule, count: int) -> dict[str, Result]:
-        self.expect([rule] if count >= _WORTH_THE_CACHE else ())
-        return self._caches[rule.signature].entries if rule.signature in self._caches else {}
+                cache = self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
+                self._results[rule.signature] = cache.entries | self._results.get(rule.signature, {})
 
     def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:
         from_git = (STORED, CHECKED_OUT) if self._repo.is_sparse else (STORED,)
@@ -85,13 +80,13 @@ class Scanner:
             measured.sites.update((path, list(rule.kind.scan(Source(path, b"")))) for path in paths)
             return measured
         results, ids = self._results.setdefault(rule.signature, {}), snapshot.ids(paths)
-        if not all(blob_id + path in results for path, blob_id in ids.items()):
+        keys = list(map(add, ids.values(), ids))
+        if not all(map(results.__contains__, keys)):
             self.prefetch([(snapshot, rule, paths)])
-        for path, blob_id in ids.items():
-            result = results[blob_id + path]
-            if not result:
-                measured.sites[path] = []
-            elif isinstance(result, Problem):
+        found = list(map(self._results[rule.signature].__getitem__, keys))
+        self._used.setdefault(rule.signature, []).append(keys)
+        for path, result in compress(zip(ids, found, strict=True), found):
+            if isinstance(result, Problem):
                 measured.failed[path] = result
             else:
                 measured.sites[path] = list(map(Site._make, result[1:]))
@@ -103,8 +98,15 @@ class Scanner:
         """Failures are not kept, since their cause may pass, and neither is what has no blob id."""
         for signature, cache in self._caches.items():
             results = self._results[signature]
-            if not results.keys() <= cache.entries.keys():
-                cache.save({k: r for k, r in results.items() if type(r) is tuple and not k.startswith(UNHASHED)})
+            if len(results) > len(cache.entries):
+                used = {key: results[key] for keys in self._used.get(signature, ()) for key in keys}
+                cache.save({k: r for k, r in used.items() if type(r) is tuple and not k.startswith(UNHASHED)})
+
+
+def _split(key: str, id_length: int) -> tuple[str, str]:
+    """A result's key is a blob id and then a path."""
+    length = len(UNHASHED) if key.startswith(UNHASHED) else id_length
+    return key[:length], key[length:]
 
 
 class _Tree(NamedTuple):

@@ -21,6 +21,7 @@ Result = tuple[Any, ...]
 """A `Problem`, or plain tuples that are quick to store: `()`, or a syntax note and then the sites."""
 
 _TRIAL_SECONDS, _WORTH_A_POOL_SECONDS = 0.05, 0.25
+_SURELY_WORTH_A_POOL = 1500
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _CHUNKS_PER_CORE, _MAX_CORES = 24, 32
 
@@ -63,7 +64,10 @@ def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Resu
     for done, job in enumerate(jobs, 1):
         yield worker(job)
         spent, left = time.monotonic() - started, len(jobs) - done
-        if usable > 1 and left > 1 and spent > _TRIAL_SECONDS and spent / done * left > _WORTH_A_POOL_SECONDS:
+        is_worth_it = left > _SURELY_WORTH_A_POOL or (
+            spent > _TRIAL_SECONDS and spent / done * left > _WORTH_A_POOL_SECONDS
+        )
+        if usable > 1 and left > 1 and is_worth_it:
             yield from _in_pool(repo, worker, jobs[done:], min(usable, left, _MAX_CORES), len(stored))
             return
 

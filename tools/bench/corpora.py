@@ -23,7 +23,8 @@ SOURCES = {
         "ethers@6.13.4",
         "@reduxjs/toolkit@2.3.0",
     ],
-    "long-files": ["kubernetes==31.0.0"],
+    "long-files": ["google-cloud-compute==1.20.1"],
+    "dense": ["kubernetes==31.0.0"],
     "medium": ["django==5.2.7"],
     "small": ["httpx==0.28.1"],
 }
@@ -33,7 +34,7 @@ for _role in ("AUTHOR", "COMMITTER"):
     ENVIRONMENT |= {f"GIT_{_role}_NAME": "Benchmark", f"GIT_{_role}_EMAIL": "benchmark@example.com"}
 
 _DEBT = {
-    ".py": "from typing import cast as forced\nbenchmarked = forced(int, 1)  # noqa: B018\n",
+    ".py": "from typing import cast\nbenchmarked = cast(int, 1)  # noqa: B018\n",
     ".ts": "export const benchmarked = 1 as number; // eslint-disable-line benchmarked\n",
 }
 

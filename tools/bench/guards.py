@@ -4,7 +4,7 @@ import json
 
 TABLES = {
     "references": 'names = ["time.sleep", "asyncio.sleep", "typing.cast"]',
-    "pattern": 'language = "python"\npattern = "forced($$$)"',
+    "pattern": 'language = "python"\npattern = "cast($$$)"',
     "text": "regex = '\\b(TODO|FIXME|benchmarked)\\b'",
     "paths": 'include = ["*.yaml"]',
     "file-size": "max = 100_000",

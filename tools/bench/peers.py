@@ -11,7 +11,7 @@ _BANNED = 'lint.flake8-tidy-imports.banned-api = {"typing.cast" = {msg = "cast"}
 _SELECTED = ("--isolated", "--select=TID251,PGH003,PGH004", "--config", _BANNED)
 RUFF = Command(["ruff", "check", "--no-cache", "--quiet", "--output-format=concise", *_SELECTED], statuses=(0, 1))
 
-_RULES = {
+_RULES: dict[str, list[object]] = {
     "python": [
         {"pattern": "cast($$$)"},
         {"kind": "comment", "regex": "noqa|type: ignore|pylint: disable"},

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.languages import directives
-from ratchets.languages.base import Language, Named, span
+from ratchets.languages.base import Language, Named, at_margin
 from ratchets.languages.ecmascript import assertions, casts, lexer, suppressions, syntax, uses
 from ratchets.languages.masks import overwritten
 from ratchets.sites import Span
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
     from ratchets.languages.source import Source
 
+_DEFINITION = (
+    r"(?:(?:export|default|declare|abstract|async|const(?= enum))\s+)*"
+    r"(?:class|interface|type|enum|namespace|function|const|let|var)[\s*]+(?!extends\b)([\w$]+)|export\s+(default)\b"
+)
 _OTHER_BREAKS = "\u2028\u2029"
 _SPACE_IN_ONE_LANGUAGE = "\ufeff\x1c\x1d\x1e\x1f\x85"
 _SPACE = " \t\v\f\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -59,14 +63,4 @@ class EcmaScript(Language):
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:
-        for statement in source.tree.named_children():
-            inner = statement.field("declaration") or statement.field("value") or statement
-            if inner.kind() == "expression_statement":  # The grammar takes a namespace for an expression.
-                inner = inner.children()[0]
-            declarators = [child for child in inner.children() if child.kind() == "variable_declarator"]
-            for node in declarators or [inner]:
-                name = node.field("name")
-                if name and not name.kind().endswith("_pattern"):
-                    yield Named(name.text(), *span(node if len(declarators) > 1 else statement))
-                elif statement.field("value"):
-                    yield Named("default", *span(statement))
+        return at_margin(source, _DEFINITION)

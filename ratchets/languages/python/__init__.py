@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import directives
-from ratchets.languages.base import Language, Named, unified
+from ratchets.languages.base import Language, Named, at_margin, unified
 from ratchets.languages.python import lexer, suppressions, syntax, uses
 from ratchets.sites import Span
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from ratchets.languages.source import Source
 
+_DEFINITION = r"(?:class|def|async +def) +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=)"
 _FROM_HASH = re.compile(r"#.*")
 
 
@@ -63,6 +64,9 @@ class Python(Language):
         from ratchets.languages.python import assertions
 
         return assertions.find(source)
+
+    def definitions(self, source: Source) -> Iterable[Named]:
+        return at_margin(source, _DEFINITION)
 
     def _tokens(self, source: Source) -> lexer.Tokens:
         tokens = source.once(lexer.tokens)

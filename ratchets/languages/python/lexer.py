@@ -19,7 +19,8 @@ MAX_NESTING = 200
 # What follows an opening quote. A formatted string is taken here only if no field can hide a quote or a comment.
 _NO_PREFIX = r"(?<![fFtT].)(?<![fFtT][rR].)"
 _FIELD = r"\{\{|\{(?:[^{}'\"#\\\n]++|\{[^{}'\"#\\\n]*+\}|O[^{}'\"\\\n]*+O)*+\}"
-_PLAIN = r"QQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|(?!QQ)(?:[^Q\\\n]++|\\.)*+Q"
+_NO_ESCAPED_QUOTE = r"QQ[^Q]*+(?:(?<!\\)Q(?!QQ)[^Q]*+)*+(?<!\\)QQQ"  # The usual docstring: `[^Q]` is the quickest loop.
+_PLAIN = rf"{_NO_ESCAPED_QUOTE}|QQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|(?!QQ)(?:[^Q\\\n]++|\\.)*+Q"
 _SIMPLE = rf"QQ(?:[^Q\\{{]++|\\[^{{]|Q(?!QQ)|{_FIELD})*+QQQ|(?!QQ)(?:[^Q\\\n{{]++|\\[^{{]|{_FIELD})*+Q"
 _STRING = rf"Q(?:{_NO_PREFIX}(?:{_PLAIN})|{_SIMPLE}|)"
 
@@ -35,6 +36,7 @@ _DOCSTRING = re.compile(
     r"[\s\\]*+((?:\([\s(]*+[rRuU]?\0(?:\s*+[rRuU]?\0)*+[\s)]*\))|[rRuU]?\0(?:(?:[ \t]|\\\n)*+[rRuU]?\0)*+)"
     r"[ \t]*+(?=[\n;]|\Z)"
 )
+_SIMPLE_HEADER = re.compile(r"[^(\[:]*+\((?:[^()]++|\([^()]*+\))*+\)[^(:{]*+:(?=[ \t]*+\n)")
 _HEADER_MARK = re.compile(r"[:()\[\]{}]")
 
 
@@ -136,6 +138,9 @@ def _bodies(skeleton: str) -> list[int]:
     starts = [0]
     for keyword in _DEFINITION.finditer(skeleton):
         if keyword.start() < starts[-1] or (keyword.start() and not skeleton[keyword.start() - 1].isspace()):
+            continue
+        if simple := _SIMPLE_HEADER.match(skeleton, keyword.end()):
+            starts.append(simple.end())
             continue
         depth = 0
         for mark in _HEADER_MARK.finditer(skeleton, keyword.end()):
