@@ -65,6 +65,11 @@ class Patterns:
         inherited, _, names = self._folders.get(folder) or self._enter(folder)
         return self._decide(names, name, inherited) if names else inherited
 
+    def reaches(self, folder: str) -> bool:
+        """Whether anything below a folder can match."""
+        inherited, steps, _ = self._folders.get(folder) or self._enter(folder)
+        return inherited or bool(steps)
+
     def _decide(self, names: re.Pattern[str] | None, name: str, inherited: bool) -> bool:
         match = names and names.match(name)
         return str(match.lastgroup).startswith("yes") if match else inherited

@@ -66,7 +66,7 @@ def _needed(wanted: Any, values: list[Any]) -> Any:
         lean["properties"] = {
             name: _needed(part, found)
             for name, part in lean["properties"].items()
-            if (found := [table[name] for table in tables if name in table])
+            if (found := [table[name] for table in tables if name in table]) or name in lean.get("required", ())
         }
     if "items" in lean:
         lean["items"] = _needed(lean["items"], [item for value in values if isinstance(value, list) for item in value])

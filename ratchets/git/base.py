@@ -11,6 +11,7 @@ from ratchets.git.repository import Repository
 
 AUTO = "auto"
 USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_NAME_ONE = "Fetch it, pass --base, set `base` in the configuration, or use `check --all`, which needs no base."
 _DEEPEN = "Run `git fetch --unshallow`, or on GitHub Actions give actions/checkout `fetch-depth: 0`."
 
 
@@ -37,7 +38,7 @@ def find(repo: Repository, ref: str | None, configured: Sequence[str], staged: b
         base = (event and search.event(event, configured)) or search.default(configured)
         if base is None:
             tried = ", ".join(configured or USUAL_BASES)
-            remedy = _DEEPEN if repo.shallow else "Fetch it, pass --base, or use `check --all`, which needs no base."
+            remedy = _DEEPEN if repo.shallow else _NAME_ONE
             raise RatchetError(f"no base was found: none of {tried} exists. {remedy}")
     if event and base.commits == [head]:
         if event.on_target:
@@ -50,12 +51,16 @@ def find(repo: Repository, ref: str | None, configured: Sequence[str], staged: b
 
 
 def _merging(repo: Repository) -> list[str]:
-    """The commits of a pending merge. MERGE_HEAD is a file whatever the format of the refs."""
+    """The commits of a pending merge. MERGE_HEAD is a file whatever the format of the refs.
+
+    The `pre-merge-commit` hook runs before that file is written, and has them in the names of variables.
+    """
     try:
         with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
-            return [word for word in file.read().split() if word.isalnum()]
+            commits = file.read().split()
     except FileNotFoundError:
-        return []
+        commits = [name.removeprefix("GITHEAD_").lower() for name in repo.env if name.startswith("GITHEAD_")]
+    return [commit for commit in commits if commit.isalnum()]
 
 
 class _Search:

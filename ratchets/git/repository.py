@@ -21,13 +21,21 @@ _FACTS = (
 )
 
 
+def _can_spool() -> bool:
+    if not hasattr(os, "memfd_create"):
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_FSIZE)[0] == resource.RLIM_INFINITY
+
+
 class Call:
     """A git command that runs while the caller does something else."""
 
     def __init__(self, args: tuple[str, ...], cwd: str, env: dict[str, str], verbose: bool = False) -> None:
         """A `verbose` command writes to memory where the system allows, since a full pipe would make it wait."""
         self._args, self.complaints = args, ""
-        self._spool = FileIO(os.memfd_create("git"), "r+") if verbose and hasattr(os, "memfd_create") else None
+        self._spool = FileIO(os.memfd_create("git"), "r+") if verbose and _can_spool() else None
         pipe = subprocess.PIPE
         try:
             self.process = subprocess.Popen(

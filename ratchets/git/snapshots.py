@@ -91,7 +91,7 @@ class Snapshot:
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         """The blob ids of those paths that are files."""
         if unknown := list(filterfalse(self.known.__contains__, paths)):
-            is_few = len(unknown) <= _FEW_PATHS and "_all_records" not in vars(self)
+            is_few = len(unknown) <= _FEW_PATHS and not vars(self).keys() & {"_all_records", "files"}
             listed = self._present(self._parsed(self._records(unknown)), unknown.__contains__) if is_few else self.files
             self.known.update(zip(unknown, map(listed.get, unknown), strict=True))
         known = self.known
@@ -132,6 +132,17 @@ class Commit(Snapshot):
         self.id = commit
         self.differences: dict[Snapshot, Changes] = {}
         self.tree = commit or repo.run("hash-object", "-t", "tree", "--stdin").strip()
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """Where a head has been listed and compared with it, git need not list it again."""
+        for head, changes in self.differences.items():
+            if "files" in vars(head):
+                files = head.files | {path: old for path, (old, _) in changes.items() if old}
+                for path in (path for path, (old, _) in changes.items() if not old):
+                    files.pop(path, None)
+                return files
+        return self._parsed(self._all_records)
 
     def _listing(self, paths: Collection[str]) -> str:
         return self.repo.start("ls-tree", "-r", "-z", self.tree, "--", *paths, verbose=True).output()

@@ -128,7 +128,9 @@ class Hearing:
             if self.grows(account):
                 current, allowed = self._totals.get(self.accounts.group(cell), (account.current, account.limit))
                 sites = account.blamed() or account.new or account.old
-                if cell in self.case.vouched and account.sign > 0:
+                if any(site.weight != 1 for site in sites):
+                    sites = [max(sites, key=lambda site: site.weight)]  # A sum of amounts grows as one.
+                elif cell in self.case.vouched and account.sign > 0:
                     # A baseline says how many sites are old, and not which, so the last ones are named.
                     sites = sites[-max(ceil(account.current - account.limit), 1) :]
                 yield from (Ruling(GROWTH, account, current, allowed, site) for site in sites)

@@ -1,8 +1,8 @@
 """Build output and reports on disk, whether git ignores them or not."""
 
 import os
-import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from ratchets.errors import RatchetError
@@ -28,8 +28,7 @@ class Artifacts(Snapshot):
         wanted = Patterns(rule.artifacts, rule.shared.folder)
         found: set[str] = set()
         for pattern in (pattern for pattern in rule.artifacts if not pattern.startswith("!")):
-            matches = Patterns([pattern], rule.shared.folder)
-            paths = list(filter(matches, self._walk(rule.shared.folder, pattern)))
+            paths = list(self._walk(rule.shared.folder, pattern))
             paths = paths if rule.kind.reports else rule.select(paths)
             if not any(os.path.getsize(self.repo.on_disk(path)) for path in paths):
                 state = "is empty" if paths else "is missing"
@@ -39,17 +38,20 @@ class Artifacts(Snapshot):
         self._own = found
 
     def _walk(self, folder: str, pattern: str) -> Iterator[str]:
-        anchored = "/" in pattern.rstrip("/")
-        fixed = re.split(r"[*?\[\\]", pattern.removeprefix("./").lstrip("/"))[0] if anchored else ""
-        start = folder + fixed[: fixed.rfind("/") + 1]
-        root = os.path.join(os.path.realpath(self.repo.root), "")
-        for top, folders, names in os.walk(self.repo.on_disk(start)):
-            folders[:] = [name for name in folders if name not in _INSTALLED or name in pattern.split("/")]
-            inside = os.path.relpath(top, self.repo.root).replace(os.sep, "/")
-            for name in names:
-                real = os.path.realpath(os.path.join(top, name))
-                if real.startswith(root) and os.path.isfile(real):
-                    yield name if inside == "." else f"{inside}/{name}"
+        """The matching files, but for links that leave the repository."""
+        matches, root = Patterns([pattern], folder), os.path.join(os.path.realpath(self.repo.root), "")
+        pending = [folder]
+        while pending:
+            inside = pending.pop()
+            with suppress(PermissionError), os.scandir(self.repo.on_disk(inside)) as entries:
+                for entry in entries:
+                    path = inside + entry.name
+                    if entry.is_file():
+                        if matches(path) and os.path.realpath(entry.path).startswith(root):
+                            yield path
+                    elif entry.is_dir(follow_symlinks=f"/{pattern}".startswith(f"/{path.removeprefix(folder)}/")):
+                        is_closed = entry.name in _INSTALLED and entry.name not in pattern.split("/")
+                        pending += [f"{path}/"] if matches.reaches(path) and not is_closed else []
 
     @cached_property
     def files(self) -> dict[str, str]:

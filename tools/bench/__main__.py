@@ -77,6 +77,7 @@ class Benchmark:
                 file.write_text("import new\n" + file.read_text())
             corpus.commit()
             once(corpus, Command(["ratchet", "prune"]))
+            corpus.commit()
             return corpus, _branch(corpus, 0)
 
         def copies(factor: int) -> tuple[Corpus, Command]:
