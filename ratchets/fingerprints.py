@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 _LOWER = bytes(range(256)).lower()
-_LAYOUT = b" \t\f\v\r\"'`,;()\\"
+_LAYOUT = b" \t\f\v\r\"'`,;|&()\\"
 
 
 def _squeezed(text: str) -> bytes:

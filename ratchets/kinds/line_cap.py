@@ -13,6 +13,13 @@ from ratchets.sites import Cell, Site
 _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
 _LARGEST_NAMED = 3
 _BLANKS_BEFORE_DEFINITION = re.compile(r"(?<=\n)(?:[ \t]*\n){1,2}(?=[ \t]*(?:def |async def |class |@))")
+_RESPELLED = r"""[rRbBfFuU](?<!\w.)[rRbBfF]?(?=["'])|\{["'] ["']\}|\.(?<=\d.)0*(?!\d)|0(?<![\w.]0)(?=\.\d)"""
+"""What formatters add or reorder besides layout: string prefixes, JSX's spaces, and the zeros of fractions."""
+
+
+def _plain(text: str, path: str) -> str:
+    """rustfmt also puts braces around a closure or an arm that it wraps."""
+    return squeeze(re.sub(r"[{}]" if path.endswith(".rs") else _RESPELLED, "", text))
 
 
 class LineCap(Kind):
@@ -71,10 +78,12 @@ class LineCap(Kind):
 
     def pieces(self, source: Source) -> list[tuple[str, int]]:
         if self.settings["count"] == "code":
-            return [(text, 1) for text in squeeze("\n".join(self._lines(source))).split("\n")]
+            return [(text, 1) for text in _plain("\n".join(self._lines(source)), source.path).split("\n")]
         # Formatters set definitions apart with blank lines. Any other blank line is a line like the rest.
         marked = _BLANKS_BEFORE_DEFINITION.sub(lambda blanks: ";\n" * blanks[0].count("\n"), source.text)
-        return [(squeeze(line) if line.strip() else " ", 1) for line in marked.removesuffix("\n").split("\n")]
+        return [
+            (_plain(line, source.path) if line.strip() else " ", 1) for line in marked.removesuffix("\n").split("\n")
+        ]
 
     def advice(self, source: Source, site: Site) -> str:
         sizes = [(source.text.count("\n", a, b) + 1, name) for name, a, b in source.language.definitions(source)]

@@ -81,8 +81,8 @@ class Account:
         return self._difference
 
     def blamed(self) -> list[Site]:
-        """The fresh sites, less those that were only edited on a later line of theirs."""
-        narrowed = unmatched(self.gone, self.fresh, [lambda site: site.context[0]])[1]
+        """The fresh sites, less those that were edited in place: on the same line, or between the same two."""
+        narrowed = unmatched(self.gone, self.fresh, [lambda site: site.context[0], lambda site: site.context[1:]])[1]
         return narrowed if len(narrowed) >= self.current - self.limit else self.fresh
 
 

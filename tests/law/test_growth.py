@@ -62,6 +62,12 @@ def test_editing_a_site_is_not_growth(repo):
     assert repo.check().verdict == (0,)
 
 
+def test_a_site_that_was_edited_in_place_is_not_named_beside_a_new_one(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b", "c")})
+    repo.write({"a.py": casts("a", "edited", "c", "new")})
+    assert repo.check().growth == ["a.py:5"]
+
+
 def test_debt_paid_in_one_file_buys_none_in_another(repo):
     repo.adopt(CASTS, {"a.py": casts("a")})
     repo.write({"a.py": "", "b.py": casts("b")})

@@ -130,6 +130,21 @@ def test_running_a_formatter_is_not_growth(repo, cap):
     settles(repo)
 
 
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.ts", "type Mode = 'a' | 'b'\n", 'type Mode =\n  | "a"\n  | "b";\n'),
+        ("a.rs", "f(|x| g(x));\n", "f(|x| {\n    g(x)\n});\n"),
+        ("a.tsx", "x = <p>a <b>b</b></p>\n", 'x = (\n  <p>\n    a{" "}\n    <b>b</b>\n  </p>\n);\n'),
+        ("a.py", "f(fr'{a}', u'b', 1., .5)\n", 'f(\n    rf"{a}",\n    "b",\n    1.0,\n    0.5,\n)\n'),
+    ],
+)
+def test_what_formatters_respell_is_layout_too(repo, path, before, after):
+    repo.adopt(CAP, {path: before + lines(5)})
+    repo.write({path: after + lines(5)})
+    assert repo.check().growth == []
+
+
 def test_a_formatter_run_hides_no_added_line(repo):
     repo.adopt(CAP, {"a.py": CALLS})
     repo.write({"a.py": WRAPPED + "extra = 1\n"})
