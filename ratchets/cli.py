@@ -75,5 +75,7 @@ def run() -> None:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
     status = main(sys.argv[1:])
-    sys.stderr.flush()
-    os._exit(status)  # Everything is written and closed; tearing the interpreter down would only add time.
+    if sys.platform == "linux":  # Elsewhere the workers' semaphores need an orderly exit.
+        sys.stderr.flush()
+        os._exit(status)  # Everything is written and closed; tearing the interpreter down would only add time.
+    sys.exit(status)

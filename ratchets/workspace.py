@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -71,25 +72,17 @@ class Workspace:
         return self._configs[commit]
 
     def _before_its_move(self, commit: Commit) -> tuple[str, dict[str, Any]] | None:
-        """The configuration of a package that the branch moved to this folder: the deleted one that is most alike."""
-        if self.config.path is None:
-            return None
-        name = "/" + self.config.path.removeprefix(self.config.shared.folder)
-        deleted = [
-            p for p, (old, new) in self.head.changes(commit).items() if old and not new and f"/{p}".endswith(name)
-        ]
-        found = [config.locate({path: commit.read(path)}.get, path.removesuffix(name[1:])) for path in sorted(deleted)]
-        here = (
-            {path.removeprefix(self.config.shared.folder) for path in self.head.changes(commit)}
-            if any(found)
-            else set()
-        )
-
-        def likeness(located: tuple[str, dict[str, Any]]) -> int:
-            folder = located[0].removesuffix(name[1:])
-            return sum(p.startswith(folder) and p.removeprefix(folder) in here for p in self.head.changes(commit))
-
-        return max(filter(None, found), key=likeness, default=None)
+        """The configuration of a package that the branch moved here: of the folder that had most of its files."""
+        folder, changes = self.config.shared.folder, self.head.changes(commit)
+        name = (self.config.path or "").removeprefix(folder)
+        deleted = [path for path, (old, new) in changes.items() if old and not new]
+        origins = [path.removesuffix(name) for path in deleted if name and f"/{path}".endswith(f"/{name}")]
+        added = {path.removeprefix(folder) for path, (old, _) in changes.items() if path.startswith(folder) and not old}
+        shares = Counter(o for o in origins for path in deleted if path.startswith(o) and path.removeprefix(o) in added)
+        for origin, share in shares.most_common(1):
+            if 2 * share > sum(path.startswith(folder) for path in self.head.files):
+                return config.locate({origin + name: commit.read(origin + name)}.get, origin)
+        return None
 
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""

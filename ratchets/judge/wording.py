@@ -10,7 +10,7 @@ from ratchets.judge.evidence import TOO_FEW, Evidence
 from ratchets.languages.source import Source
 from ratchets.law.rulings import ACCEPTED, GROWTH, INHERITED, RAISED, STALE, UNMEASURED, Ruling
 from ratchets.rules import SHRINK, Rule
-from ratchets.sites import Site, number
+from ratchets.sites import SCOPE, Site, number
 
 _ADVISED = 10
 """Advice on an amount costs a parse. More inherited ones than this get none, nor does growth past five times it."""
@@ -38,6 +38,9 @@ class Wording:
             severity = ERROR if path in evidence.blocking else NOTICE
             yield Finding(rule.name, UNMEASURED, severity, path, f"not measured: {cause}", line=line, end_line=line)
         rulings = [ruling for ruling in evidence.hearing.rulings() if self._is_relevant(ruling)]
+        shortfall = evidence.hearing.accounts.get((SCOPE, TOO_FEW)) if rule.is_bounded else None
+        if shortfall and shortfall.current and all(ruling.account is not shortfall for ruling in rulings):
+            rulings.append(Ruling(INHERITED, shortfall, shortfall.current, 0))  # Recorded or not, it is worth saying.
         for index, ruling in enumerate(rulings):
             advised = len(rulings) <= _ADVISED or (ruling.code == GROWTH and index < 5 * _ADVISED)
             yield self.finding(ruling, advised)
@@ -113,9 +116,12 @@ class Wording:
         if ruling.code == RAISED:
             rise = f"adds {key}" if kind.distinct else f"has {held}, and may have {allowed:,}"
             return f"{rule.baseline_path} {rise}", f"run `ratchet prune`, or record the debt with {_ACCEPT}"
+        as_before = ", as at the base" * self._has_base
+        if rule.is_bounded and ruling.code == INHERITED and not ruling.is_slack:
+            message, advice = self._growth(ruling, site, current, rule.settings[key])
+            return message + as_before, advice
         if not rule.keeps_baseline:
-            bound = "and wants" if key == TOO_FEW else "above the cap of"
-            return f"{held}, {bound} {allowed:,}" + ", as at the base" * self._has_base, None
+            return f"{held}, above the cap of {allowed:,}{as_before}", None
         if kind.distinct and not rule.is_bounded:
             untrue = f"{rule.baseline_path} " + (f"lists {key}, which is gone" if ruling.is_slack else f"lacks {key}")
         else:

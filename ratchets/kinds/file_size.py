@@ -33,7 +33,6 @@ class FileSize(Tolerant):
     defaults = {"ci": "warn", "baseline": False}
     endings = ("",)
     exemptible = False
-    skips_policy = True
     unit = "bytes"
     examples = (
         Example('include = ["*.svg"]\nmax = 10', passes={"a.svg": "<svg/>\n"}, fails={"a.svg": "<svg><g/></svg>\n"}),
@@ -43,6 +42,7 @@ class FileSize(Tolerant):
         super().__init__(settings, folder)
         if not settings.keys() & {"max", "min", "artifacts"}:
             raise BadSetting("max", "give the bytes that a file may have")
+        self.skips_policy = "include" not in settings
         self.scoped = settings["total"]
 
     def scan(self, source: Source) -> Iterable[Site]:

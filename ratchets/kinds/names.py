@@ -49,7 +49,7 @@ class Names(Kind):
         },
         "unique": _UNIQUE | {"default": False},
     }
-    skips_policy = True
+    distinct = True
     examples = (
         Example(
             "regex = 'flag\\(\"(\\w+)\"\\)'",
@@ -76,6 +76,7 @@ class Names(Kind):
         }
         self._unique = [side for side, table in tables.items() if table.get("unique", settings["unique"])]
         self.endings = tuple({ending: 0 for extraction, _ in self._sides.values() for ending in extraction.endings})
+        self.skips_policy = "include" not in settings
         self.scoped = len(tables) > 1 or bool(self._unique)
         self.distinct = not self.scoped
         if self.scoped:

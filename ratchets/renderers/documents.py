@@ -13,6 +13,8 @@ from ratchets.findings import ERROR, NOTICE, WARNING, Finding, Verdict
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _SARIF_LEVELS = {ERROR: "error", WARNING: "warning", NOTICE: "note"}
 _SARIF_RESULTS, _SARIF_DESCRIPTION = 25_000, 1024
+_SARIF_MARKUP = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+"""Square brackets would make a link, and braces a placeholder."""
 _GITLAB_SEVERITIES = {ERROR: "major", WARNING: "minor", NOTICE: "info"}
 
 
@@ -46,7 +48,7 @@ def as_sarif(verdict: Verdict) -> str:
         {
             "ruleId": finding.rule,
             "level": _SARIF_LEVELS[finding.severity],
-            "message": {"text": _sentence(finding).translate({ord(c): f"\\{c}" for c in "\\[]"})},
+            "message": {"text": _sentence(finding).translate(_SARIF_MARKUP)},
             "locations": [
                 {
                     "physicalLocation": {

@@ -146,7 +146,8 @@ def test_exactly_once(repo):
 
 def test_a_file_must_exist_and_a_shortfall_of_the_base_is_inherited(repo):
     repo.adopt(rule("paths", 'include = ["LICENSE*"]', "min = 2"), {"LICENSE": "Terms.\n"})
-    assert repo.check().status == 0
+    assert (repo.check().verdict, repo.check_all().verdict) == ((0, "inherited notice"), (0, "inherited warning"))
+    assert repo.check_all().findings()[0]["message"] == "1 found in the rule's scope, and at least 2 wanted"
     repo.write({"LICENSE": None})
     assert repo.check().verdict == (1, "growth error")
 
