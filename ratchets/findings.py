@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 ERROR, WARNING, NOTICE = "error", "warning", "notice"
 SEVERITIES = (ERROR, WARNING, NOTICE)
+_NAMED_CODES = ("stale", "baseline-raised", "policy-loosened", "inherited", "unmeasured")
 
 
 class Finding(NamedTuple):
@@ -32,8 +33,13 @@ class Finding(NamedTuple):
     reason: str = ""
     """Why growth was accepted, or a policy loosened."""
 
+    @property
+    def headline(self) -> str:
+        """The message, with the code where the message alone does not imply it."""
+        return f"{self.code}: {self.message}" if self.code in _NAMED_CODES else self.message
+
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}: {self.severity}[{self.rule}]: {self.message}"
+        return f"{self.path}:{self.line}:{self.column}: {self.severity}[{self.rule}]: {self.headline}"
 
 
 class Balance(NamedTuple):

@@ -36,7 +36,7 @@ class Wording:
         rule, evidence = self._rule, self._evidence
         for path, (cause, line) in evidence.failed.items():
             severity = ERROR if path in evidence.blocking else NOTICE
-            yield Finding(rule.name, UNMEASURED, severity, path, f"not measured: {cause}", line=line, end_line=line)
+            yield Finding(rule.name, UNMEASURED, severity, path, cause, line=line, end_line=line)
         rulings = [ruling for ruling in evidence.hearing.rulings() if self._is_relevant(ruling)]
         shortfall = evidence.hearing.accounts.get((SCOPE, TOO_FEW)) if rule.is_bounded else None
         if shortfall and shortfall.current and all(ruling.account is not shortfall for ruling in rulings):
@@ -110,7 +110,7 @@ class Wording:
         rule, kind, key = self._rule, self._rule.kind, ruling.account.cell[1]
         if ruling.code == GROWTH:
             return self._growth(ruling, site, current, allowed)
-        held = f"{current:,} {kind.unit}" if key == kind.unit else f"{current:,} for {key}"
+        held = f"{current:,} {kind.unit}" if key == kind.unit else f"{key} at {current:,}"
         if ruling.code == ACCEPTED:
             return f"accepted {key if kind.distinct else held}: {ruling.reason}", ""
         if ruling.code == RAISED:

@@ -60,7 +60,7 @@ def _row(finding: Finding) -> tuple[str, ...]:
     if finding.reason:
         what = finding.message.removesuffix(f": {finding.reason}")
         return escape(finding.rule), where, escape(what), escape(finding.reason)
-    what = escape(f"{finding.code}: {finding.message}") + (f"<br>{escape(finding.help)}" if finding.help else "")
+    what = escape(finding.headline) + (f"<br>{escape(finding.help)}" if finding.help else "")
     return finding.severity, escape(finding.rule), where, what
 
 

@@ -45,8 +45,7 @@ def closing(verdict: Verdict) -> Iterator[Line]:
 
 def _block(finding: Finding) -> Iterator[Line]:
     style, margin = _STYLES[finding.severity], " " * len(str(finding.line))
-    label = "" if finding.code == "growth" else f"{finding.code}: "
-    yield [(f"{finding.severity}[{finding.rule}]", style), (f": {label}{finding.message}", "bold")]
+    yield [(f"{finding.severity}[{finding.rule}]", style), (f": {finding.headline}", "bold")]
     place = f":{finding.line}:{finding.column}" if finding.excerpt else f":{finding.line}" * (finding.line > 1)
     yield [(f"{margin}--> ", _GUTTER), (finding.path + place, "")]
     if finding.excerpt:

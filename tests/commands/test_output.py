@@ -35,7 +35,7 @@ def test_text(branch):
         "  |         ^^^^^^^^^^^^^^^^^^^^^^^\n"
         "  = help: narrow the type, or say why it holds in a `SAFETY: ...` comment\n"
         "\n"
-        "error[suppressions]: stale: 0 for noqa:F401, but baselines/suppressions.toml has 1\n"
+        "error[suppressions]: stale: noqa:F401 at 0, but baselines/suppressions.toml has 1\n"
         " --> paid.py\n"
         "  = help: run `ratchet prune`, and commit the baseline\n"
         "\n"
@@ -111,7 +111,7 @@ def test_annotations_and_the_summary(branch, tmp_path):
     text = summary.read_text()
     assert text.startswith("Earlier.\n### ratchet: 1 error, 1 warning, 1 notice\n")
     assert "| type-assertions | 1 | 3 | 2 | 0 |\n| suppressions | 1 | 0 | 0 | 1 |\n" in text
-    assert "| type-assertions | vendor.py:2 | accepted 1 for cast | the client is untyped |" in text
+    assert "| type-assertions | vendor.py:2 | accepted cast at 1 | the client is untyped |" in text
     assert text == "Earlier.\n" + check(branch, "--format", "markdown", env=GITHUB).out
 
 

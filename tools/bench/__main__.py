@@ -171,7 +171,7 @@ def _add_debt(corpus: Corpus, count: int = BRANCH_FILES, commit: bool = True) ->
 
 
 def main() -> None:
-    parts = ["main", "typescript", "long-files", "dense", "small", "scaling", "guards", "imports", "history"]
+    parts = ["main", "typescript", "long-files", "generated", "small", "scaling", "guards", "imports", "history"]
     parser = argparse.ArgumentParser(prog="python -m tools.bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--runs", type=int, default=5)

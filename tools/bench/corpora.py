@@ -23,11 +23,13 @@ SOURCES = {
         "ethers@6.13.4",
         "@reduxjs/toolkit@2.3.0",
     ],
-    "long-files": ["google-cloud-compute==1.20.1"],
-    "dense": ["kubernetes==31.0.0"],
+    "long-files": ["homeassistant==2025.10.0", "django==5.2.7", "sqlalchemy==2.0.44", "mypy==1.18.2", "sympy==1.14.0"],
+    "generated": ["google-cloud-compute==1.20.1", "kubernetes==31.0.0"],
     "medium": ["django==5.2.7"],
     "small": ["httpx==0.28.1"],
 }
+LONG_LINES = 1000
+"""The corpus `long-files` keeps only the files that have this many."""
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("GIT", "CI", "PYTHON"))}
 ENVIRONMENT |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 for _role in ("AUTHOR", "COMMITTER"):
@@ -102,6 +104,9 @@ def published(name: str, scratch: Path, copies: int = 1) -> Corpus:
         shutil.rmtree(corpus.root, ignore_errors=True)
         for copy in range(copies):
             _unpack(SOURCES[name], scratch, corpus.root / f"copy{copy}" if copies > 1 else corpus.root)
+        for file in [file for file in corpus.root.rglob("*") if file.is_file()] if name == "long-files" else ():
+            if file.suffix != ".py" or file.read_bytes().count(b"\n") < LONG_LINES:
+                file.unlink()
         for file in corpus.root.rglob("*.py") if copies > 1 else ():
             file.write_bytes(file.read_bytes() + f"\n# {file.relative_to(corpus.root).parts[0]}\n".encode())
         _start(corpus)

@@ -27,7 +27,7 @@ def find(source: Source, words: Collection[str], work: Callable[[Source], Iterab
     words = [word for word in words if names.mentions(source, word)]
     if not words:
         return []
-    if len(source.text) >= WORTHWHILE and not any(_is_renamed(source, word) for word in words):
+    if len(source.text) >= WORTHWHILE and not any(is_renamed(source, word) for word in words):
         text, restored = _abridge(source, words)
         short = Source(source.path, b"")
         short.text = text
@@ -43,7 +43,7 @@ def find(source: Source, words: Collection[str], work: Callable[[Source], Iterab
     return list(work(source))
 
 
-def _is_renamed(source: Source, word: str) -> bool:
+def is_renamed(source: Source, word: str) -> bool:
     """By `import ... as`, by an assignment, or by a spelling that only Unicode's normal form makes equal."""
     text = source.text
     if source.once(names.normal_text).count(word) != text.count(word):

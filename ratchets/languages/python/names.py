@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from ratchets.languages.base import is_field, shallow, span
-from ratchets.languages.python import syntax
+from ratchets.languages.python import shadows, syntax
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -170,12 +170,19 @@ def _meanings(
     reads = [node for node in nodes if not is_bound(node) and not _is_declared(node)]
     targets = {binding.target for binding in imports}
     everywhere = not imports or any(binding.at_top for binding in imports) or _all_imported(reads)
-    if len(reads) == len(nodes) and len(targets) < 2 and everywhere and not source.once(syntax.analyse).recovered:
+    is_plain = len(targets) < 2 and everywhere and not source.once(syntax.analyse).recovered
+    if is_plain and len(reads) == len(nodes):
         yield from ((node, targets or {implied or ""}) for node in reads)
         return
-    from ratchets.languages.python.authority import consult
-
+    at_top = is_plain and all(binding.at_top for binding in imports)
+    holders = shadows.holders([node for node in nodes if is_bound(node) or _is_declared(node)]) if at_top else None
     for node in reads:
+        hidden = shadows.is_hidden(node, holders) if holders else None
+        if hidden is not None:
+            yield node, set() if hidden else targets or {implied or ""}
+            continue
+        from ratchets.languages.python.authority import consult
+
         meaning = source.once(consult).meaning(span(node)[0])
         # `import a.b` binds `a`, which LibCST names only where `a.b` follows.
         found = set(meaning.imported) or (set() if meaning.local else targets & {_name(node)})

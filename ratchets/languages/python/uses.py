@@ -19,11 +19,16 @@ _CASTS = ("typing.cast", "typing_extensions.cast")
 _OBJECT = re.compile(r"""["'(]*(?:builtins\.)?object[)"']*""")
 _GETTERS, _MAPPINGS = ("os.getenv", "os.getenvb"), ("os.environ", "os.environb")
 _READING_METHODS = ("get", "pop", "setdefault", "__getitem__", "__contains__")
+_MAY_CALL = r"cast(?<!\wcast)[\s)\\]*+[(#]"
 _LOOK_BACK = 60
 _LITERAL = re.compile(r"""[rRbBuU]{0,2}(?:"([^"\\\n]*)"|'([^'\\\n]*)')|[fF](?:"([^"\\\n{]*)"|'([^'\\\n{]*)')""")
 
 
 def casts(source: Source) -> list[Span]:
+    if not names.mentions(source, "cast") or not (
+        re.search(_MAY_CALL, source.text) or abridged.is_renamed(source, "cast")
+    ):
+        return []
     return [(start, end) for _, start, end in dict.fromkeys(abridged.find(source, ["cast"], _casts))]
 
 
