@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -76,7 +77,7 @@ def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int, stor
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context(_START_METHOD)
+    context = get_context(_START_METHOD if threading.active_count() == 1 else "spawn")  # A fork copies held locks.
     try:
         pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough, stored))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
@@ -94,10 +95,8 @@ _this_process: list[Worker] = []
 
 
 def _start(repo: Repository, rules: Sequence[Rule], thorough: bool, stored: int) -> None:
-    from threading import Thread
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     _this_process.append(Worker(Objects(repo), rules, thorough))
     _this_process[0].objects.expect(stored)
 
