@@ -13,9 +13,10 @@ from ratchets.baselines import Stored
 from ratchets.config import Config
 from ratchets.errors import GitFailed, RatchetError
 from ratchets.git import base
+from ratchets.git.checkout import Index, WorkTree, read_from_disk
 from ratchets.git.objects import Objects
 from ratchets.git.repository import Repository, Watch
-from ratchets.git.snapshots import Commit, Index, Snapshot, WorkTree, read_from_disk
+from ratchets.git.snapshots import Commit, Snapshot
 from ratchets.law.ledger import Baseline
 from ratchets.measure.scanner import Progress, Scanner
 from ratchets.rules import Rule

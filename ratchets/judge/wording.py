@@ -13,7 +13,7 @@ from ratchets.rules import SHRINK, Rule
 from ratchets.sites import SCOPE, Site, number
 
 _ADVISED = 10
-"""Advice on an amount costs a parse. More inherited ones than this get none, nor does growth past five times it."""
+"""Advice on an amount reads its file again. Past this many findings only growth gets it, up to five times as many."""
 _LONGEST_EXCERPT = 2000
 _ACCEPT = "`ratchet accept --reason TEXT`"
 

@@ -92,6 +92,15 @@ def test_deleting_or_shadowing_the_configuration(repo, files):
     assert repo.check().verdict == BLOCKED
 
 
+def test_moving_the_configuration_down_does_not_move_its_patterns(repo):
+    repo.adopt(CASTS + 'include = ["/app/src/"]\n', {"app/src/a.py": "", "app/other.py": ""})
+    repo.write(
+        {"ratchet.toml": None, "app/ratchet.toml": CASTS + 'include = ["other.py"]\n', "app/src/a.py": casts("a")}
+    )
+    repo.run("init", cwd="app")
+    assert repo.check(cwd="app").verdict == BLOCKED
+
+
 def test_a_linked_configuration_still_judges(repo):
     repo.write({"policy.toml": CAP})
     (repo.root / "ratchet.toml").symlink_to("policy.toml")
