@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -29,8 +30,8 @@ def is_conflicted(data: bytes | None) -> bool:
     return data is not None and any(marker in b"\n" + data for marker in (b"\n<<<<<<<", b"\n=======", b"\n>>>>>>>"))
 
 
-def parse(rule: Rule, data: bytes, rebuild: bool = False) -> Baseline:
-    """With `rebuild`, a file with conflict markers gives every record, and the higher entry, of both sides."""
+def parse(rule: Rule, data: bytes, rebuild: bool = False, ancestor: Baseline | None = None) -> Baseline:
+    """With `rebuild`, conflict markers give the higher entry of both sides, and each record that neither removed."""
     path, sign = rule.baseline_path, rule.sign
     if is_conflicted(data):
         sides = [re.sub(_CONFLICT, rb"\%d" % side, data) for side in (1, 2)]
@@ -39,11 +40,13 @@ def parse(rule: Rule, data: bytes, rebuild: bool = False) -> Baseline:
             raise RatchetError(f"{path} holds conflict markers; {remedy}")
         ours, theirs = (parse(rule, side) for side in sides)
         entries = dict(theirs.entries) | {c: max(n, theirs.entries.get(c, n)) for c, n in ours.entries.items()}
-        return Baseline(entries, [*theirs.records, *(r for r in ours.records if r not in theirs.records)])
+        removed = set(ancestor.records if ancestor else ()) - (set(ours.records) & set(theirs.records))
+        records = (Counter(theirs.records) | Counter(ours.records)).elements()
+        return Baseline(entries, [record for record in records if record not in removed])
     table = validation.read_toml(path, data, _RESTORE)
     if isinstance(version := table.get("version"), int) and version > VERSION:
         raise RatchetError(f"{path} has format version {version}, and this ratchet reads {VERSION}; upgrade ratchet")
-    if problems := validation.mistakes(table, validation.schema("baseline")) or list(_unreal(table)):
+    if problems := validation.mistakes(table, validation.schema("baseline")) or list(_unreal(rule, table)):
         raise RatchetError(
             "\n".join([*(f"{path}: {problem}" for problem in problems[:10]), f"To mend it, {_RESTORE}."])
         )
@@ -52,11 +55,11 @@ def parse(rule: Rule, data: bytes, rebuild: bool = False) -> Baseline:
         place = _place(rule, file)
         for key, count in counts.items():
             entries[place, key] = sign * count
-    records = [
+    accepted = [
         Record((_place(rule, r["path"]) if "path" in r else SCOPE, r["key"]), sign * r["count"], r["reason"])
         for r in table.get("accepted", ())
     ]
-    return Baseline(entries, records)
+    return Baseline(entries, accepted)
 
 
 def render(rule: Rule, baseline: Baseline) -> bytes:
@@ -80,13 +83,16 @@ def render(rule: Rule, baseline: Baseline) -> bytes:
     return ("\n".join(lines) + "\n").encode(errors="replace")
 
 
-def _unreal(table: dict[str, Any]) -> Iterator[str]:
-    """TOML has `inf` and `nan`, which JSON Schema does not foresee, and which would allow anything."""
-    groups = [*table.get("files", {}).values(), table.get("names", {}), table.get("scope", {})]
-    for group in [*groups, *table.get("accepted", ())]:
+def _unreal(rule: Rule, table: dict[str, Any]) -> Iterator[str]:
+    """What the schema cannot rule out. TOML's `inf` and `nan` would allow anything, and only a figure has fractions."""
+    records, is_figure = table.get("accepted", ()), bool(rule.artifacts or rule.is_bounded)
+    for group in [*table.get("files", {}).values(), table.get("scope", {}), *({"count": r["count"]} for r in records)]:
         for key, count in group.items():
-            if isinstance(count, float) and count - count != 0:
+            if (count < 0 or type(count) is not int) and (count - count != 0 or not is_figure):
                 yield f"{key}: {count} is not a count"
+    for name in [*table.get("files", ()), *(record["path"] for record in records if "path" in record)]:
+        if not name or "\0" in name or (name[0] == "/" and "%00" in name):
+            yield f"{name!r} is not a path"
 
 
 def _name(rule: Rule, path: str) -> str:

@@ -141,8 +141,8 @@ def _mistakes(name: str, settings: dict[str, Any], key: str, earlier: dict[str, 
         found += validation.mistakes(settings, rule_schema(kind), key) or _unusable(settings, key)
         if not found and settings.get("min", 0) > settings.get("max", settings.get("min", 0)):
             found.append(f"{key}.min: it is above `max`, so nothing can pass; lower it")
-        if not found and "max" in settings and "min" not in settings and (kind.distinct or kind.floor):
-            found.append(f"{key}.max: this kind has no cap per file; use `budget` where it has one, or add `min`")
+        if not found and "max" in settings and "min" not in settings and kind.floor:
+            found.append(f"{key}.max: a floor has no cap; remove this key, or add `min`")
         if not found and "artifacts" in settings and settings.get("baseline") is False:
             found.append(f"{key}.baseline: artifacts are compared with the base's baseline; remove this key")
         return found

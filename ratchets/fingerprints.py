@@ -2,18 +2,18 @@
 
 from hashlib import blake2b
 
-_LOWER = bytes(range(256)).lower()
-_LAYOUT = b" \t\f\v\r\"'`,;|&()\\"
+_QUOTES, _LAYOUT = b"\"'`", b" \t\f\v\r,;|&()\\"
+_PLAIN = bytes(range(256)).lower().translate(bytes.maketrans(_QUOTES, b'"""'))
 
 
-def _squeezed(text: str) -> bytes:
+def _squeezed(text: str, dropped: bytes = _LAYOUT + _QUOTES) -> bytes:
     """On bytes, `translate` stays quick when the text is not all ASCII."""
-    return text.encode(errors="replace").translate(_LOWER, _LAYOUT)
+    return text.encode(errors="replace").translate(_PLAIN, dropped)
 
 
-def squeeze(text: str) -> str:
-    """Drop what formatters add, remove or respell, but keep the line breaks."""
-    return _squeezed(text.removeprefix("\ufeff")).decode()
+def squeeze(text: str, keep_quotes: bool = False) -> str:
+    """Drop what formatters add, remove or respell, but keep the line breaks. Quotes that are kept become `"`."""
+    return _squeezed(text.removeprefix("\ufeff"), _LAYOUT + _QUOTES * (not keep_quotes)).decode()
 
 
 def fingerprint(text: str) -> str:

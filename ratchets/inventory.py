@@ -58,10 +58,10 @@ def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Stock]:
     return [Stock(scope, scanner.measure(*scope)) for scope in scopes]
 
 
-def measure_word(rule: Rule) -> str:
+def measure_word(rule: Rule, count: float = 0) -> str:
     """What `Stock.debt` counts."""
     if rule.is_bounded:
         return "outside its bounds"
     if rule.kind.unit:
         return f"{rule.kind.unit} above the cap" if rule.settings.get("max") else rule.kind.unit
-    return "names" if rule.kind.distinct else "sites"
+    return ("name" if rule.kind.distinct else "site") + "s" * (count != 1)

@@ -46,7 +46,8 @@ def with_defaults(kind: type[Kind], table: dict[str, Any]) -> dict[str, Any]:
     own = {key: option["default"] for key, option in kind.options.items() if "default" in option}
     # The base of an artifact cannot be measured, so its baseline is all there is to compare with.
     needs_baseline = {"baseline": True} if "artifacts" in table else {}
-    return COMMON_DEFAULTS | kind.defaults | own | needs_baseline | table
+    budget = {"budget": table["max"]} if kind.distinct and "max" in table and "min" not in table else {}
+    return COMMON_DEFAULTS | kind.defaults | own | needs_baseline | budget | table
 
 
 class Rule:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -107,7 +108,15 @@ class Workspace:
         if data is None and rule.keeps_baseline and required:
             remedy = "`git add` it, or run" if self.staged else "restore it from git, or run"
             raise RatchetError(f"{path} is missing; {remedy} `ratchet init` to write it")
-        return Stored(Baseline() if data is None else baselines.parse(rule, data, for_writing), data, path)
+        ancestor = self._before_conflict(rule) if for_writing and baselines.is_conflicted(data) else None
+        return Stored(Baseline() if data is None else baselines.parse(rule, data, for_writing, ancestor), data, path)
+
+    def _before_conflict(self, rule: Rule) -> Baseline | None:
+        """The baseline that both sides of a merge or a rebase started from, while the index still has it."""
+        text = self.repo.start("cat-file", "blob", f":1:{rule.baseline_path}").output(may_fail=True)
+        with suppress(RatchetError):
+            return baselines.parse(rule, os.fsencode(text))
+        return None
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """`ratchet accept`."""
 
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable
 
 from ratchets.baselines import Stored
@@ -37,10 +38,11 @@ def run(workspace: Workspace, args: Namespace) -> int:
         return 2
     is_named = verdict.path_filter(workspace, selection.paths or [workspace.repo.root], trials[0])
     claims = _claims(trials[0].evidence, is_named, every_kind=bool(selection.paths))
-    amended, lines = dict(stored), []
+    amended, lines, refused = dict(stored), [], False
     for evidence in dict.fromkeys(evidence for evidence, _ in claims):
         rule, accounts = evidence.rule, [account for owner, account in claims if owner is evidence]
         if rule.mode != SHRINK:
+            refused = True
             lines.append(f"Not accepted: the mode of {rule.name} is {rule.mode}, so no reason admits its debt.")
             continue
         amended[rule] = _with_records(evidence, stored[rule], accounts, reason)
@@ -51,9 +53,8 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if not claims:
         return 0
     changed = {rule: baseline for rule, baseline in stored.items() if amended[rule] is not baseline}
-    return settle(
-        workspace, selection, base, verdict.hold(workspace, selection, base, amended, whole=True), changed, False
-    )
+    trials = verdict.hold(workspace, selection, base, amended, whole=True)
+    return max(settle(workspace, selection, base, trials, changed, dry=False), refused)
 
 
 def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: bool) -> list[_Claim]:
@@ -62,7 +63,7 @@ def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: 
     unrecorded: list[_Claim] = []
     over_cap: list[_Claim] = []
     for evidence in found:
-        hearing, seen = evidence.hearing, set()
+        hearing, seen, taken = evidence.hearing, set(), Counter[str]()
         for ruling in hearing.rulings():
             account = ruling.account
             named = is_named(account.cell[0]) or any(is_named(site.path) for site in account.new)
@@ -71,6 +72,11 @@ def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: 
             is_debt = ruling.code == GROWTH or by_hand or (ruling.code == INHERITED and not ruling.is_slack)
             if named and is_debt and account not in seen:
                 seen.add(account)
+                if ruling.code == GROWTH and evidence.rule.kind.distinct:
+                    # Names that replace others, or that fit the budget, need no record.
+                    taken[group := hearing.accounts.group(account.cell)] += 1
+                    if taken[group] > ruling.current - ruling.allowed:
+                        continue
                 tier = growth if ruling.code == GROWTH else unrecorded if evidence.rule.keeps_baseline else over_cap
                 tier.append((evidence, account))
     return growth + unrecorded + over_cap if every_kind else growth or unrecorded or over_cap
@@ -78,11 +84,11 @@ def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: 
 
 def _with_records(evidence: Evidence, stored: Stored, accounts: list[Account], reason: str) -> Stored:
     """A record of the base that was pruned comes back first, or one with its reason would look like an edit of it."""
-    renames, cells = evidence.comparison.renames, {account.cell for account in accounts}
+    renames, words = evidence.comparison.renames, {(account.cell[1], reason) for account in accounts}
     records = ledger.carried(stored.baseline.records, renames)
     present = set(records)
     records += [
-        r for r in ledger.carried(evidence.charge.recorded.records, renames) if r.cell in cells and r not in present
+        r for r in ledger.carried(evidence.charge.recorded.records, renames) if r.words in words and r not in present
     ]
     records += [Record(account.cell, account.current, reason) for account in sorted(accounts, key=lambda a: a.cell)]
     return Stored(stored.baseline._replace(records=records))

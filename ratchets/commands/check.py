@@ -17,6 +17,7 @@ _FOR_PEOPLE = {"text": text.full, "concise": text.concise}
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
+    args.output = None if args.output == "-" else args.output
     if args.output and os.path.isdir(args.output):
         raise RatchetError(f"{args.output} is a folder; give --output a file")
     verdict = check(workspace, selection_of(args), args.all, args.strict)
@@ -31,6 +32,8 @@ def run(workspace: Workspace, args: Namespace) -> int:
         terminal.show(_FOR_PEOPLE[printed](verdict))
     else:
         sys.stdout.write(_document(printed, verdict))
+        if printed in ("sarif", "gitlab"):  # These have no place for notes.
+            terminal.show([[(note, "")] for note in verdict.notes], sys.stderr)
     return verdict.exit_code
 
 
@@ -53,4 +56,7 @@ def _tell_github(verdict: Verdict, to_stdout: bool) -> None:
     (sys.stdout if to_stdout else sys.stderr).write(github.annotations(verdict))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         used = os.path.getsize(summary) if os.path.isfile(summary) else 0
-        write_document(summary, markdown.render(verdict, markdown.SUMMARY_BYTES - used), "a")
+        try:
+            write_document(summary, markdown.render(verdict, markdown.SUMMARY_BYTES - used), "a")
+        except RatchetError as error:  # The verdict stands without its summary.
+            terminal.show([[(f"No job summary: {error}", "")]], sys.stderr)

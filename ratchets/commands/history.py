@@ -62,7 +62,7 @@ def _lines(points: Sequence[Point], rules: Sequence[Rule]) -> Iterator[Line]:
         totals = [point.totals[rule.name] for point in points]
         change = number(totals[-1] - totals[0])
         style = "red" if change * rule.sign > 0 else "green" if change else "dim"
-        figures = f"  {totals[0]:,} -> {totals[-1]:,} {measure_word(rule)} "
+        figures = f"  {totals[0]:,} -> {totals[-1]:,} {measure_word(rule, totals[-1])} "
         yield [
             (f"{rule.name:<{width}}  ", "bold"),
             (_sparkline(totals), "cyan"),

@@ -37,7 +37,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     stocks = inventory.take(workspace.scanner, scopes)
     for stock in stocks:
         rule = stock.rule
-        frozen = f"{stock.debt:,} {inventory.measure_word(rule)}"
+        frozen = f"{stock.debt:,} {inventory.measure_word(rule, stock.debt)}"
         if rule.artifacts and stock.measured.failed:
             path, (cause, _) = min(stock.measured.failed.items())
             raise MissingArtifact(f"{path}: {cause}")

@@ -11,7 +11,7 @@ from ratchets.git.base import Base
 from ratchets.judge import verdict
 from ratchets.judge.trial import Trial
 from ratchets.law.ledger import Baseline
-from ratchets.law.rulings import GROWTH, UNMEASURED
+from ratchets.law.rulings import GROWTH, LOOSENED, UNMEASURED
 from ratchets.renderers import terminal, text
 from ratchets.rules import Rule
 from ratchets.sites import number
@@ -34,7 +34,9 @@ def settle(
 ) -> int:
     """Write the pruned baselines of the rules in `stored`, and show what they cannot mend."""
     result = verdict.judge(workspace, selection, base, trials, strict=True)
-    left = [f for f in result.findings if f.code == UNMEASURED or (f.code == GROWTH and f.severity == ERROR)]
+    left = [
+        f for f in result.findings if f.code == UNMEASURED or (f.code in (GROWTH, LOOSENED) and f.severity == ERROR)
+    ]
     blind = {f.rule for f in left if f.code == UNMEASURED and f.severity == ERROR and f.path == workspace.config.path}
     edits, lines = [], []
     for index, evidence in enumerate(trials[0].evidence):

@@ -75,8 +75,9 @@ def _worst(debts: dict[str, float]) -> list[dict[str, Any]]:
 def _lines(name: str, rule: dict[str, Any]) -> Iterator[Line]:
     total = "unknown" if rule["total"] is None else f"{rule['total']:,}"
     budget = f" of a budget of {rule['budget']}" if isinstance(rule["budget"], int) else ""
+    unit = rule["unit"].removesuffix("s") if rule["total"] == 1 else rule["unit"]
     spread = f", in {rule['files_with_debt']:,} of {plural(rule['files_in_scope'], 'file')}"
-    yield [(name, "bold"), (": ", ""), (total, "bold cyan"), (f" {rule['unit']}{budget}{spread}", "")]
+    yield [(name, "bold"), (": ", ""), (total, "bold cyan"), (f" {unit}{budget}{spread}", "")]
     tables = {
         "largest files": [(f"{f['count']:,}", f["path"]) for f in rule["files"]],
         "largest folders": [(f"{f['count']:,}", f["path"]) for f in rule["folders"] if len(rule["folders"]) > 1],

@@ -30,7 +30,7 @@ def find(repo: Repository, ref: str | None, configured: Sequence[str], staged: b
     tips = [head, *_merging(repo)]
     if staged and ref is None:
         return Base(tips, "HEAD" if len(tips) == 1 else "both parents of the merge")
-    search, event = _Search(repo, tips, merge_base), events.current()
+    search, event = _Search(repo, tips, merge_base), events.current(needed=ref in (None, AUTO))
     base: Base | None
     if ref is not None and ref != AUTO:
         base = (event and search.named_by(event, ref)) or search.ref(ref)
@@ -79,15 +79,15 @@ class _Search:
     def named_by(self, event: events.Event, ref: str) -> Base | None:
         """The event's base, where `ref` is only another name for its target branch."""
         spellings = [f"{start}{event.branch}" for start in ("", "origin/", "refs/heads/", "refs/remotes/origin/")]
-        if event.kind == events.PULL_REQUEST and ref in spellings:
+        if event.kind == events.PULL_REQUEST and ref and ref in (*spellings, event.base):
             return self._test_merge(event)
         return self.event(event, ()) if event.kind == events.QUEUE and event.branch and ref in spellings else None
 
     def event(self, event: events.Event, configured: Sequence[str]) -> Base | None:
         if event.kind == events.PULL_REQUEST:
             target = f"origin/{event.branch}"
-            by_id = not self._repo.commit(target) and self._repo.commit(event.base)
-            return self._test_merge(event) or self.ref(by_id or target, target)
+            fetched = (ref for ref in (target, event.branch, event.base) if self._repo.commit(ref))
+            return self._test_merge(event) or self.ref(next(fetched, target), target)
         if event.kind != events.PUSH:
             return self.ref(event.base, f"the base of the {event.kind}") if event.base else None
         # Against its own last push, a branch would inherit its own growth, and answer for what it merged from main.

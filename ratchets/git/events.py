@@ -26,13 +26,14 @@ def on_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def current() -> Event | None:
+def current(needed: bool) -> Event | None:
+    """Unless it is `needed`, a payload that cannot be read is taken for an empty one."""
     env = os.environ
     if not on_github():
         base = env.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA")
         return Event(MERGE_REQUEST, base) if base else None
-    name, payload = env.get("GITHUB_EVENT_NAME", ""), _payload(env.get("GITHUB_EVENT_PATH"))
-    if name.startswith("pull_request"):
+    name, payload = env.get("GITHUB_EVENT_NAME", ""), _payload(env.get("GITHUB_EVENT_PATH"), needed)
+    if name.startswith("pull_request") or (not name and env.get("GITHUB_BASE_REF")):
         on_target = name == "pull_request_target"
         return Event(
             PULL_REQUEST,
@@ -52,13 +53,15 @@ def current() -> Event | None:
     return None
 
 
-def _payload(location: str | None) -> Any:
+def _payload(location: str | None, needed: bool) -> Any:
     if not location:
         return {}
     try:
         with open(location, "rb") as file:
             return json.load(file)
     except (OSError, ValueError) as error:
+        if not needed:
+            return {}
         raise RatchetError(f"the event in {location} cannot be read ({error}); check GITHUB_EVENT_PATH") from error
 
 

@@ -73,6 +73,8 @@ Watch = tuple[Call, Call | None]
 class Repository:
     def __init__(self, cwd: str = ".") -> None:
         self.cwd = os.path.realpath(cwd)
+        if not os.path.isdir(self.cwd):
+            raise RatchetError(f"{cwd} is not a folder; name one inside a git repository")
         self.env = {name: value for name, value in os.environ.items() if name not in _CLASHING} | _SETTINGS
         try:
             facts = self._locate(self.env)

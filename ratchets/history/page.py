@@ -60,7 +60,7 @@ def _section(points: Sequence[Point], rule: Rule) -> str:
         rows = [_row(change, point, rule) for change, point in changes if change * sign > 0][:_LISTED]
         lists += f"<div><h3>{title}</h3><table>{''.join(rows)}</table></div>" if rows else ""
     chart = _chart(points, rule.name, {point.commit: change for change, point in changes[:_MARKED]})
-    heading = f"<h2>{_text(rule.name)}</h2><p>{now:,} {_text(measure_word(rule))}, from {start:,} ({trend})</p>"
+    heading = f"<h2>{_text(rule.name)}</h2><p>{now:,} {_text(measure_word(rule, now))}, from {start:,} ({trend})</p>"
     return f'<section>{heading}{chart}<div class="lists">{lists}</div></section>\n'
 
 

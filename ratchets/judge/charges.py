@@ -21,8 +21,14 @@ def charge(workspace: Workspace, base: Commit | None, rule: Rule, stored: Stored
     peer = former.rules.get(rule.name) if isinstance(former, Config) else None
     if peer and peer.kind_name != rule.kind_name:
         peer = None
-    recorded = recorded_at(base, peer or rule, stored) if peer or isinstance(former, RatchetError) else None
-    if recorded is not None and (peer is None or peer.keeps_baseline or not rule.keeps_baseline):
+    recorded = recorded_at(base, peer or rule, stored)
+    if recorded is not None and (
+        isinstance(former, RatchetError) or (peer and (peer.keeps_baseline or not rule.keeps_baseline))
+    ):
+        if peer and peer.shared.folder.startswith(rule.shared.folder) and peer.shared.folder != rule.shared.folder:
+            # The configuration moved up, and adopts the files beside its old folder.
+            beside = {cell: n for cell, n in written.entries.items() if not cell[0].startswith(peer.shared.folder)}
+            recorded = recorded._replace(entries=beside | dict(recorded.entries))
         return Charge(rule, recorded, written, peer)
     # The base has no entries to hold these to. Its source still limits growth, unless the rule itself is new.
     recorded = Baseline(written.entries, recorded.records if recorded else ())

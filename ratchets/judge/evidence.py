@@ -195,6 +195,7 @@ class Evidence:
                 self._vouched(base),
                 examined,
                 self._retired,
+                adopted=charge.adopted and rule.keeps_baseline,
                 certain=not (rule.kind.follows and head.failed),
             )
         )
@@ -205,8 +206,17 @@ class Evidence:
         if self.charge.adopted or not self._base:
             return dict(entries)
         repaired = base.failed.keys() - self.failed.keys()
-        if repaired and (self.rule.is_pooled or self.rule.kind.follows):
+        if repaired and (self.rule.is_bounded or self.rule.kind.follows):
             return dict(entries)
+        if base.failed and self.rule.is_pooled:
+            # What a broken file held is not known, but a repaired one shows it, and a listed name may be in any other.
+            sites = self._measured[1].sites
+            keys = {
+                site.key
+                for path in (repaired if repaired == base.failed.keys() else sites)
+                for site in sites.get(path, ())
+            }
+            return {cell: count for cell, count in entries.items() if cell[1] in keys}
         return {cell: count for cell, count in entries.items() if cell[0] in repaired} if repaired else {}
 
     def _pieces(self, snapshot: Snapshot | None, paths: Sequence[str]) -> Callable[[str], Pieces | None]:

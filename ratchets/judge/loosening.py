@@ -32,12 +32,21 @@ class SecondOpinion:
         config = self._workspace.config
         if config.stale_is_notice and not self._former.stale_is_notice:
             yield Finding("configuration", LOOSENED, NOTICE, self._path, "`stale` went from error to notice")
-        known = {(self._stored[f.rule][0].kind_name, _place(f)) for f in found if f.code in (GROWTH, UNMEASURED)}
+        known = [f for f in found if f.code in (GROWTH, UNMEASURED)]
         for change in policy.amendments(self._former_here(), config):
             rule = change.former
             if not selection.rules or rule.name in selection.rules:
                 growth = self._growth(rule) if selection.runs(rule) else []
-                yield from self._weigh(change, [f for f in growth if (rule.kind_name, _place(f)) not in known])
+                yield from self._weigh(change, self._beyond(known, rule, growth))
+
+    def _beyond(self, known: list[Finding], rule: Rule, growth: list[Finding]) -> list[Finding]:
+        """A limit's warning does not stand in for a guard's error. Other folders keep the base's configuration."""
+        enough = (ERROR, self._tone.blocking(rule))
+        said = {
+            _place(f) for f in known if f.severity in enough and self._stored[f.rule][0].kind_name == rule.kind_name
+        }
+        folder = "" if self._former.path in self._comparison.changes else self._workspace.config.shared.folder
+        return [finding for finding in growth if _place(finding) not in said and finding.path.startswith(folder)]
 
     def _weigh(self, change: Amendment, hidden: list[Finding]) -> Iterator[Finding]:
         rule, unexcused = change.former, change.unexcused

@@ -9,7 +9,7 @@ from ratchets.findings import ERROR, WARNING, Balance, Finding
 from ratchets.git.snapshots import Commit
 from ratchets.judge import charges
 from ratchets.judge.comparison import Comparison
-from ratchets.judge.evidence import Evidence, gather
+from ratchets.judge.evidence import Charge, Evidence, gather
 from ratchets.judge.wording import Tone, Wording
 from ratchets.law.rulings import UNMEASURED
 from ratchets.rules import Rule
@@ -32,7 +32,7 @@ class Trial:
 
     def findings(self, tone: Tone) -> list[Finding]:
         found = [finding for evidence in self.evidence for finding in Wording(evidence, tone).findings()]
-        found += [finding for evidence in self.evidence for finding in self._empty_scope(evidence.rule)]
+        found += [finding for evidence in self.evidence for finding in self._empty_scope(evidence.charge)]
         if not self._former:
             return found
         from ratchets.judge.loosening import SecondOpinion
@@ -40,19 +40,24 @@ class Trial:
         second = SecondOpinion(self._workspace, self._former, self.comparison, self._stored, tone)
         return [*found, *second.findings(self._selection, found)]
 
-    def _empty_scope(self, rule: Rule) -> Iterator[Finding]:
+    def _empty_scope(self, charge: Charge) -> Iterator[Finding]:
         """A rule that looks at nothing always passes."""
+        rule, peer, comparison = charge.rule, charge.peer, self.comparison
         if not rule.includes or not rule.kind.reads_content or rule.artifacts:
             return
 
-        def matches(paths: Iterable[str]) -> bool:
-            return any(rule.includes and rule.includes(path) and rule.reads(path) for path in paths)
+        def has_files(owner: Rule, paths: Iterable[str]) -> bool:
+            return any(owner.covers(path) and (not owner.includes or owner.includes(path)) for path in paths)
 
-        if not matches(self.comparison.in_head) and not matches(rule.readable(self.comparison.head)):
-            emptied = matches(self.comparison.in_base)
-            message = f"`include` of {rule.name} matches no file" + ", and it did at the base" * emptied
-            advice = "point `include` at the files' present place, or remove the rule"
-            yield Finding(rule.name, UNMEASURED, ERROR if emptied else WARNING, rule.shared.path or "", message, advice)
+        if has_files(rule, comparison.in_head) or has_files(rule, rule.readable(comparison.head)):
+            return
+        emptied = has_files(rule, comparison.in_base)
+        if comparison.base and peer and peer.settings.get("include") != rule.settings["include"]:
+            emptied = emptied or has_files(peer, peer.readable(comparison.base))
+        unread = " that the rule reads" * any(map(rule.includes, comparison.head.files))
+        message = f"`include` of {rule.name} matches no file{unread}" + ", and it did at the base" * emptied
+        advice = "point `include` at the files' present place, or remove the rule"
+        yield Finding(rule.name, UNMEASURED, ERROR if emptied else WARNING, rule.shared.path or "", message, advice)
 
     @cached_property
     def balances(self) -> list[Balance]:

@@ -124,6 +124,8 @@ class Wording:
             return f"{held}, above the cap of {allowed:,}{as_before}", None
         if kind.distinct and not rule.is_bounded:
             untrue = f"{rule.baseline_path} " + (f"lists {key}, which is gone" if ruling.is_slack else f"lacks {key}")
+        elif rule.is_bounded and key == TOO_FEW:
+            untrue = f"{current:,} found, but {rule.baseline_path} records a shortfall that leaves {allowed:,}"
         else:
             untrue = f"{held}, but {rule.baseline_path} has {allowed:,}"
         if ruling.code == STALE:

@@ -14,12 +14,14 @@ _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file m
 _LARGEST_NAMED = 3
 _BLANKS_BEFORE_DEFINITION = re.compile(r"(?<=\n)(?:[ \t]*\n){1,2}(?=[ \t]*(?:def |async def |class |@))")
 _RESPELLED = r"""[rRbBfFuU](?<!\w.)[rRbBfF]?(?=["'])|\{["'] ["']\}|\.(?<=\d.)0*(?!\d)|0(?<![\w.]0)(?=\.\d)"""
-"""What formatters add or reorder besides layout: string prefixes, JSX's spaces, and the zeros of fractions."""
+_RESPELLED += r"|\+(?<=[\d.][eE].)"
+"""What formatters add or reorder besides layout: string prefixes, JSX's spaces, and the zeros and signs of numbers."""
 
 
 def _plain(text: str, path: str) -> str:
     """rustfmt also puts braces around a closure or an arm that it wraps."""
-    return squeeze(re.sub(r"[{}]" if path.endswith(".rs") else _RESPELLED, "", text))
+    text = re.sub(r"[{}]" if path.endswith(".rs") else _RESPELLED, "", text)
+    return squeeze(text.replace("()", '""'), keep_quotes=True)
 
 
 class LineCap(Kind):

@@ -10,6 +10,8 @@ from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, OPEN, Direct
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
+_ALSO_SILENCED = {"type-ignore": ["type-ignore", "pyright", "ty", "pyrefly"]}
+"""The tools whose named forms narrow a blanket one."""
 _BLANKS = re.compile(r"\}?\s*")
 
 
@@ -92,7 +94,8 @@ class Suppressions(Kind):
     def _sites(self, source: Source, directive: Directive) -> Iterator[Site]:
         rule = "".join(directive.rules)
         if not rule:
-            yield self._site(source, directive, f"{_tool(directive)}:")._replace(covers=True)
+            for tool in _ALSO_SILENCED.get(directive.tool, [directive.tool]):
+                yield self._site(source, directive, f"{_tool(directive._replace(tool=tool))}:")._replace(covers=True)
         elif self._wanted(directive, rule):
             yield self._site(source, directive, f"{_tool(directive)}:{rule}")
             if directive.extent == FILE:

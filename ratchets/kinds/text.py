@@ -1,13 +1,30 @@
 """Words that should not be written."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from ratchets.errors import Unmeasurable
 from ratchets.kinds.base import ALL_ENDINGS, Example, Kind, Settings, brief
+from ratchets.languages import language
 from ratchets.languages.source import Source
 from ratchets.matching.regexes import Regex
 from ratchets.sites import Site
 
 _AROUND = 200
+
+
+def _as_plain_text(source: Source) -> Source:
+    """Words can be searched for in a file that is no valid source, such as one in UTF-16 or in Latin-1."""
+    if source.is_utf16:
+        text = source.data.decode("utf-16", "replace")
+        plain = Source(source.path, b"\0" if "\0" in text or "\ufffd" in text else text.encode())
+    else:
+        with suppress(Unmeasurable):
+            if source.is_binary or source.text:
+                return source
+        plain = Source(source.path, source.data)
+    plain.language = language(None)
+    return plain
 
 
 class Text(Kind):
@@ -40,9 +57,12 @@ class Text(Kind):
         self.endings = ALL_ENDINGS if "in" in settings else ("",)
 
     def scan(self, source: Source) -> Iterable[Site]:
+        where = self.settings.get("in")
+        if not where:
+            source = _as_plain_text(source)
         if source.is_binary and not source.is_utf16:
             return
-        text, where = source.text, self.settings.get("in")
+        text = source.text
         if not where:
             regions = [(0, len(text))]
         elif self._regex.is_local and not self._regex.matches(text):

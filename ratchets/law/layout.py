@@ -1,13 +1,11 @@
 """Law 3 for amounts: neither a formatter nor a split makes a file grow."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import accumulate
 
+from ratchets.law import reflow
 from ratchets.law.accounts import Account, Accounts, Pieces, Side
 
-_PROBE, _CANDIDATES = 12, 8
+_LIKELY_SOURCES = 4
 
 
 def follow_layout(accounts: Accounts, base: Side, head: Side) -> None:
@@ -18,23 +16,19 @@ def follow_layout(accounts: Accounts, base: Side, head: Side) -> None:
         origin = origins.get(path, "" if path in accounts.renames else path)
         return base.pieces(origin) or [], head.pieces(path) or []
 
-    arrivals: list[tuple[Account, Counter[str]]] = []
+    parts: list[tuple[Account, Pieces]] = []
     for account in sorted((a for a in accounts.values() if a.is_short and a.cell[0]), key=lambda a: a.cell):
         before, after = versions(account)
         if accounts.terms.reflows and before:
-            gain, had = max(rewrapped(before, after), 0), sum(weight for _, weight in before)
+            gain, had = reflow.gain(before, after), reflow.weight(before)
             account.granted += gain + (0 if account.old else account.excess(had))  # No site: it was far below its cap.
             account.allowed = max(account.allowed, had) + gain
         if account.is_short and after:
-            arrivals.append((account, _amounts(after) - _amounts(before)))
-    if arrivals:
-        departures: dict[str, dict[Account, int]] = defaultdict(dict)
-        for source in filter(_shed, accounts.values()):
-            before, after = versions(source)
-            for text, amount in (_amounts(before) - _amounts(after)).items():
-                departures[text][source] = amount
-        for account, arrived in arrivals:
-            _take_excess(account, arrived, departures)
+            parts.append((account, _beyond(after, before)))
+    if parts:
+        split = _Split({source: _beyond(*versions(source)) for source in filter(_shed, accounts.values())})
+        for part, arrived in parts:
+            split.give(part, arrived, accounts.terms.reflows)
 
 
 def _amounts(pieces: Pieces) -> Counter[str]:
@@ -45,98 +39,66 @@ def _amounts(pieces: Pieces) -> Counter[str]:
     return amounts
 
 
+def _beyond(pieces: Pieces, others: Pieces) -> Pieces:
+    """Those that the others lack, in order."""
+    paired, kept = Counter(others), []
+    for piece in pieces:
+        paired[piece] -= 1
+        if paired[piece] < 0:
+            kept.append(piece)
+    return kept
+
+
 def _shed(account: Account) -> float:
     return max(account.excess(account.allowed) - account.excess(account.current), 0)
 
 
-def _take_excess(part: Account, arrived: Counter[str], departures: dict[str, dict[Account, int]]) -> None:
-    """A file is a part split off if at least half of what arrived in it left files that shed excess."""
-    shares: Counter[Account] = Counter()
-    for text, amount in arrived.items():
-        sources = departures.get(text, {})
-        while sources and amount:
-            source, offered = sources.popitem()
-            taken = min(amount, offered)
-            shares[source] += taken
-            amount -= taken
-            if offered > taken:
-                sources[source] = offered - taken
-    if 2 * shares.total() >= arrived.total():
+class _Split:
+    def __init__(self, left: dict[Account, Pieces]) -> None:
+        """`left` has the lines that went from each file that shed excess."""
+        self._left = left
+        self._largest = sorted(left, key=_shed, reverse=True)[:_LIKELY_SOURCES]
+        self._unclaimed: dict[str, dict[Account, int]] = defaultdict(dict)
+        for source, pieces in left.items():
+            for text, amount in _amounts(pieces).items():
+                self._unclaimed[text][source] = amount
+
+    def give(self, part: Account, arrived: Pieces, reflows: bool) -> None:
+        """A file is a part split off if at least half of what arrived in it left files that shed excess."""
+        unwrapped, gain = self._as_it_left(arrived) if reflows else (arrived, 0)
+        amounts = _amounts(unwrapped)
+        shares = self._claim(amounts)
+        if not shares or 2 * shares.total() < amounts.total():
+            return
+        part.allowed, part.moved = part.limit + gain, True
+        part.granted += gain
         for source, share in shares.most_common():
-            taken_excess = min(_shed(source), 2 * share, max(part.current - part.limit, 0))
-            source.allowed -= taken_excess
-            part.allowed = part.limit + taken_excess
-            part.moved = True
+            taken = min(_shed(source), 2 * share, max(part.current - part.allowed, 0))
+            source.allowed -= taken
+            part.allowed += taken
 
+    def _as_it_left(self, arrived: Pieces) -> tuple[Pieces, int]:
+        """The lines with the breaks that they had in their likely sources, and what a formatter added since."""
+        votes = Counter(next(iter(held)) for text, _ in arrived if (held := self._unclaimed.get(text)))
+        restored: Pieces = []
+        gain = 0
+        for source in dict.fromkeys([*(source for source, _ in votes.most_common(_LIKELY_SOURCES)), *self._largest]):
+            pairs = list(reflow.runs(self._left[source], arrived))
+            old, new = ([piece for pair in pairs for piece in pair[side]] for side in (0, 1))
+            restored, arrived = restored + old, _beyond(arrived, new)
+            gain += reflow.weight(new) - reflow.weight(old)
+        return restored + arrived, max(gain, 0)
 
-def rewrapped(before: Pieces, after: Pieces) -> int:
-    """The lines gained by runs of old lines that stand in the new file with other line breaks and nothing else."""
-    old, new = map(_Lines, _between_common_ends(before, after))
-    candidates: dict[str, list[int]] = defaultdict(list)
-    for index in range(len(new.texts)):
-        candidates[new.probe(index)].append(index)
-    gain = index = expected = 0
-    while index < len(old.texts):
-        for start in _nearest(candidates.get(old.probe(index), []), expected):
-            if ends := _common_run(old, index, new, start):
-                gain += sum(new.weights[start : ends[1]]) - sum(old.weights[index : ends[0]])
-                new.taken.update(range(start, ends[1]))
-                index, expected = ends
-                break
-        else:
-            index += 1
-    return gain
-
-
-def _between_common_ends(before: Pieces, after: Pieces) -> tuple[Pieces, Pieces]:
-    """Most edits leave most lines alone. One common line stays at each end, for a line of layout to count with."""
-
-    def common(old: Pieces, new: Pieces) -> int:
-        pairs = enumerate(zip(old, new, strict=False))
-        return max(next((index for index, (a, b) in pairs if a != b), min(len(old), len(new))) - 1, 0)
-
-    start = common(before, after)
-    end = common(before[start:][::-1], after[start:][::-1])
-    return before[start : len(before) - end], after[start : len(after) - end]
-
-
-class _Lines:
-    def __init__(self, pieces: Pieces) -> None:
-        """A line of nothing but layout, such as a closing bracket, counts with the line before it."""
-        self.texts: list[str] = []
-        self.weights: list[int] = []
-        for text, weight in pieces:
-            if text or not self.texts:
-                self.texts.append(text)
-                self.weights.append(0)
-            self.weights[-1] += weight
-        self.joined = "".join(self.texts)
-        self.offsets = [0, *accumulate(map(len, self.texts))]
-        self.taken: set[int] = set()
-
-    def probe(self, index: int) -> str:
-        return self.joined[self.offsets[index] : self.offsets[index] + _PROBE]
-
-
-def _nearest(indexes: list[int], expected: int) -> Iterator[int]:
-    yield expected
-    at = bisect_left(indexes, expected)
-    yield from indexes[at : at + _CANDIDATES]
-    yield from reversed(indexes[max(at - _CANDIDATES, 0) : at])
-
-
-def _common_run(old: _Lines, first: int, new: _Lines, start: int) -> tuple[int, int] | None:
-    """The ends of the shortest runs, from these two lines on, that have the same text."""
-    last, end = first + 1, start + 1
-    while last <= len(old.texts) and end <= len(new.texts) and end - 1 not in new.taken:
-        old_length, new_length = old.offsets[last] - old.offsets[first], new.offsets[end] - new.offsets[start]
-        shared = min(old_length, new_length)
-        checked = max(old.offsets[last - 1] - old.offsets[first], new.offsets[end - 1] - new.offsets[start])
-        if not new.joined.startswith(
-            old.joined[old.offsets[first] + checked : old.offsets[first] + shared], new.offsets[start] + checked
-        ):
-            break
-        if old_length == new_length:
-            return last, end
-        last, end = (last + 1, end) if old_length < new_length else (last, end + 1)
-    return None
+    def _claim(self, amounts: Counter[str]) -> Counter[Account]:
+        """Each line that left is claimed once."""
+        shares: Counter[Account] = Counter()
+        for text, amount in amounts.items():
+            sources = self._unclaimed.get(text, {})
+            while sources and amount:
+                source, offered = sources.popitem()
+                taken = min(amount, offered)
+                shares[source] += taken
+                amount -= taken
+                if offered > taken:
+                    sources[source] = offered - taken
+        return shares

@@ -13,6 +13,11 @@ class Record(NamedTuple):
     up_to: float
     reason: str
 
+    @property
+    def words(self) -> tuple[str, str]:
+        """What stays of a record when its count or its path is edited."""
+        return self.cell[1], self.reason
+
     def as_json(self, sign: int) -> dict[str, object]:
         place, key = self.cell
         return {"path": place or None, "key": key, "count": number(sign * self.up_to), "reason": self.reason}
@@ -31,11 +36,11 @@ def carried(records: Sequence[Record], renames: Mapping[str, str]) -> list[Recor
 def new_records(recorded: Baseline, written: Baseline, renames: Mapping[str, str]) -> dict[Cell, Record]:
     """The highest new record of each cell. An old record stays old when its count or its path is edited."""
     old, now = Counter(carried(recorded.records, renames)), Counter(carried(written.records, renames))
-    edited = Counter((record.cell, record.reason) for record in (old - now).elements())
+    edited = Counter(record.words for record in (old - now).elements())
     found: dict[Cell, Record] = {}
     for record in sorted((now - old).elements(), key=lambda record: record.up_to):
-        edited[record.cell, record.reason] -= 1
-        if edited[record.cell, record.reason] < 0:
+        edited[record.words] -= 1
+        if edited[record.words] < 0:
             found[record.cell] = record
     return found
 
@@ -46,17 +51,22 @@ def permitted(
     recorded: Baseline,
     written: Baseline,
     records: Mapping[Cell, Record],
+    unaided: Mapping[Cell, float],
 ) -> dict[Cell, float]:
-    """The highest entries, up to `wanted`, to which the base's baseline may be brought."""
+    """The highest entries, up to `wanted`, to which the base's baseline may be brought.
+
+    `unaided` has the limits without the new `records`: what left a cell fell, even if a record fills it again.
+    """
     entries = dict(wanted)
     spare: dict[str, float] = defaultdict(float)
     rising = []
     for cell, count in wanted.items():
         old = recorded.entries.get(cell, 0)
-        if count == old:
+        if count == old and cell not in records:
             continue
         account = accounts[cell]
-        spare[accounts.group(cell)] += max(account.excess(old) - account.excess(count), 0)
+        kept = min(count, unaided.get(cell, count))
+        spare[accounts.group(cell)] += max(account.excess(old) - account.excess(kept), 0)
         room = account.excess(old) + account.granted
         if cell in records:
             room = max(room, account.excess(records[cell].up_to))

@@ -1,32 +1,41 @@
 """Law 3 for sites: allowance follows a site to another file, and from a wide suppression to a narrower one."""
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
 
 from ratchets.law.accounts import Account, Accounts
 from ratchets.sites import Site
 
 
 def follow_narrowing(accounts: Accounts, before: list[Site], after: list[Site]) -> None:
-    """A fresh site may stand on the code of a cover that is gone, one of each key for each cover."""
+    """A fresh site may stand in the place of a cover that is gone: one of each key for each cover."""
     gone = Counter((accounts.renames.get(s.path, s.path), s.key, s.fingerprint) for s in before)
     gone -= Counter((s.path, s.key, s.fingerprint) for s in after)
     not_moved = Counter((s.key, s.fingerprint) for s in before) - Counter((s.key, s.fingerprint) for s in after)
-    covers: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for (path, key, fingerprint), count in gone.items():
-        if not fingerprint or not_moved[key, fingerprint]:
-            covers[path, fingerprint][key] = count
+    covers: dict[tuple[str, object], list[Site]] = defaultdict(list)
+    for cover in before:
+        path, identity = accounts.renames.get(cover.path, cover.path), (cover.key, cover.fingerprint)
+        gone[path, *identity] -= 1
+        if gone[path, *identity] >= 0 and (not cover.fingerprint or not_moved[identity]):
+            for place in _places(cover):
+                covers[path, place].append(cover)
     for (path, key), account in accounts.items() if covers else ():
-        used: Counter[str] = Counter()
-        unexplained = []
+        used: set[Site] = set()
+        unexplained, tried = [], dict[object, Iterator[Site]]()
         for site in account.fresh:
-            wide = covers.get((path, site.fingerprint), Counter())
-            if used[site.fingerprint] < sum(count for start, count in wide.items() if _is_within(key, start)):
-                used[site.fingerprint] += 1
+            near = (tried.setdefault(place, iter(covers.get((path, place), ()))) for place in _places(site))
+            if wide := next((c for found in near for c in found if c not in used and _is_within(key, c.key)), None):
+                used.add(wide)
             else:
                 unexplained.append(site)
         account.fresh[:] = unexplained
-        account.allowed += used.total()
-        account.granted += used.total()
+        account.allowed += len(used)
+        account.granted += len(used)
+
+
+def _places(site: Site) -> list[object]:
+    """On the same code or, where that was edited too, between the same two lines."""
+    return [site.fingerprint, site.context[1:]] if site.fingerprint else [site.fingerprint]
 
 
 def _is_within(key: str, cover: str) -> bool:

@@ -1,13 +1,17 @@
 """Which deleted file became which new one. Git's own detection has a limit, and misses untracked files."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 
 from ratchets.fingerprints import squeeze
 
 _COMMON = 32
 """A line that more files than this hold suggests none of them."""
 _CANDIDATES = 8
+_MOST_REFORMATTED = 500
+"""Deleted files that are compared word by word, which takes several times the memory."""
 
 Text = Callable[[str], str]
 
@@ -22,9 +26,12 @@ def detect(deleted: Mapping[str, str], added: Mapping[str, str], old_text: Text,
     for olds, news in twins.values():
         renames.update(_pair_twins(olds, news))
     taken = set(renames.values())
-    sources, targets = sorted(deleted.keys() - renames.keys()), sorted(added.keys() - taken)
-    if sources and targets:
-        for _, _, old, new in sorted(_similar(sources, targets, old_text, new_text)):
+    for features in (_lines, _phrases):
+        sources, targets = sorted(deleted.keys() - renames.keys()), sorted(added.keys() - taken)
+        if not sources or not targets or (features is _phrases and len(sources) > _MOST_REFORMATTED):
+            break
+        before = {path: features(old_text(path)) for path in sources}
+        for _, _, old, new in sorted(_similar(before, ((path, features(new_text(path))) for path in targets))):
             if old not in renames and new not in taken:
                 renames[old] = new
                 taken.add(new)
@@ -50,10 +57,15 @@ def _lines(text: str) -> dict[int, int]:
     return {hash(line): len(line) * count for line, count in Counter(squeeze(text).split("\n")).items() if line}
 
 
+def _phrases(text: str) -> dict[int, int]:
+    """How often a file has each run of three words, which is the same after a formatter has broken every line."""
+    words = re.findall(r"\w+", text)
+    return Counter(map(hash, zip(words, words[1:], words[2:], strict=False)))
+
+
 def _similar(
-    sources: list[str], targets: list[str], old_text: Text, new_text: Text
+    olds: dict[str, dict[int, int]], news: Iterable[tuple[str, dict[int, int]]]
 ) -> list[tuple[float, int, str, str]]:
-    olds = {path: _lines(old_text(path)) for path in sources}
     sizes = {path: sum(lines.values()) for path, lines in olds.items()}
     holders: dict[int, tuple[str, ...]] = {}
     namesakes: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -66,13 +78,12 @@ def _similar(
             if len(known) <= _COMMON:
                 holders[line] = known + alone
     pairs = []
-    for new in targets:
-        lines = _lines(new_text(new))
+    for new, lines in news:
         votes = Counter(old for line in lines if len(found := holders.get(line, ())) <= _COMMON for old in found)
         candidates = {old for old, _ in votes.most_common(_CANDIDATES)}
         for depth in (1, 2, 3):
             candidates.update(namesakes.get(tuple(new.split("/")[-depth:]), [])[:_CANDIDATES])
-        for old in candidates or sources[:_CANDIDATES]:
+        for old in candidates or islice(olds, _CANDIDATES):
             shared = sum(min(lines[line], olds[old][line]) for line in lines.keys() & olds[old].keys())
             likeness = shared / max(sizes[old], sum(lines.values()), 1)
             if likeness >= 0.5:

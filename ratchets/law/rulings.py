@@ -35,6 +35,8 @@ class Case(NamedTuple):
     """Whether the head's count is known, so that a cell without sites holds none."""
     retired: Collection[Cell] = ()
     """Entries that the branch's change of settings made untrue, if they are."""
+    adopted: bool = False
+    """The base lacks the rule, and `vouched` is its first baseline."""
     certain: bool = True
     """False where the head's counts are only lower bounds, so that no entry is known to be too high."""
 
@@ -60,6 +62,12 @@ class Hearing:
         for cell in (*case.written.entries, *case.recorded.entries, *self.records):
             if cell not in accounts and case.examined(cell):
                 accounts[cell] = Account(cell, case.terms)
+        for account in accounts.values() if case.adopted and case.terms.sign > 0 else ():
+            # The baseline is the start. The base adds only sites that still stand, such as those that main brought.
+            if case.terms.bucket:
+                account.allowed = min(account.allowed, account.current)
+            elif all(site.weight == 1 for site in account.old):
+                account.allowed -= len(account.gone)
         for cell, count in case.vouched.items():
             if case.examined(cell):
                 heir = accounts.heir(cell)
@@ -84,7 +92,8 @@ class Hearing:
             groups[self.accounts.group(cell)].append(account)
         for group, members in groups.items():
             budget = self.case.terms.cap((SCOPE, group)) or 0
-            total, allowed = sum(a.current for a in members), max(budget, sum(a.allowed for a in members))
+            total, inherited = sum(a.current for a in members), sum(map(self.unaided, members))
+            allowed = max(budget, inherited) + sum(a.allowed for a in members) - inherited
             self._totals[group] = total, allowed
             if total <= budget:
                 self._within_budget.add(group)
@@ -104,13 +113,24 @@ class Hearing:
         wanted = {cell: a.debt(min(a.current, a.limit)) for cell, a in self.accounts.items()}
         if not self.case.certain:
             wanted = {cell: max(count, self.case.written.entries.get(cell, 0)) for cell, count in wanted.items()}
-        return ledger.permitted(self.accounts, wanted, self.case.recorded, self.case.written, self.records)
+        return ledger.permitted(
+            self.accounts, wanted, self.case.recorded, self.case.written, self.records, self._unaided
+        )
 
     def pruned(self) -> Baseline:
         """The head's baseline, mended. A record goes when its debt is paid."""
         written = self.case.written
-        entries = {**written.entries, **self.targets} if self.case.keeps_baseline else written.entries
-        records = [record for record in ledger.carried(written.records, self.case.renames) if self._is_in_use(record)]
+        renames, entries = self.case.renames, dict(written.entries)
+        if self.case.keeps_baseline:
+            for place, key in [cell for cell in entries if cell[0] in renames and not self.case.examined(cell)]:
+                entries[renames[place], key] = entries.pop((place, key))  # A renamed file that cannot be measured.
+            entries |= self.targets
+        # Without an old record, a new one with its words would look like an edit of it. And a new one whose file is
+        # gone may be about the growth that has just appeared elsewhere.
+        needed = {record.words for record in self.records.values() if self._is_in_use(record)}
+        growing = {cell[1] for cell, account in self.accounts.items() if self.grows(account)}
+        needed |= {record.words for record in self.records.values() if record.cell[1] in growing}
+        records = [r for r in ledger.carried(written.records, renames) if r.words in needed or self._is_in_use(r)]
         return Baseline({cell: count for cell, count in entries.items() if count}, records)
 
     def _is_in_use(self, record: Record) -> bool:
@@ -174,9 +194,9 @@ class Hearing:
             old, entry = recorded.entries.get(cell, 0), written.entries.get(cell, 0)
             if entry < old:
                 wanted[cell] = max(entry, min(account.debt(min(account.current, account.limit)), old))
-            elif entry > old:
+            elif entry > old or cell in self.records:
                 wanted[cell] = min(entry, max(account.debt(account.limit), old)) if self.grows(account) else entry
-        highest = ledger.permitted(self.accounts, wanted, recorded, written, self.records)
+        highest = ledger.permitted(self.accounts, wanted, recorded, written, self.records, self._unaided)
         return {cell: count for cell, count in highest.items() if written.entries.get(cell, 0) > count + _ROUNDING}
 
     def _untrue(self, account: Account, entry: float) -> str | None:

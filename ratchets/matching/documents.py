@@ -2,21 +2,23 @@
 
 import json
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import tomli
 
 from ratchets.errors import Unmeasurable
-from ratchets.sites import Span
 
 ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 MAX_DEPTH, MAX_VALUES = 100, 2_000_000
 
 _JSON_EXTRAS = r'("(?:[^"\\\n]|\\.)*+")|//.*|/\*[\s\S]*?\*/|,(?=(?:\s|//.*+|/\*[\s\S]*?\*/)*+[]}])'
-_WITH_COMMENTS = r"(?:\.jsonc|(?:^|/)[tj]sconfig[^/]*\.json|\.(?:vscode|devcontainer)/[^/]*\.json|rc\.json)$"
+_WITH_COMMENTS = r"(?:(?:^|/)[tj]sconfig[^/]*\.json|\.(?:vscode|devcontainer)/[^/]*\.json|rc\.json)$"
+_YAML_SCALARS = {
+    "bool": "true|True|TRUE|false|False|FALSE",
+    "int": "[-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+",
+    "float": r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)",
+}
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values; exclude it"
 
 
@@ -33,14 +35,21 @@ def read_json(text: str, comments: bool = False) -> Any:
         raise Unmeasurable(_TOO_DEEP) from error
 
 
+def form_of(path: str, text: str) -> str:
+    """A file with no telling name, such as `.prettierrc`, is JSON if it starts like it, and otherwise YAML."""
+    ending = path.rpartition(".")[2]
+    if ending in ("toml", "yaml", "yml"):
+        return ending.replace("yml", "yaml")
+    return "json" if path.endswith(ENDINGS) or text.lstrip().startswith(("{", "[", "/")) else "yaml"
+
+
 def read(path: str, text: str) -> list[Any]:
     """A file's documents, of which YAML may have several, with only the types that JSON has."""
+    form = form_of(path, text)
     try:
-        if path.endswith(".toml"):
-            return _plain([_read_toml(text)])
-        if path.endswith((".yaml", ".yml")):
-            return _plain(_read_yaml(text))
-        return _plain([read_json(text, bool(re.search(_WITH_COMMENTS, path)))])
+        if form == "json":
+            return _plain([read_json(text, not path.endswith(".json") or bool(re.search(_WITH_COMMENTS, path)))])
+        return _plain([_read_toml(text)] if form == "toml" else _read_yaml(text))
     except RecursionError as error:
         raise Unmeasurable(_TOO_DEEP) from error
 
@@ -56,27 +65,6 @@ def follow(document: Any, pointer: str) -> Any:
         else:
             raise LookupError(pointer)
     return document
-
-
-class Locator:
-    """Finds where a path of keys is written: each key at its first place after the one before."""
-
-    def __init__(self, text: str) -> None:
-        self._places: dict[str, list[Span]] = {}
-        for key in re.finditer(r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|(?<![\w$@-])([\w$@-]++))(?=[ \t]*+[:=.\]])""", text):
-            self._places.setdefault(key[1] or key[2] or key[3] or "", []).append(key.span())
-
-    def __call__(self, steps: Sequence[str | int]) -> Span:
-        found, skipped = (0, 0), 0
-        for step in steps:
-            if isinstance(step, int):
-                skipped = step  # The items of a list mostly have the same keys.
-                continue
-            places = self._places.get(step, [])
-            if (at := bisect_left(places, (found[1], 0))) < len(places):
-                found = places[min(at + skipped, len(places) - 1)]
-            skipped = 0
-        return found
 
 
 def _read_toml(text: str) -> Any:
@@ -99,19 +87,24 @@ def _read_yaml(text: str) -> list[Any]:
 
 @cache
 def _yaml_loader() -> Any:
-    """A safe loader in which, as in YAML 1.2, `on`, `no` and dates are strings, and unknown tags are passed over."""
+    """A safe loader in which, as in YAML 1.2, `on`, `22:22` and dates are strings, and unknown tags are passed over."""
     import yaml
 
     class Loader(yaml.SafeLoader):
         yaml_implicit_resolvers = {
-            first: [(tag, form) for tag, form in forms if not tag.endswith((":bool", ":timestamp", ":value"))]
+            first: [
+                (tag, form)
+                for tag, form in forms
+                if not tag.endswith((":bool", ":int", ":float", ":timestamp", ":value"))
+            ]
             for first, forms in yaml.SafeLoader.yaml_implicit_resolvers.items()
         }
 
     def untagged(loader: Any, _: str, node: Any) -> Any:
         return getattr(loader, f"construct_{node.id}")(node)
 
-    Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile("^(?:true|True|TRUE|false|False|FALSE)$"), "tTfF")
+    for name, form in _YAML_SCALARS.items():
+        Loader.add_implicit_resolver(f"tag:yaml.org,2002:{name}", re.compile(f"^(?:{form})$"), None)
     Loader.add_multi_constructor("", untagged)
     return Loader
 

@@ -9,6 +9,7 @@ from ratchets.kinds.base import Schema, Settings
 from ratchets.languages.base import Named, span
 from ratchets.languages.source import Source
 from ratchets.matching import documents, syntax
+from ratchets.matching.locations import ByKeys
 from ratchets.matching.regexes import Regex
 from ratchets.sites import Span
 
@@ -86,7 +87,7 @@ class Extraction:
                     if part.is_named() and (name := part.text().strip("\"'`")):
                         yield Named(name, *span(part)), span(node)
         else:
-            locate = documents.Locator(source.text)
+            locate = ByKeys(source.text)
             for document in documents.read(source.path, source.text):
                 for steps in _schema_settings(document) if self._of_schema else _leaves(document, ()):
                     place = locate(steps)

@@ -23,7 +23,7 @@ OPTIONS: dict[str, Schema] = {
         "type": ["string", "array"],
         "items": {"type": "string"},
         "minItems": 1,
-        "description": "The language of `pattern` or `rule`, or several. `typescript` covers `.tsx` files too.",
+        "description": "The language of `pattern` or `rule`, or several. `typescript` covers `.tsx`, and `cpp` `.h`.",
     },
     "pattern": {"type": "string", "minLength": 1, "description": "An ast-grep pattern, such as `createDb($$$)`."},
     "rule": {"type": "object", "description": "An ast-grep rule, as a table."},
@@ -55,16 +55,19 @@ class SyntaxQuery:
                 except BadSetting:
                     continue  # It is about `<T>x`, which a .tsx file cannot hold.
         self.endings = tuple(f".{ending}" for grammar in self._queries for ending in GRAMMARS[grammar][1].split())
+        self.endings += (".h",) * ("cpp" in self._queries)
         self.variables = sorted(set(filter(None, re.findall(VARIABLE, json.dumps([*self._queries.values()])))))
         code = re.sub(rf"{VARIABLE}|#.*|//.*|/\*.*", " ", settings.get("pattern", ""))
         self._word = max(re.findall(r"[A-Za-z_]\w*", code), key=len, default="")
 
     def matches(self, source: Source) -> list[SgNode]:
         grammar = grammar_of(source.path)
+        is_cpp_header = source.path.endswith(".h") and "cpp" in self._queries
+        grammar = "cpp" if is_cpp_header else grammar
         ignores_case = grammar in ("php", "html", "css")
         if grammar not in self._queries or not (ignores_case or self._word in source.text):
             return []
-        return source.tree.find_all(self._queries[grammar])
+        return (parse(source.text, "cpp") if is_cpp_header else source.tree).find_all(self._queries[grammar])
 
     def _compile(self, settings: Settings, grammar: str) -> Any:
         parts = [settings["rule"]] if "rule" in settings else []

@@ -29,11 +29,12 @@ class Artifacts(Snapshot):
         found: set[str] = set()
         for pattern in (pattern for pattern in rule.artifacts if not pattern.startswith("!")):
             paths = list(self._walk(rule.shared.folder, pattern))
-            paths = paths if rule.kind.reports else rule.select(paths)
-            if not any(os.path.getsize(self.repo.on_disk(path)) for path in paths):
-                state = "is empty" if paths else "is missing"
+            chosen = paths if rule.kind.reports else rule.select(paths)
+            needed = chosen if rule.kind.reads_content else paths  # Where a file is a site, none is the goal.
+            if not any(os.path.getsize(self.repo.on_disk(path)) for path in needed):
+                state = "is empty" if needed else "holds no file that the rule reads" if paths else "is missing"
                 raise MissingArtifact(f"{rule.name}: the artifact {pattern} {state}; run the step that writes it first")
-            found.update(filter(wanted, paths))
+            found.update(filter(wanted, chosen))
         self.found = sorted(found)
         self._own = found
 

@@ -16,15 +16,15 @@ from ratchets.sites import Measured, Problem, Site
 def relocate(snapshot: Snapshot, rule: Rule, scanned: Measured) -> Measured:
     """Each site's path is a URI as the tool wrote it."""
     by_file: dict[str, list[Site]] = {}
-    paths: dict[str, str | None] = {}
     failed = dict(scanned.failed)
     for report, sites in scanned.sites.items():
+        paths: dict[str, str | None] = {}
         for site in sites:
             if site.path not in paths:
-                paths[site.path] = _path(snapshot, rule.shared.folder, site.path)
+                paths[site.path] = _path(snapshot, rule.shared.folder, report, site.path)
             if (path := paths[site.path]) is None:
                 failed[report] = Problem(
-                    f"it is about {site.path}, which is not in this repository; write it again here"
+                    f"it is about {site.path}, which is not in this repository; write it with paths from the root"
                 )
             else:
                 by_file.setdefault(path, []).append(site._replace(path=path))
@@ -33,12 +33,16 @@ def relocate(snapshot: Snapshot, rule: Rule, scanned: Measured) -> Measured:
     return Measured({path: _anchored(snapshot, rule, by_file[path]) for path in in_scope}, failed, {})
 
 
-def _path(snapshot: Snapshot, folder: str, uri: str) -> str | None:
+def _path(snapshot: Snapshot, folder: str, report: str, uri: str) -> str | None:
     plain = unquote(re.sub(r"^file:(//[^/]*)?(/(?=\w:))?", "", uri), errors="surrogateescape").replace("\\", "/")
     if not re.match(r"/|\w:/", plain):
-        choices = [posixpath.normpath(start + name) for name in (plain, uri) for start in (folder, "")]
-        found = next((path for path in choices if path in snapshot.files), choices[0])
-        return None if found.startswith("../") else found
+        # The tool may have run in the configuration's folder, at the root, or in a folder above its report.
+        starts = [folder, "", *(report[: slash.end()] for slash in re.finditer("/", report))]
+        choices = [posixpath.normpath(start + name) for name in (plain, uri) for start in starts]
+        on_disk = (
+            path for path in choices if not path.startswith("../") and os.path.exists(snapshot.repo.on_disk(path))
+        )
+        return next((path for path in choices if path in snapshot.files), None) or next(on_disk, None)
     root = os.path.join(os.path.realpath(snapshot.repo.root), "")
     if (real := os.path.realpath(plain)).startswith(root):
         return real.removeprefix(root).replace(os.sep, "/")

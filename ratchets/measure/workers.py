@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ratchets.errors import RatchetError, Unmeasurable
@@ -46,7 +47,8 @@ class Worker(NamedTuple):
         try:
             sites = list((rule.kind.inventory if self.thorough or rule.is_bounded else rule.kind.scan)(source))
             if sites and rule.honours_exemptions and not rule.kind.reports:
-                sites = allowed(source, sites, rule.name)
+                with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
+                    sites = allowed(source, sites, rule.name)
         except Unmeasurable as error:
             return Problem(error.cause, error.line)
         except (RatchetError, KeyboardInterrupt, SystemExit):

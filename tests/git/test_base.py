@@ -86,6 +86,7 @@ def test_a_test_merge_is_compared_with_its_first_parent(diverged, base):
     diverged.git("merge", "--quiet", "--no-edit", "topic")
     env = pull_request(diverged, GITHUB_SHA=diverged.git("rev-parse", "HEAD"))
     assert check(diverged.clone("--depth=2"), *base, env=env).growth == ["mine.py:2"]
+    assert check(diverged, "--base", diverged.fork, env=env).growth == ["mine.py:2"]
     assert "`fetch-depth: 2`" in check(diverged.clone("--depth=1", name="thin"), *base, env=env).err
 
 
@@ -119,6 +120,12 @@ def test_a_push_to_a_branch_answers_for_the_whole_branch_and_not_for_main(diverg
     diverged.git("merge", "--quiet", "--no-edit", "main")
     payload = {"ref": "refs/heads/topic", "before": diverged.tip, "repository": {"default_branch": "main"}}
     assert check(diverged.clone(), env=event(diverged, "push", payload)).growth == ["mine.py:2"]
+
+
+def test_trouble_with_the_runners_files_changes_no_verdict(diverged):
+    env = GITHUB | {"GITHUB_EVENT_PATH": "/no/event.json", "GITHUB_STEP_SUMMARY": "/no/summary.md"}
+    assert check(diverged, "--base", "main", env=env).verdict == (1, "growth error")
+    assert check(diverged, env=env).status == 2
 
 
 def test_gitlab_merge_requests(diverged):

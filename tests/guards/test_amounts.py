@@ -139,3 +139,23 @@ def test_results_follow_their_lines_and_the_new_one_is_named(repo):
     repo.write({"a.py": None, "b.py": "one()\n" + body, "c.py": "two()\n"} | sarif(("A", "b.py", 1), ("A", "c.py", 1)))
     assert repo.check("--artifacts").verdict == (1, "stale error")
     assert (repo.prune("--artifacts").status, repo.check("--artifacts").verdict) == (0, (0,))
+
+
+def test_a_result_is_found_from_the_reports_folder_and_never_dropped(repo):
+    def report(*results):
+        return {"web/out/a.sarif": sarif(*results)["out/a.sarif"]}
+
+    repo.adopt(
+        '[rules.lint]\nartifacts = ["*.sarif"]\ninclude = ["web/"]\n', IGNORED | report() | {"web/src/a.ts": "x\n"}
+    )
+    repo.write(report(("A", "src/a.ts", 1)))
+    assert repo.check("--artifacts").growth == ["web/src/a.ts:1"]
+    repo.write(report(("A", "src/unknown.ts", 1)))
+    assert repo.check("--artifacts").status == 2
+
+
+def test_a_build_may_hold_none_of_the_forbidden_paths(repo):
+    repo.adopt('[rules.paths]\nartifacts = ["out/"]\ninclude = ["*.map"]\n', IGNORED | {"out/a.js": "x\n"})
+    assert repo.check("--artifacts").verdict == (0,)
+    repo.write({"out/a.js.map": "{}"})
+    assert repo.check("--artifacts").growth == ["out/a.js.map:1"]

@@ -243,3 +243,44 @@ def test_every_event_has_exactly_one_handler(repo):
     assert repo.check_all().verdict == (0,)
     repo.write({"handlers/b": "on a\non c\n"})
     assert repo.check().growth == ["events.txt:2", "handlers/b:1", "handlers/b:2"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "found"),
+    [
+        ("a.json", '{"x": {\n"size": 1},\n"size": "x",\n"jobs": [{"size": 1},\n{}]}', [3, 5]),
+        (".toolrc", '{ // Why.\n"size": "x"}', [2]),
+        (
+            ".toolrc",
+            "x:\n  size: 1\nsize: 22:22\njobs:\n- size: 1\n- other: 1\n---\nsize: 1e3\n---\nsize: x\n",
+            [3, 6, 10],
+        ),
+    ],
+)
+def test_a_breach_is_named_on_its_own_line(repo, path, text, found):
+    schema = "schema.properties = { size.type = 'number', jobs.items.required = ['size'] }"
+    assert [line for line, _ in repo.sites(rule("schema", f'include = ["{path}"]', schema), {path: text})] == found
+
+
+def test_mending_one_demand_does_not_pay_for_breaking_another(repo):
+    schema = "schema.properties.lint.allOf = [{ pattern = 'server/' }, { pattern = 'web/' }]"
+    repo.adopt(rule("schema", 'include = ["a.json"]', schema), {"a.json": '{"lint": "eslint server/"}'})
+    repo.write({"a.json": '{"lint": "eslint web/"}'})
+    assert repo.check().growth == ["a.json:1"]
+
+
+def test_text_in_other_encodings_is_searched(repo):
+    files = {"a.txt": "a\nTODO".encode("utf-16"), "b.py": b"# \xe9\n\n# TODO", "c.bin": b"\xff\xfe\0\0TODO"}
+    assert repo.sites(TODO, files) == [(2, "match"), (3, "match")]
+
+
+def test_a_cpp_pattern_reads_headers(repo):
+    config = rule("pattern", 'language = "cpp"', 'pattern = "std::move($A)"')
+    assert repo.sites(config, {"a.h": "class A {\n  void f() { g(std::move(a)); }\n};\n"}) == [(2, "match")]
+
+
+def test_max_is_the_budget_of_distinct_names(repo):
+    repo.adopt(rule("names", "regex = 'flag (\\w+)'", "max = 2"))
+    for text, status in (("flag a flag b", 0), ("flag a flag b flag c", 1)):
+        repo.write({"a.txt": text})
+        assert repo.check().status == status

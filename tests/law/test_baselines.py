@@ -196,3 +196,56 @@ def test_prune_of_the_index_keeps_a_record_that_is_not_staged(repo):
     repo.git("add", "a.py", "b.py")
     assert repo.prune("--staged").status == 0
     assert (entries(repo), "agreed in review" in repo.read(BASELINE)) == (['"b.py" = { cast = 1 }'], True)
+
+
+def test_adoption_spends_each_allowance_once_and_inherits_what_main_brings(repo):
+    repo.adopt(None, {"a.py": casts("a", "b", "c") + lines(9), "z.py": ""})
+    repo.write({"ratchet.toml": CASTS})
+    repo.run("init")
+    repo.commit({"a.py": casts("a", "b") + lines(9), "b.py": casts("c")})
+    repo.land({"z.py": casts("theirs")})
+    repo.write({"z.py": casts("theirs") + "x = 1\n"})
+    assert (repo.prune().status, repo.check().status) == (0, 0)
+    repo.write({"a.py": casts("a", "b", "new") + lines(9)})
+    assert repo.check().growth == ["a.py:4"]
+
+
+def test_accepting_in_a_file_that_a_site_left_records_both_files(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b")})
+    repo.write({"a.py": casts("a", "new"), "b.py": casts("b")})
+    assert repo.accept().status == 0
+    assert (repo.check().verdict, repo.check_all().verdict) == ((0, "accepted notice"), (0,))
+
+
+def test_an_old_record_stays_old_under_any_path_and_its_words_may_be_used_again(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": casts("a") + lines(9)})
+    repo.accept()
+    merge_to_main(repo)
+    repo.write({"a.py": None, "b.py": casts("other"), BASELINE: repo.read(BASELINE).replace("a.py", "b.py")})
+    assert repo.check().growth == ["b.py:2"]
+    assert (repo.accept().status, repo.prune().status, repo.check().verdict) == (0, 0, (0, "accepted notice"))
+
+
+def test_a_rebuild_does_not_bring_back_a_record_that_main_pruned(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": casts("a", "b")})
+    repo.accept(reason="old")
+    merge_to_main(repo)
+    for branch, files in (("topic", {"b.py": casts("mine")}), ("main", {"a.py": ""})):
+        repo.git("switch", "--quiet", branch)
+        repo.write(files)
+        repo.accept(reason="new") if branch == "topic" else repo.prune()
+        repo.commit()
+    repo.git("switch", "--quiet", "topic")
+    repo.git("merge", "main", check=False)
+    repo.write({"a.py": casts("x", "y")})
+    assert (repo.prune().status, repo.check().growth) == (1, ["a.py:2", "a.py:3"])
+
+
+def test_a_new_reason_outlives_the_rename_of_its_new_file(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": casts("a")})
+    repo.accept()
+    repo.write({"a.py": None, "b.py": casts("a")})
+    assert (repo.prune().status, "agreed in review" in repo.read(BASELINE)) == (1, True)

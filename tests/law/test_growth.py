@@ -125,6 +125,14 @@ def test_names_are_one_total_over_the_scope(repo):
     assert [(f["key"], f["path"], f["current"], f["allowed"]) for f in repo.check().findings()] == [("C", "a.py", 3, 2)]
 
 
+def test_accepting_names_admits_no_further_one(repo):
+    repo.adopt(ENV_VARS, {"a.py": reads("A")})
+    repo.write({"a.py": reads("B", "C")})
+    assert (repo.accept().status, repo.check().verdict, repo.check_all().verdict) == (0, (0, "accepted notice"), (0,))
+    repo.write({"b.py": reads("D")})
+    assert "b.py:2" in repo.check().growth
+
+
 def test_replacing_a_name_is_only_stale(repo):
     repo.adopt(ENV_VARS, {"a.py": reads("OLD")})
     repo.write({"a.py": reads("NEW")})

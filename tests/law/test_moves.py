@@ -136,7 +136,7 @@ def test_running_a_formatter_is_not_growth(repo, cap):
         ("a.ts", "type Mode = 'a' | 'b'\n", 'type Mode =\n  | "a"\n  | "b";\n'),
         ("a.rs", "f(|x| g(x));\n", "f(|x| {\n    g(x)\n});\n"),
         ("a.tsx", "x = <p>a <b>b</b></p>\n", 'x = (\n  <p>\n    a{" "}\n    <b>b</b>\n  </p>\n);\n'),
-        ("a.py", "f(fr'{a}', u'b', 1., .5)\n", 'f(\n    rf"{a}",\n    "b",\n    1.0,\n    0.5,\n)\n'),
+        ("a.py", "f(fr'{a}', u'b', 1., .5, 2e+3)\n", 'f(\n    rf"{a}",\n    "b",\n    1.0,\n    0.5,\n    2e3,\n)\n'),
     ],
 )
 def test_what_formatters_respell_is_layout_too(repo, path, before, after):
@@ -181,3 +181,30 @@ def test_thousands_of_edited_files_are_renamed_at_once(repo):
     repo.git("rm", "--quiet", "-r", "old")
     repo.write({f"new/x{name}": text.replace("= 0", "= -1") for name, text in files.items()})
     assert repo.check().verdict == (0, "inherited notice")
+
+
+def test_lines_of_empty_literals_are_no_layout(repo):
+    repo.adopt(CAP, {"a.py": lines(9) + 'rows = [\n    "a",\n]\n'})
+    repo.write({"a.py": lines(9) + 'rows = [\n    "a",\n    "",\n    (),\n    "|",\n]\n'})
+    assert [(f["current"], f["allowed"]) for f in repo.check().findings()] == [(15, 12)]
+
+
+def test_a_rename_and_a_formatter_at_once(repo):
+    repo.adopt(CAP + SUPPRESSIONS, {"a.py": "# ruff: noqa: E501\n" + CALLS})
+    repo.write({"a.py": None, "b.py": "# ruff: noqa: E501\n" + WRAPPED})
+    settles(repo)
+
+
+def test_a_split_and_a_formatter_at_once_but_no_copy(repo):
+    repo.adopt(CAP + "baseline = true\n", {"a.py": lines(9) + CALLS})
+    repo.write({"a.py": lines(9), "b.py": WRAPPED})
+    settles(repo)
+    repo.write({"c.py": WRAPPED})
+    assert repo.check().growth == ["c.py:1"]
+
+
+@pytest.mark.parametrize("narrow", ["f(1, 2)  # type: ignore[arg-type]", "f(1)  # pyright: ignore[reportCallIssue]"])
+def test_narrowing_with_an_edit_or_to_another_checker(repo, narrow):
+    repo.adopt(SUPPRESSIONS, {"a.py": "import f\nf(1)  # type: ignore\ng()\n"})
+    repo.write({"a.py": f"import f\n{narrow}\ng()\n"})
+    settles(repo)

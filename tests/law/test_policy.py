@@ -136,3 +136,32 @@ def test_a_branch_cannot_choose_its_own_base(repo, own):
     repo.git("branch", "other")
     repo.commit({"ratchet.toml": f'base = ["{own}"]\n' + CASTS})
     assert repo.run("check").status in (1, 2)
+
+
+def test_a_limit_does_not_stand_in_for_a_loosened_guard_of_its_kind(repo):
+    guard = '[rules.hard-cap]\nkind = "line-cap"\nci = "block"\nmax = {}\n'.format
+    repo.adopt(CAP + guard(7))
+    repo.write({"a.py": lines(9), "ratchet.toml": CAP + guard(9)})
+    assert repo.check(env=GITHUB).verdict == (1, "growth warning", "policy-loosened error")
+
+
+def test_prune_does_not_call_hidden_growth_clean(repo):
+    repo.adopt(CASTS)
+    repo.write({"b.py": casts("b"), "ratchet.toml": 'exclude = ["b.py"]\n' + CASTS})
+    assert repo.prune().status == 1
+
+
+def test_a_configuration_may_move_up_or_get_a_nested_one(repo):
+    repo.adopt(None, {"p/ratchet.toml": CASTS, "p/a.py": casts("a"), "q/b.py": casts("b")})
+    repo.run("init", cwd="p")
+    repo.commit()
+    repo.git("branch", "--force", "main")
+    repo.git("rm", "--quiet", "-r", "p/ratchet.toml", "p/baselines")
+    repo.write({"ratchet.toml": CASTS})
+    repo.run("init")
+    assert repo.check(cwd="p").status == repo.check().status == 0
+    repo.commit()
+    repo.git("branch", "--force", "main")
+    repo.write({"p/ratchet.toml": CASTS, "q/b.py": casts("b", "c")})
+    repo.run("init", cwd="p")
+    assert (repo.check(cwd="p").status, repo.check().growth) == (0, ["q/b.py:3"])

@@ -77,6 +77,8 @@ def test_names_that_a_broken_file_may_read_are_kept(repo):
         ("version = 2\nother = 1\n", "upgrade ratchet"),
         ('version = 1\n[files]\n"a.py" = { cast = "many" }\n', "files.a.py.cast"),
         ('version = 1\n[files]\n"a.py" = { cast = inf }\n', "inf is not a count"),
+        ('version = 1\n[files]\n"a.py" = { cast = -1 }\n', "-1 is not a count"),
+        ('version = 1\n[files]\n"\\u0000.py" = { cast = 1 }\n', "is not a path"),
         ('version = 1\n[[accepted]]\nkey = "cast"\ncount = 1\nreason = " "\n', "accepted[0].reason"),
         ("version = 1\n".encode("utf-16"), "not UTF-8"),
     ],
@@ -138,3 +140,30 @@ def test_a_broken_link_of_a_chain_lowers_nothing_and_may_be_repaired(repo):
     assert repo.git("status", "--porcelain") == ""
     repo.write({"model.py": "import torch\n"})
     assert repo.check().verdict == (0,)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_an_include_that_is_mistyped_or_left_with_excluded_files(repo, moved):
+    config = 'exclude = ["vendor/"]\n' + CASTS + 'include = ["{}/"]\n'
+    repo.adopt(config.format("src"), {"src/a.py": casts("a"), "vendor/src/v.py": ""})
+    repo.git("mv", "src", "lib") if moved else repo.write({"ratchet.toml": config.format("scr")})
+    assert repo.check().status == repo.prune().status == 2
+    assert "src/a.py" in repo.read(BASELINE)
+
+
+def test_a_repair_vouches_only_for_the_names_that_it_shows(repo):
+    read = "import os\nos.getenv('{}')\n".format
+    repo.adopt(ENV_VARS, {"a.py": read("A"), "b.py": read("SLACK")})
+    repo.land({"a.py": read("A") + "def (:\n", "b.py": ""})
+    repo.write({"c.py": read("A")})
+    assert repo.check().status == 0
+    repo.write({"a.py": read("A"), "c.py": read("NEW")})
+    assert repo.check().growth == ["c.py:2"]
+
+
+def test_a_broken_file_takes_its_entry_along(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b")})
+    repo.land({"a.py": BROKEN})
+    repo.git("mv", "a.py", "b.py")
+    assert (repo.prune().status, repo.check().status) == (0, 0)
+    assert repo.read(BASELINE).endswith('[files]\n"b.py" = { cast = 2 }\n')
