@@ -12,9 +12,10 @@ class References(Kind):
     explanation = """
         Retires a function or a habit without rewriting its callers first.
 
-        In Python a name is dotted, from its module (`time.sleep`), or a built-in (`print`). In JavaScript and
-        TypeScript it is an identifier (`setTimeout`), or a dotted one (`Date.now`). The import itself, comments and
-        strings are not uses.
+        In Python a name is dotted, from its module (`time.sleep`), or bare: a built-in (`print`), a module
+        (`requests`), or whatever is imported under that name. A module's name covers what is imported from it. In
+        JavaScript and TypeScript it is an identifier (`setTimeout`), or a dotted one (`Date.now`), which may start
+        at a parameter or local variable (`page.waitForTimeout`). The import itself, comments and strings are not uses.
     """
     noun = "use"
     fix = "use what replaces it"

@@ -12,7 +12,7 @@ class TestAssertions(Kind):
     explanation = """
         Catches a change that guts its tests to get green. It counts `assert`, `self.assert*`, `pytest.raises` and
         `expect(...)` in each test file or, with `include`, in those files. An assertion may move to another file, and
-        a skipped test holds none.
+        a test that is skipped, or expected to fail, holds none. Nor does an `expect(x)` with no matcher.
     """
     noun = "assertion"
     fix = "restore it, or record why it goes with `ratchet accept --reason TEXT`"

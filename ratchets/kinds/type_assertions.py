@@ -40,4 +40,6 @@ class TypeAssertions(Kind):
         return super().reads(path) and not path.endswith(".pyi") and not (".d." in path and _DECLARATIONS.search(path))
 
     def scan(self, source: Source) -> Iterable[Site]:
-        return exempt(source, (source.site("cast", *cast) for cast in source.language.casts(source)), _SAFETY)
+        language = source.language
+        sites = (source.site("cast", *cast, language.cast_text(source.code(*cast))) for cast in language.casts(source))
+        return exempt(source, sites, _SAFETY)

@@ -182,6 +182,10 @@ class Language:
         """The unchecked casts."""
         return ()
 
+    def cast_text(self, code: str) -> str:
+        """The part of a cast's code by which it is known after a move."""
+        return code
+
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         """Reads of environment variables, and literals that may be a name with one of the prefixes.
 

@@ -133,3 +133,10 @@ def test_a_long_module_keeps_its_line_numbers(repo):
     source = f"from typing import cast\n{filler}def g(a):\n    return cast(int, a)\n{filler}b = cast(int, c)\n"
     assert sites(repo, CASTS, {"a.py": source}) == [(603, "cast"), (1204, "cast")]
     assert counts(repo, CASTS, {"a.py": source + "d = = 1\n"}) == {"a.py": None}
+
+
+@pytest.mark.parametrize(("value", "growth"), [("row", []), ("other", ["b.py:2", "b.py:2"])])
+def test_a_moved_cast_may_change_its_spelling(repo, value, growth):
+    repo.adopt(CASTS, {"a.py": "from typing import cast\nsize = cast(int, cast(str, row))\n", "b.py": "b = 1\n"})
+    repo.write({"a.py": "a = 1\n", "b.py": f"import typing as t\nsize = t.cast(int, t.cast(str, {value}))\n"})
+    assert repo.check().growth == growth

@@ -120,6 +120,17 @@ ASSERTIONS = {
             assert a                            <- x
             pytest.skip("later")
             assert b
+        class Later(TestCase):
+            def test_four(self):
+                assert a
+            def setUp(self):
+                self.skipTest("later")
+        class Sometimes(TestCase):
+            def setUp(self):
+                if WINDOWS:
+                    self.skipTest("paths")
+            def test_five(self):
+                assert a                        <- x
     """,
     "a.test.ts": """
         it("one", () => {
@@ -128,6 +139,10 @@ ASSERTIONS = {
           unexpected(a); // expect(a)
         });
         it.skip("two", () => { expect(a).toBe(1); });
+        it["skip"]("two", () => { expect(a).toBe(1); });
+        test.failing("two", () => { expect(a).toBe(1); });
+        it("bare", async () => { expect(a); await expect(b); });
+        it("kept", () => { const that = expect(a); that.toBe(1); });    <- x
         xit("three", () => { expect(a).toBe(1); });
         describe.skip.each([1])("four", () => { it("five", () => { assert(a); }); });
         test.todo("six", () => { assert(a); });

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages.base import outside, span
+from ratchets.languages.ecmascript import names
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 _CHECK = r"(?:chai\.)?expect(?:\.(?:soft|poll))?|(?:t\.|chai\.)?assert(?:\.\w+)*"
 _TEST = r"(?:it|test|describe|suite|context|specify)(?:\.\w+)*"
-_SKIPPED = rf"x{_TEST}|{_TEST}\.(?:(?:skip|todo|fixme)(?:\.\w+)*|skipIf\(true\)|runIf\(false\))"
+_SKIPPED = rf"x{_TEST}|{_TEST}\.(?:(?:skip|todo|fixme|failing|fails)(?:\.\w+)*|skipIf\(true\)|runIf\(false\))"
+_QUOTED_MEMBER = r"""\[["'`](\w+)["'`]\]"""
 _SKIP_OPTION = r"""(?:skip|todo)\s*:\s*(?:true|["'].+)"""
 _STOP = r"(?:this|t|ctx|context|test)\.(?:skip|fixme)\(\s*(?:true\b[^()]*)?\)"
 
@@ -28,14 +30,19 @@ def find(source: Source) -> Iterator[Span]:
     starts = r"^(chai|expect|assert|t|x?(it|test|describe|suite|context|specify)|this|ctx)\b"
     for call in source.tree.find_all(kind="call_expression", regex=starts):
         function = call.field("function") or call
-        name = "".join(function.text().split())
+        name = re.sub(_QUOTED_MEMBER, r".\1", "".join(function.text().split()))
         if re.fullmatch(_CHECK, name):
-            checks.append(span(call))
+            checks += [span(call)] * ("assert" in name or not _is_dropped(call))
         elif re.fullmatch(_STOP, call.text()):
             skipped += _rest_of_test(call)
         elif re.fullmatch(rf"(?:{_SKIPPED})(?:[(`<].*)?", name) or (re.fullmatch(_TEST, name) and _opts_out(call)):
             skipped.append(span(call))
     return outside(checks, skipped)
+
+
+def _is_dropped(expectation: SgNode) -> bool:
+    """`expect(x)` holds nothing until a matcher is called on it."""
+    return names.outermost(expectation)[1].kind() in ("expression_statement", "arrow_function")
 
 
 def _opts_out(test: SgNode) -> bool:

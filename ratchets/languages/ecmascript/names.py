@@ -68,8 +68,11 @@ def _places(source: Source, word: str, unless: str = "(?!)") -> Iterator[int]:
             yield match.start()
 
 
-def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:
-    """The uses of dotted names, in order. With `aliases`, also those through `const short = the.name`."""
+def find(source: Source, names: Collection[str], aliases: bool = False, local_heads: bool = False) -> list[Use]:
+    """The uses of dotted names, in order. With `aliases`, also those through `const short = the.name`.
+
+    With `local_heads`, a name with a dot may start at a parameter or a local variable.
+    """
     names = [name for name in names if (_is_taken if "." in name else mentions)(source, name.rpartition(".")[2])]
     if not names:
         return []
@@ -77,6 +80,11 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
     leading |= {_ANY for name in leading if "." not in name and _is_taken(source, name)}
     scopes = source.once(Scopes)
     pending = [use for use in _roots(source, scopes, leading) if use.name in leading]
+    for head in {name.partition(".")[0] for name in names if local_heads and "." in name}:
+        taken = (
+            use for read in scopes.local_reads(head) for use in _further(Use(head, read), scopes, head not in names)
+        )
+        pending += [use for use in taken if use.name in leading]
     seen: dict[tuple[tuple[int, int], str], Use] = {}
     while pending:
         use = pending.pop()
@@ -91,13 +99,13 @@ def find(source: Source, names: Collection[str], aliases: bool = False) -> list[
 def members(node: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
     """Each key that is taken from a value, with the expression or the part of a pattern that takes it."""
     node, parent = outermost(node)
-    if parent.kind() in _MEMBERS and node.prev() is None:
-        yield parent.field("index") or parent.named_children()[-1], parent
-    elif (target := _target(node, parent)) and target.kind() == "object_pattern":
+    if (target := _target(node, parent)) and target.kind() == "object_pattern":
         for part in target.named_children():
             key = part.field("key") or part.field("left") or part
             if part.kind() not in ("rest_pattern", "comment"):
                 yield key.named_children()[0] if key.kind() == "computed_property_name" else key, part
+    elif parent.kind() in _MEMBERS and node.prev() is None:
+        yield parent.field("index") or parent.named_children()[-1], parent
 
 
 def spelled(key: SgNode) -> str | None:
@@ -121,8 +129,22 @@ def _target(node: SgNode, parent: SgNode) -> SgNode | None:
     if parent.kind() == "object_pattern":
         inner = node.field("value") or node
         return inner.field("left") or inner
+    if parent.kind() == "member_expression":
+        return _receiver(parent) if node.kind() == "call_expression" and node.matches(**_LOADS) else None
     target, value = _BINDERS.get(parent.kind(), ("", ""))
     return parent.field(target) if target and is_field(parent, value, node) else None
+
+
+def _receiver(method: SgNode) -> SgNode | None:
+    """The parameter that gets the module in `import("m").then((m) => ...)`."""
+    arguments = (method.parent() or method).field("arguments")
+    callback = _first(arguments) if (method.field("property") or method).text() == "then" else None
+    parameter = (callback.field("parameter") or _first(callback.field("parameters"))) if callback else None
+    return (parameter.field("pattern") or parameter) if parameter else None
+
+
+def _first(listed: SgNode | None) -> SgNode | None:
+    return next((node for node in listed.named_children() if node.kind() != "comment"), None) if listed else None
 
 
 def _further(use: Use, scopes: Scopes, follows: bool) -> Iterator[Use]:

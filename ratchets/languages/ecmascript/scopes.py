@@ -51,6 +51,11 @@ class Scopes:
             self._reads[name] = self._resolve(shallow(self._nodes.get(name, [])))
         return self._reads[name].get(scope, [])
 
+    def local_reads(self, name: str) -> list[SgNode]:
+        """Where any parameter or local variable of that name is read."""
+        self.reads(name)
+        return [read for scope, reads in self._reads[name].items() if scope != TOP for read in reads]
+
     def scope_of(self, variable: SgNode) -> Span:
         """The scope that holds the declaration of an identifier."""
         self.reads(variable.text())

@@ -22,7 +22,7 @@ _PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthan
 
 
 def references(source: Source, wanted: Sequence[str]) -> Iterator[Named]:
-    return (Named(use.name, *span(use.node)) for use in names.find(source, wanted))
+    return (Named(use.name, *span(use.node)) for use in names.find(source, wanted, local_heads=True))
 
 
 def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:

@@ -54,11 +54,16 @@ class Python(Language):
     def casts(self, source: Source) -> Iterable[Span]:
         return uses.casts(source)
 
+    def cast_text(self, code: str) -> str:
+        return uses.cast_text(code)
+
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         return uses.environment(source, prefixes)
 
     def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
-        return uses.references(source, names)
+        from ratchets.languages.python import references
+
+        return references.find(source, names)
 
     def assertions(self, source: Source) -> Iterable[Span]:
         from ratchets.languages.python import assertions

@@ -20,6 +20,11 @@ _MARKS = ("pytest.mark.skip", "pytest.mark.xfail", "unittest.skip", "unittest.ex
 _CONDITIONAL_MARKS = {"pytest.mark.skipif": "True", "unittest.skipIf": "True", "unittest.skipUnless": "False"}
 _SKIPS = ("pytest.skip", "pytest.xfail", "unittest.SkipTest")
 _BODIES = ("function_definition", "class_definition", "module")
+_SET_UPS = {
+    **dict.fromkeys(("setUp", "asyncSetUp", "setUpClass", "setup_method", "setup_class"), "class_definition"),
+    **dict.fromkeys(("setUpModule", "setup_module"), "module"),
+}
+"""A skip in one of these skips all that it prepares."""
 
 
 def find(source: Source) -> Iterator[Span]:
@@ -50,6 +55,9 @@ def _skipped(source: Source) -> Iterator[Span]:
         holder = statement.parent() or statement
         if holder.kind() == "module" or (holder.parent() or holder).kind() in _BODIES:
             yield span(stop)[0], span(holder)[1]
+            name = (holder.parent() or holder).field("name")
+            prepared = _SET_UPS.get(name.text()) if name else None
+            yield from [span(up) for up in holder.ancestors() if up.kind() == prepared][:1]
 
 
 def _marked(mark: SgNode) -> Iterator[Span]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from ratchets.languages.base import is_field, shallow, span
-from ratchets.languages.python import shadows, syntax
+from ratchets.languages.python import bindings, shadows, syntax
+from ratchets.languages.python.bindings import Binding, name_of, scope_of
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -27,19 +28,12 @@ _BINDING_FIELDS = {
 _ALIASING = {"assignment": "right", "default_parameter": "value", "typed_default_parameter": "value"}
 _NO_VARIABLE_FIELDS = {"attribute": "attribute", "keyword_argument": "name"}
 _SEPARATE_WALKS, _NAMES_IN_A_WALK = 3, 100
-_SCOPES = ("function_definition", "lambda", "module")
 
 
 class Use(NamedTuple):
     name: str
     node: SgNode
     """The identifier, or the chain of attributes, that spells the name."""
-
-
-class _Binding(NamedTuple):
-    local: str
-    target: str
-    at_top: bool
 
 
 def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
@@ -70,25 +64,26 @@ def mentions(source: Source, word: str) -> bool:
 def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:
     """The uses of dotted names, in order. With `aliases`, also those through `short = the.name`."""
     names = [name for name in names if "$" not in name and mentions(source, name.rpartition(".")[2])]
-    if not names:
-        return []
     full = {name if "." in name else f"builtins.{name}": name for name in names}
+    return [Use(full[use.name], use.node) for use in resolve(source, full, aliases)] if full else []
+
+
+def resolve(source: Source, full: Collection[str], aliases: bool = False, known: Iterable[Use] = ()) -> list[Use]:
+    """As `find`, where a built-in is `builtins.name`. `known` are reads whose meaning no import gives."""
     leading = {name[: dot.start()] for name in full for dot in re.finditer(r"\.|$", name)}
-    bindings = _bindings(source, {name.rpartition(".")[2] for name in leading} | {"*"})
-    implied = {
-        name.rpartition(".")[2]: name
-        for name in leading
-        if name.rpartition(".")[0] in ("builtins", *(b.target for b in bindings if b.local == "*"))
-    }
-    watched = {binding.local for binding in bindings if binding.target in leading} - {"*"} | implied.keys()
-    bindings = _bindings(source, watched)
-    uses: list[Use] = []
+    imports = bindings.holding(source, {name.rpartition(".")[2] for name in leading} | {"*"})
+    opened = {"builtins", *(target for binding in imports if binding.local == "*" for target in binding.targets)}
+    implied = {name.rpartition(".")[2]: name for name in sorted(leading) if name.rpartition(".")[0] in opened}
+    watched = {binding.local for binding in imports if not leading.isdisjoint(binding.targets)} - {"*"} | implied.keys()
+    imports = bindings.holding(source, watched)
+    roots = list(known)
     for local, nodes in identifiers(source, watched).items():
-        own = [binding for binding in bindings if binding.local == local]
+        own = [binding for binding in imports if binding.local == local]
         for node, targets in _meanings(source, nodes, own, implied.get(local)):
-            for target in sorted(targets & leading):
-                uses += _follow(source, Use(target, node), leading, aliases)
-    unique = {(span(use.node), use.name): Use(full[use.name], use.node) for use in uses if use.name in full}
+            roots += [Use(target, node) for target in sorted(targets & leading)]
+    aliased = leading if aliases else leading.difference(full)
+    uses = (use for root in roots for use in _follow(source, root, leading, aliased))
+    unique = {(span(use.node), use.name): use for use in uses if use.name in full}
     return [unique[place] for place in sorted(unique)]
 
 
@@ -122,7 +117,7 @@ class _Variables:
     def _keep(self, names: Collection[str], nodes: list[SgNode]) -> None:
         found: dict[str, list[SgNode]] = {name: [] for name in names}
         for node in nodes:
-            found.setdefault(_name(node), []).append(node)
+            found.setdefault(name_of(node), []).append(node)
         self._candidates |= found
 
 
@@ -142,7 +137,7 @@ def binders(source: Source, name: str) -> dict[Span, list[SgNode]]:
 
 def scopes_around(node: SgNode) -> list[Span]:
     """From the innermost function to the module."""
-    return [span(up) for up in node.ancestors() if up.kind() in _SCOPES]
+    return [span(up) for up in node.ancestors() if up.kind() in bindings.SCOPES]
 
 
 def is_bound(node: SgNode) -> bool:
@@ -164,18 +159,19 @@ def is_bound(node: SgNode) -> bool:
 
 
 def _meanings(
-    source: Source, nodes: list[SgNode], imports: list[_Binding], implied: str | None
+    source: Source, nodes: list[SgNode], imports: list[Binding], implied: str | None
 ) -> Iterator[tuple[SgNode, set[str]]]:
     """Each read of one identifier, with the dotted names that it may stand for."""
-    reads = [node for node in nodes if not is_bound(node) and not _is_declared(node)]
-    targets = {binding.target for binding in imports}
-    everywhere = not imports or any(binding.at_top for binding in imports) or _all_imported(reads)
-    is_plain = len(targets) < 2 and everywhere and not source.once(syntax.analyse).recovered
+    reads = [node for node in nodes if not is_bound(node) and not is_declared(node)]
+    targets = {target for binding in imports for target in binding.targets}
+    everywhere = not imports or any(binding.at_top for binding in imports) or bindings.all_imported(reads)
+    is_one = len({binding.written for binding in imports}) < 2
+    is_plain = is_one and everywhere and not source.once(syntax.analyse).recovered
     if is_plain and len(reads) == len(nodes):
         yield from ((node, targets or {implied or ""}) for node in reads)
         return
     at_top = is_plain and all(binding.at_top for binding in imports)
-    holders = shadows.holders([node for node in nodes if is_bound(node) or _is_declared(node)]) if at_top else None
+    holders = shadows.holders([node for node in nodes if is_bound(node) or is_declared(node)]) if at_top else None
     for node in reads:
         hidden = shadows.is_hidden(node, holders) if holders else None
         if hidden is not None:
@@ -184,30 +180,14 @@ def _meanings(
         from ratchets.languages.python.authority import consult
 
         meaning = source.once(consult).meaning(span(node)[0])
+        found = {target for name in meaning.imported for target in bindings.absolute(name, source.path)}
         # `import a.b` binds `a`, which LibCST names only where `a.b` follows.
-        found = set(meaning.imported) or (set() if meaning.local else targets & {_name(node)})
+        found = found or (set() if meaning.local else targets & {name_of(node)})
         yield node, found if found or meaning.local or not implied else {implied}
 
 
-def _all_imported(reads: list[SgNode]) -> bool:
-    """Whether a function around each read imports the name itself."""
-    imported: dict[tuple[int, int], bool] = {}
-
-    def imports(function: SgNode, name: str) -> bool:
-        if span(function) not in imported:
-            statements = function.find_all(any=[{"kind": kind} for kind in syntax.IMPORTS])
-            own = [s for s in statements if span(scope_of(s)) == span(function)]
-            imported[span(function)] = any(b.local == name for s in own for b in _bound_by(s, "", False))
-        return imported[span(function)]
-
-    return all(
-        any(up.kind() == "function_definition" and imports(up, _name(read)) for up in read.ancestors())
-        for read in reads
-    )
-
-
-def _follow(source: Source, use: Use, leading: set[str], aliases: bool) -> Iterator[Use]:
-    """The use, and each longer name that attributes or an alias make of it."""
+def _follow(source: Source, use: Use, leading: set[str], aliased: set[str]) -> Iterator[Use]:
+    """The use, and each longer name that attributes make of it, also through aliases of the `aliased` names."""
     pending, followed = [use], set()
     while pending:
         yield (use := pending.pop())
@@ -215,23 +195,23 @@ def _follow(source: Source, use: Use, leading: set[str], aliases: bool) -> Itera
         member = _member(node, parent)
         if member and f"{use.name}.{member[0]}" in leading:
             pending.append(Use(f"{use.name}.{member[0]}", member[1]))
-        elif aliases and parent.kind() in _ALIASING and is_field(parent, _ALIASING[parent.kind()], node):
+        elif use.name in aliased and parent.kind() in _ALIASING and is_field(parent, _ALIASING[parent.kind()], node):
             alias = parent.field(_BINDING_FIELDS[parent.kind()])
-            if alias and alias.kind() == "identifier" and _name(alias) not in followed:
-                followed.add(_name(alias))
+            if alias and alias.kind() == "identifier" and name_of(alias) not in followed:
+                followed.add(name_of(alias))
                 pending += [Use(use.name, read) for read in _reads_of_alias(source, alias)]
 
 
 def _member(node: SgNode, parent: SgNode) -> tuple[str, SgNode] | None:
     """The attribute that is taken from `node`, and the expression that takes it."""
     if parent.kind() == "attribute" and (attribute := parent.field("attribute")):
-        return _name(attribute), parent
+        return name_of(attribute), parent
     return None
 
 
 def _reads_of_alias(source: Source, alias: SgNode) -> list[SgNode]:
     """The later reads in the alias's scope, less those in functions that bind the name anew."""
-    everywhere, home = identifiers(source, [_name(alias)]).get(_name(alias), []), span(scope_of(alias))
+    everywhere, home = identifiers(source, [name_of(alias)]).get(name_of(alias), []), span(scope_of(alias))
     first, last = (bisect_left(everywhere, edge, key=lambda node: span(node)[0]) for edge in home)
     nodes = everywhere[first:last]
     shadowed = {span(scope_of(node)) for node in nodes if is_bound(node)} - {home}
@@ -244,57 +224,14 @@ def _reads_of_alias(source: Source, alias: SgNode) -> list[SgNode]:
     ]
 
 
-def scope_of(node: SgNode) -> SgNode:
-    return next((up for up in node.ancestors() if up.kind() in _SCOPES), node)
-
-
-def _bindings(source: Source, words: Collection[str]) -> list[_Binding]:
-    """What the imports that hold one of the words bind. A relative one is read against the file's folders."""
-    wanted = re.compile("|".join([*map(re.escape, words), r"[^\x00-\x7f]"]))
-    return [
-        binding
-        for statement in source.once(syntax.analyse).imports
-        if wanted.search(statement.text())
-        for binding in _bound_by(statement, source.path, scope_of(statement).kind() == "module")
-    ]
-
-
-def _bound_by(statement: SgNode, path: str, at_top: bool) -> Iterator[_Binding]:
-    origin = statement.field("module_name")
-    modules = _absolute(_name(origin), path) if origin else []
-    items = statement.field_children("name")
-    for item in items:
-        name, alias = _name(item.field("name") or item), item.field("alias")
-        first = name.partition(".")[0]
-        for target in [f"{module}.{name}" for module in modules] if origin else [name if alias else first]:
-            yield _Binding(_name(alias) if alias else first, target, at_top)
-    if not items:
-        yield from (_Binding("*", module, at_top) for module in modules)
-
-
-def _absolute(module: str, path: str) -> list[str]:
-    """Any folder above the file may be the root of its package."""
-    rest = module.lstrip(".")
-    if rest == module:
-        return [module]
-    folders = path.split("/")[: len(rest) - len(module)]
-    return [".".join(filter(None, (*folders[root:], rest))) for root in range(len(folders))]
-
-
 def _in_import(parent: SgNode) -> bool:
     while parent.kind() in ("dotted_name", "aliased_import", "relative_import"):
         parent = parent.parent() or parent
     return parent.kind() in (*syntax.IMPORTS, "future_import_statement")
 
 
-def _is_declared(node: SgNode) -> bool:
+def is_declared(node: SgNode) -> bool:
     return (node.parent() or node).kind() in ("global_statement", "nonlocal_statement")
-
-
-def _name(node: SgNode) -> str:
-    """Python compares identifiers in NFKC form, and lets a dotted name hold spaces."""
-    text = node.text()
-    return text if text.isascii() and " " not in text else re.sub(r"[\s\\]", "", normalize("NFKC", text))
 
 
 def normal_text(source: Source) -> str:

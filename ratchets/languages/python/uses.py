@@ -1,9 +1,9 @@
-"""Casts, environment reads and references: particular uses of resolved names."""
+"""Casts and environment reads: particular uses of resolved names."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages.base import Named, is_field
@@ -20,6 +20,7 @@ _OBJECT = re.compile(r"""["'(]*(?:builtins\.)?object[)"']*""")
 _GETTERS, _MAPPINGS = ("os.getenv", "os.getenvb"), ("os.environ", "os.environb")
 _READING_METHODS = ("get", "pop", "setdefault", "__getitem__", "__contains__")
 _MAY_CALL = r"cast(?<!\wcast)[\s)\\]*+[(#]"
+_CALLEE = r"\A[\w\s.(]*?\w[\s)]*(?=\()|(?<![\w.])(?:\w++\.)?cast(?=\()"
 _LOOK_BACK = 60
 _LITERAL = re.compile(r"""[rRbBuU]{0,2}(?:"([^"\\\n]*)"|'([^'\\\n]*)')|[fF](?:"([^"\\\n{]*)"|'([^'\\\n{]*)')""")
 
@@ -32,11 +33,9 @@ def casts(source: Source) -> list[Span]:
     return [(start, end) for _, start, end in dict.fromkeys(abridged.find(source, ["cast"], _casts))]
 
 
-def references(source: Source, wanted: Sequence[str]) -> list[Named]:
-    def uses(source: Source) -> Iterator[Named]:
-        return (Named(use.name, *names.extent(use.node)) for use in names.find(source, wanted))
-
-    return abridged.find(source, {name.rpartition(".")[2] for name in wanted if "$" not in name}, uses)
+def cast_text(code: str) -> str:
+    """Without the function's name, which depends on how each file imports it."""
+    return re.sub(_CALLEE, "", code)
 
 
 def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
