@@ -13,7 +13,7 @@ from ratchets.sites import Cell, Site
 _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
 _LARGEST_NAMED = 3
 _BLANKS_BEFORE_DEFINITION = re.compile(r"(?<=\n)(?:[ \t]*\n){1,2}(?=[ \t]*(?:def |async def |class |@))")
-_RESPELLED = r"""[rRbBfFuU](?<!\w.)[rRbBfF]?(?=["'])|\{["'] ["']\}|\.(?<=\d.)0*(?!\d)|0(?<![\w.]0)(?=\.\d)"""
+_RESPELLED = r"""[rRbBfFuU](?<!\w.)[rRbBfF]?(?=\\?["'])|\{["'] ["']\}|\.(?<=\d.)0*(?!\d)|0(?<![\w.]0)(?=\.\d)"""
 _RESPELLED += r"|\+(?<=[\d.][eE].)"
 """What formatters add or reorder besides layout: string prefixes, JSX's spaces, and the zeros and signs of numbers."""
 

@@ -83,11 +83,10 @@ class _Split:
         restored: Pieces = []
         gain = 0
         for source in dict.fromkeys([*(source for source, _ in votes.most_common(_LIKELY_SOURCES)), *self._largest]):
-            pairs = list(reflow.runs(self._left[source], arrived))
-            old, new = ([piece for pair in pairs for piece in pair[side]] for side in (0, 1))
+            old, new = reflow.matched(self._left[source], arrived)
             restored, arrived = restored + old, _beyond(arrived, new)
-            gain += reflow.weight(new) - reflow.weight(old)
-        return restored + arrived, max(gain, 0)
+            gain += reflow.added_by(old, new)
+        return restored + arrived, gain
 
     def _claim(self, amounts: Counter[str]) -> Counter[Account]:
         """Each line that left is claimed once."""

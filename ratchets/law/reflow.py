@@ -9,7 +9,7 @@ from ratchets.law.accounts import Pieces
 
 _PROBE, _CANDIDATES = 12, 8
 _LITERAL = '"'
-"""In a piece, it marks a literal. Formatters drop some marks and add none, so a run with more has new code."""
+"""In a piece, it marks a literal. Formatters drop some marks, and add none."""
 
 
 def weight(pieces: Pieces) -> int:
@@ -18,28 +18,34 @@ def weight(pieces: Pieces) -> int:
 
 def gain(before: Pieces, after: Pieces) -> int:
     """The lines that were gained by nothing but other line breaks."""
-    return max(sum(weight(new) - weight(old) for old, new in runs(*_between_common_ends(before, after))), 0)
+    return added_by(*matched(*_between_common_ends(before, after)))
 
 
-def runs(before: Pieces, after: Pieces) -> Iterator[tuple[Pieces, Pieces]]:
-    """Each shortest run of old lines that stands among the new ones with the same text, with its new lines."""
+def added_by(old: Pieces, new: Pieces) -> int:
+    """For lines with the same text. Each further pair of marks is a line of code, such as an empty string."""
+    marks_before, marks_after = (sum(text.count(_LITERAL) for text, _ in side) for side in (old, new))
+    return max(weight(new) - weight(old) - max(marks_after - marks_before, 0) // 2, 0)
+
+
+def matched(before: Pieces, after: Pieces) -> tuple[Pieces, Pieces]:
+    """The runs of old lines that stand among the new ones with the same text, and those new lines."""
     old, new = _Lines(before), _Lines(after)
     candidates: dict[str, list[int]] = defaultdict(list)
     for index in range(new.count):
         candidates[new.probe(index)].append(index)
+    found: tuple[Pieces, Pieces] = [], []
     index = expected = 0
     while index < old.count:
         for start in _nearest(candidates.get(old.probe(index), []), expected):
             if ends := _common_run(old, index, new, start):
-                pair = old.pieces(index, ends[0]), new.pieces(start, ends[1])
-                marks_before, marks_after = (sum(text.count(_LITERAL) for text, _ in run) for run in pair)
-                if marks_after <= marks_before:
-                    yield pair
+                found[0].extend(old.pieces(index, ends[0]))
+                found[1].extend(new.pieces(start, ends[1]))
                 new.taken.update(range(start, ends[1]))
                 index, expected = ends
                 break
         else:
             index += 1
+    return found
 
 
 def _between_common_ends(before: Pieces, after: Pieces) -> tuple[Pieces, Pieces]:

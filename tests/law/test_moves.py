@@ -134,6 +134,7 @@ def test_running_a_formatter_is_not_growth(repo, cap):
     ("path", "before", "after"),
     [
         ("a.ts", "type Mode = 'a' | 'b'\n", 'type Mode =\n  | "a"\n  | "b";\n'),
+        ("a.py", "x = (\n    a,\n    '' if b else c,\n)\n", 'x = (\n    a,\n    ""\n    if b\n    else c,\n)\n'),
         ("a.rs", "f(|x| g(x));\n", "f(|x| {\n    g(x)\n});\n"),
         ("a.tsx", "x = <p>a <b>b</b></p>\n", 'x = (\n  <p>\n    a{" "}\n    <b>b</b>\n  </p>\n);\n'),
         ("a.py", "f(fr'{a}', u'b', 1., .5, 2e+3)\n", 'f(\n    rf"{a}",\n    "b",\n    1.0,\n    0.5,\n    2e3,\n)\n'),
