@@ -106,7 +106,8 @@ class Suppressions(Kind):
         detail = f"{self.noun} {key}" + (f": {directive.detail}" if directive.detail else "")
         if directive.extent == FILE:
             return source.site(key, directive.start, directive.end, "", detail)._replace(fingerprint="")
-        return source.site(key, directive.start, directive.end, _silenced(source, directive), detail)
+        code = _silenced(source, directive).removeprefix("export ")  # A definition that moves is often exported.
+        return source.site(key, directive.start, directive.end, code, detail)
 
     def _wanted(self, directive: Directive, rule: str) -> bool:
         """A key in `only` stands for its wider forms too, or widening would be a way out."""

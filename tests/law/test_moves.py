@@ -87,6 +87,12 @@ def test_a_suppression_moves_only_with_the_code_that_it_silences(repo):
     settles(repo)
 
 
+def test_a_definition_may_be_exported_as_it_moves(repo):
+    repo.adopt(SUPPRESSIONS, {"a.ts": lines(9) + "// @ts-expect-error\nconst a = f()\n"})
+    repo.write({"a.ts": lines(9), "b.ts": "// @ts-expect-error\nexport const a = f();\n"})
+    settles(repo)
+
+
 def test_a_file_wide_suppression_moves_only_with_a_rename(repo):
     repo.adopt(SUPPRESSIONS, {"a.py": "# ruff: noqa: E501\nx = 1\n", "b.py": "x = 1\n"})
     repo.write({"a.py": "x = 1\n", "b.py": "# ruff: noqa: E501\nx = 1\n"})
