@@ -1,5 +1,6 @@
 """What people and programs are shown."""
 
+import io
 import json
 import os
 import re
@@ -9,6 +10,7 @@ import pytest
 from jsonschema import validate
 
 from ratchets import __version__, validation
+from ratchets.renderers import terminal
 from tests.support import CAP, CASTS, GITHUB, SUPPRESSIONS, casts, lines
 
 HOSTILE = "import os  # noqa: F401 \x1b[2J [/bold] ##[error]x \u202e <img src=x> | @team"
@@ -153,11 +155,11 @@ def test_users_text_stays_text(repo, tmp_path, form, colour):
 def test_colour_on_a_terminal_only(branch, env, coloured):
     import pty
 
-    screen, terminal = pty.openpty()
-    with branch.start("check", env=env | {"TERM": "xterm"}, stdout=terminal) as process:
+    screen, device = pty.openpty()
+    with branch.start("check", env=env | {"TERM": "xterm"}, stdout=device) as process:
         process.communicate()
     shown = os.read(screen, 10_000).decode()
-    for end in (screen, terminal):
+    for end in (screen, device):
         os.close(end)
     assert ("\x1b[" in shown) == coloured
     assert re.sub(r"\x1b\[[\d;]*m", "", shown).replace("\r", "") == check(branch).out
@@ -179,3 +181,13 @@ def test_a_plain_check_loads_no_heavy_library(repo):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "ast_grep_py" in loaded
     assert not loaded & {"pygit2", "jsonschema", "libcst", "rich", "regex", "yaml", "filelock", "multiprocessing"}
+
+
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, on_terminal):
+    screen = type("Screen", (io.StringIO,), {"isatty": lambda self: on_terminal})()
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(terminal, "_QUIET_SECONDS", -1)
+    monkeypatch.setenv("TERM", "xterm")
+    assert list(terminal.progress(iter(range(5)), 5)) == [0, 1, 2, 3, 4]
+    assert ("Measuring" in screen.getvalue()) == on_terminal
