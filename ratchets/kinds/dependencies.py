@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
@@ -12,6 +13,7 @@ from ratchets.fingerprints import fingerprint
 from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
 from ratchets.modules.ecmascript import packages
 from ratchets.modules.layout import Memo, folder_of, is_manifest, upwards
+from ratchets.modules.python import publishing
 from ratchets.modules.python.distributions import covers, normal, provided
 from ratchets.modules.python.projects import script_requirements
 from ratchets.modules.resolver import OPTIONS, Resolver, each_file, may_be_top_level
@@ -42,7 +44,7 @@ class Dependencies(Kind):
         A site is an import, lazy ones too, that is not built in, first party, in `optional`, or declared in the
         nearest `pyproject.toml` or `package.json`. Another package of the workspace must be declared too. Development
         dependencies serve tests, scripts, configuration files, type-only imports and private packages, and never
-        `artifacts`. A published `package.json` that needs a private package of the workspace is a site as well.
+        `artifacts`. A published package that needs a private package of the workspace is a site as well.
     """
     noun = "undeclared import"
     fix = "declare the package in the nearest manifest, or list it under `optional`"
@@ -51,7 +53,7 @@ class Dependencies(Kind):
         "development": strings("More files that may import development dependencies."),
         **OPTIONS,
     }
-    endings = (*SOURCE, ".json")
+    endings = (*SOURCE, ".json", ".toml")
     examples = (
         Example(
             "",
@@ -73,11 +75,13 @@ class Dependencies(Kind):
         self.development = Patterns(settings.get("development", ()), folder)
 
     def reads(self, path: str) -> bool:
-        return path.endswith(SOURCE) or _is_package(path)
+        return path.endswith(SOURCE) or _is_package(path) or publishing.is_project(path)
 
     def scan(self, source: Source) -> Iterable[Site]:
         if _is_package(source.path):
             return _requirements(source)
+        if publishing.is_project(source.path):
+            return publishing.requirements(source)
         inline = script_requirements(source.text) if source.path.endswith(PYTHON_FILES) else []
         names = provided(inline, self.settings.get("provides", {}))
         return [site for site in statements(source) if not (names and covers(names, site.key.partition(" ")[0]))]
@@ -91,7 +95,7 @@ class Dependencies(Kind):
 
     def advice(self, source: Source, site: Site) -> str:
         if site.key.startswith(_PRIVATE):
-            return "publish that package, or bundle it and move it to `devDependencies`"
+            return "publish that package, or bundle it" + " and move it to `devDependencies`" * _is_package(site.path)
         return self.fix + ("; `provides` maps distributions to modules" if site.path.endswith(PYTHON_FILES) else "")
 
 
@@ -126,6 +130,8 @@ class _Audit:
     def sites(self, path: str, scanned: list[Site]) -> list[Site]:
         if _is_package(path):
             return list(self._private(path, scanned))
+        if publishing.is_project(path):
+            return [_on_private(site, home) for site in scanned if (home := self._private_projects.get(site.key))]
         found = []
         for site, resolved in self._resolver.imports(path, scanned):
             asked = (
@@ -139,6 +145,10 @@ class _Audit:
                     )
                     break
         return found
+
+    @cached_property
+    def _private_projects(self) -> dict[str, str]:
+        return publishing.private_projects(self._resolver.layout)
 
     def _lack(self, site: Site, target: Target) -> str | None:
         """What is wrong with importing this package here."""
@@ -168,8 +178,12 @@ class _Audit:
         for site in required if own and own.name and not own.private else ():
             home = workspace.folder_named(site.key, folder)
             if home is not None and (needed := workspace.at[home]) and needed.private:
-                detail = f"dependency of a published package on {site.key}, which is private ({needed.path})"
-                yield site._replace(key=_PRIVATE + site.key, detail=detail)
+                yield _on_private(site, needed.path)
+
+
+def _on_private(requirement: Site, manifest: str) -> Site:
+    detail = f"dependency of a published package on {requirement.key}, which is private ({manifest})"
+    return requirement._replace(key=_PRIVATE + requirement.key, detail=detail)
 
 
 def _is_among(names: frozenset[str], target: Target) -> bool:

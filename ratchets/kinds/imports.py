@@ -14,17 +14,20 @@ from ratchets.modules.boundaries import Boundary
 from ratchets.modules.cycles import Cycles
 from ratchets.modules.graph import Graph
 from ratchets.modules.layout import is_manifest
+from ratchets.modules.members import is_insider, is_vacant
 from ratchets.modules.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
 from ratchets.modules.selectors import ANY_OUTSIDE, Layers, Selectors
 from ratchets.modules.statements import LAZY, TYPE_ONLY, statements
 from ratchets.modules.targets import PYTHON_FILES, Origin, Resolved, Target
-from ratchets.sites import Measured, Site
+from ratchets.patterns import Patterns
+from ratchets.sites import Measured, Problem, Site
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 CYCLE = "cycle"
 _LAYER = "layer:"
+_CONFIGURATION = "ratchet.toml"
 _NEVER_FIRST_PARTY = frozenset(
     {"abc", "asyncio", "collections", "contextlib", "dataclasses", "datetime", "enum", "functools", "itertools"}
     | {"logging", "os", "re", "sys", "time", "typing"}
@@ -41,7 +44,8 @@ class Imports(Kind):
         An entry of `forbid` is a Python module, an npm or workspace package, a glob on those, a path in gitignore
         syntax, or `*` for any outside package. `layers` go from highest to lowest, and none may import one above or
         beside it. With `transitive`, an import also counts for everything that it reaches, and the finding prints the
-        chain. An exempted import is no part of any chain or cycle.
+        chain. An exempted import is no part of any chain or cycle. The files of a forbidden module may import each
+        other. A layer must match a file, unless it stands in brackets: `(app.plugins)`.
 
         Imports are resolved as the language does it, from the repository's files alone. Where chains or cycles are
         followed, a first-party import that resolves to no file is unmeasured, unless `generated` lists it.
@@ -109,6 +113,7 @@ class Imports(Kind):
         self.follows = self.is_transitive or settings["cycles"]
         self.forbidden, self.layered = Boundary(self.forbid.key), Boundary(self.layers.key)
         self._words = [entry.word for entry in self._entries]
+        self.included = Patterns(settings["include"], folder) if "include" in settings else None
         self._former: Resolver | None = None
 
     def scan(self, source: Source) -> Iterable[Site]:
@@ -131,7 +136,7 @@ class Imports(Kind):
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
         changed = [*edited, *added_or_deleted]
-        if any(map(is_manifest, changed)):
+        if any(map(is_manifest, changed)) or (self.layers.required and self.folder + _CONFIGURATION in changed):
             return True
         if self.follows:
             # Any file can be imported, so one that comes or goes can end or mend a chain.
@@ -144,6 +149,15 @@ class Imports(Kind):
 
     def link(self, tree: Tree, paths: list[str]) -> Measured:
         resolver = Resolver(tree, self.settings, self.folder)
+        found = self._link(tree, paths, resolver)
+        if not paths or not (vacant := [entry.text for entry in self.layers.required if is_vacant(entry, resolver)]):
+            return found
+        # The fault is the configuration's, so only a branch that touches that file answers for it.
+        name = _CONFIGURATION if self.folder + _CONFIGURATION in tree.paths else "pyproject.toml"
+        cause = f"the layer `{vacant[0]}` matches no file; correct it, or write `({vacant[0]})` if it may be empty"
+        return found._replace(failed=found.failed | {self.folder + name: Problem(cause)})
+
+    def _link(self, tree: Tree, paths: list[str], resolver: Resolver) -> Measured:
         judge = _Judge(self, resolver)
         if not self.follows:
             return each_file(
@@ -194,13 +208,18 @@ class _Judge:
             return
         loaded = self._loaded_with(path)
         for site, key, chain in self._forbidden.crossings(imports, loaded, None):
-            yield _site(site, key, chain, f"import of {chain[-1]}")
+            if not self._is_inside(path, key):
+                yield _site(site, key, chain, f"import of {chain[-1]}")
         if len(loaded) > 1 and loaded[1] not in self._scope:
             # Python loads a file's package first. Where that is in scope, it has the site.
             package = Resolved((Target(Origin.FILE, ("",), ".", loaded[1]),))
             for site, key, chain in self._forbidden.crossings([(Site(path, ""), package)], (path,), None):
-                if len(chain) > 1:
+                if len(chain) > 1 and not self._is_inside(path, key):
                     yield _site(site, key, chain, f"import of {chain[-1]}, through this file's package")
+
+    def _is_inside(self, path: str, key: str) -> bool:
+        entries = (entry for entry in self._rule.forbid.entries if entry.text == key)
+        return any(is_insider(path, entry, self._resolver, self._rule.included) for entry in entries)
 
     def _against_layers(self, path: str, imports: Imported) -> Iterator[Site]:
         if imports and self._rule.layers.entries and (own := self._layer_of(path)):

@@ -98,12 +98,11 @@ def outside(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
             yield start, end
 
 
-def at_margin(source: Source, header: str) -> Iterator[Named]:
+def at_margin(source: Source, header: str, strings: list[Span]) -> Iterator[Named]:
     """The statements that start in the first column with `header`, whose groups hold the name.
 
     The files that are asked about are long, and a parse would cost more than the rest of the check.
     """
-    strings = source.language.strings(source)
     code = source.without(sorted([*strings, *outside(source.comments, strings)]))
     statements: list[list[str]] = []
     depth = 0
@@ -159,7 +158,7 @@ class Language:
         return _outermost(source, _COMMENT_KINDS.get(self.grammar, "comment")) if self.grammar else []
 
     def strings(self, source: Source) -> list[Span]:
-        """Every string literal with its quotes, in order."""
+        """Every string literal with its quotes, in order. Python's and JavaScript's leave out their fields."""
         return _outermost(source, _STRING_KINDS.get(self.grammar, "string")) if self.grammar else []
 
     def prose(self, source: Source) -> list[Span]:

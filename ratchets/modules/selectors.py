@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
-from ratchets.modules.layout import Memo, folder_of
+from ratchets.modules.layout import Memo, folder_of, is_sample
 from ratchets.modules.targets import FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 
@@ -28,7 +28,7 @@ class Selector:
     """One entry. Nothing says whether it is a name or a path, so it is tried as each that it can be."""
 
     def __init__(self, entry: str, folder: str, anywhere: bool = False) -> None:
-        """With `anywhere`, a bare word is a folder of JavaScript at any depth, and not only at the top or in `src/`."""
+        """With `anywhere`, a bare word is a folder or module at any depth, and not only at the top or in `src/`."""
         self.negated, self.text = entry.startswith("!"), entry.removeprefix("!").strip()
         text = self.text
         self._is_glob = "*" in text or "?" in text
@@ -37,12 +37,20 @@ class Selector:
         self._names = {} if only_path else {separator: _name_regex(name, separator) for separator in "./"}
         self._is_word = "/" not in text and not _FILE_NAME.search(text)
         self._has_paths = not self._is_word or (anywhere and not self._is_glob)
-        self._paths = Patterns([text] * self._has_paths, folder)
+        self._paths, self._folder = Patterns([text] * self._has_paths, folder), folder
+
+    @property
+    def is_one_unit(self) -> bool:
+        """Whether it names one module or folder, where a glob stands for many that are strangers to each other."""
+        return not re.search(r"[*?]", self.text.removesuffix("/**"))
 
     def key(self, target: Target) -> str | None:
         """What a match is counted under: the entry or, where that stands for many packages, the package."""
         if self.text == ANY_OUTSIDE:
             return target.package if target.origin in FOREIGN else None
+        is_short = self._is_word and self._has_paths and target.separator == "."
+        if is_short and (above := self._above(target.path)) is not None:
+            return None if is_sample(above) else self.text  # `tests/core/` tests `core`, and is no part of it.
         if named := self._names.get(target.separator):
             for name in target.names:
                 if match := named.match(name):
@@ -53,6 +61,11 @@ class Selector:
                 if any(map(named.match, members)):
                     return self.text
         return self.text if self._has_paths and target.path and self._has_path(target) else None
+
+    def _above(self, path: str) -> str | None:
+        """The folders above the package or module that has this word as its last name."""
+        above, found, _ = f"/{_ENDING.sub('', path.removeprefix(self._folder))}/".partition(f"/{self.text}/")
+        return above if found and path.startswith(self._folder) else None
 
     def _has_path(self, target: Target) -> bool:
         if self._is_word and target.separator == ".":
@@ -118,6 +131,8 @@ class Layers:
 
     def __init__(self, layers: Iterable[str | list[str]], folder: str) -> None:
         self.entries: list[Selector] = []
+        self.required: list[Selector] = []
+        """Those that are not in brackets, and so must match a file."""
         self._places: dict[str, tuple[int, int]] = {}
         """The level of each entry, and its group among siblings. Those of one group may import each other."""
         for level, layer in enumerate(layers):
@@ -129,6 +144,7 @@ class Layers:
                         raise BadSetting("layers", f"`{member.strip()}` must name first-party code, and only once")
                     self._places[entry.text] = (level, group)
                     self.entries.append(entry)
+                    self.required += [entry] * (not member.strip().startswith("("))
         if len(set(self._places.values())) == 1:
             raise BadSetting("layers", "one layer forbids nothing; name at least two")
         self.entries.sort(key=lambda entry: -len(entry.text))
@@ -140,9 +156,8 @@ class Layers:
         if not target.path:
             return None
         found = (entry.text for entry in self.entries if entry.key(target))
-        if target.separator == ".":
-            return next(found, None)
-        return min(found, key=lambda text: -1 if "/" in text else f"/{target.path}".find(f"/{text}/"), default=None)
+        place = f"/{_ENDING.sub('', target.path)}/" if target.separator == "." else f"/{target.path}"
+        return min(found, key=lambda text: -1 if "/" in text else place.find(f"/{text}/"), default=None)
 
     def _closed_to(self, layer: str) -> frozenset[str]:
         """The layers that this one may not import."""

@@ -136,3 +136,17 @@ def test_a_broken_pyproject_is_named(repo, content):
 def test_a_broken_package_json_is_unmeasured(repo):
     repo.adopt(rule(**KIND), {"package.json": package("app")}).write({"package.json": '{\n"name": }'})
     assert unmeasured(repo.check()) == ["package.json:2"]
+
+
+def test_a_published_python_project_needs_no_private_one(repo):
+    private = 'classifiers = ["Private :: Do Not Upload"]\n'
+    needs = 'dependencies = [\n  "rich",\n  "Acme_Kit>=1",\n]\n'
+    files = {
+        "kit/pyproject.toml": '[project]\nname = "acme-kit"\n',
+        "app/pyproject.toml": '[project]\nname = "app"\n' + needs,
+        "tool/pyproject.toml": '[project]\nname = "tool"\n' + needs + private,
+        "lib/pyproject.toml": '[project]\nname = "lib"\n[dependency-groups]\ndev = ["acme-kit"]\n',
+    }
+    repo.adopt(rule(**KIND), files).write({"kit/pyproject.toml": files["kit/pyproject.toml"] + private})
+    assert (result := repo.check()).growth == ["app/pyproject.toml:5"]
+    assert "private (kit/pyproject.toml)" in messages(result)

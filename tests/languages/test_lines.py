@@ -68,3 +68,9 @@ def test_comments_and_strings_of_any_grammar(repo, path, place):
     text, expected = marked(OTHERS[path])
     found = sites(repo, f'[rules.text]\nregex = "word"\nin = "{place}"\n', {path: text})
     assert [line for line, _ in found] == [line for line, key in expected if key == place]
+
+
+def test_the_fields_of_a_formatted_string_are_code(repo):
+    source = 'f"{word}"\nrf"é{word} word"\nF"{items[\'word\']}"\nf"{{word}}"\n"{word}"\nf"""{\nword}"""\nt"{word}"\n'
+    found = sites(repo, '[rules.text]\nregex = "word"\nin = "strings"\n', {"a.py": source})
+    assert [line for line, _ in found] == [2, 3, 4, 5]

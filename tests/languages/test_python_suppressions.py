@@ -142,3 +142,14 @@ def test_only_covers_the_wider_forms_of_a_key(repo):
     source = "# ruff: noqa: E501\na = 1  # noqa: E501, F401\nb = 1  # type: ignore[misc]\n"
     found = sites(repo, '[rules.suppressions]\nonly = ["noqa:E*"]\n', {"a.py": source})
     assert found == [(1, "noqa-file:E501"), (2, "noqa:E501")]
+
+
+def test_isort_obeys_a_docstring(repo):
+    source = '''
+        """A module.
+
+        # isort: skip_file      <- isort-file:skip
+        """
+        HINT = "# isort: skip_file"
+    '''
+    assert_suppressions(repo, "a.py", source)

@@ -63,4 +63,4 @@ class EcmaScript(Language):
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:
-        return at_margin(source, _DEFINITION)
+        return at_margin(source, _DEFINITION, self.strings(source))

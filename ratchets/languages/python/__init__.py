@@ -42,14 +42,20 @@ class Python(Language):
         return self._tokens(source).comments
 
     def strings(self, source: Source) -> list[Span]:
-        return self._tokens(source).strings
+        from ratchets.languages.python import fields
+
+        return sorted(part for string in self._tokens(source).strings for part in fields.without(source.text, string))
 
     def prose(self, source: Source) -> list[Span]:
         tokens = self._tokens(source)
         return sorted(tokens.comments + lexer.docstrings(source.text, tokens))
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        return directives.in_comments(source, suppressions.FORMS)
+        found = directives.in_comments(source, suppressions.FORMS)
+        if "skip_file" not in source.text:
+            return found
+        docstrings = lexer.docstrings(source.text, self._tokens(source))
+        return sorted([*found, *suppressions.in_docstrings(source.text, docstrings)], key=lambda each: each.start)
 
     def casts(self, source: Source) -> Iterable[Span]:
         return uses.casts(source)
@@ -58,7 +64,7 @@ class Python(Language):
         return uses.cast_text(code)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        return uses.environment(source, prefixes)
+        return uses.environment(source, prefixes, self._tokens)
 
     def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
         from ratchets.languages.python import references
@@ -71,7 +77,7 @@ class Python(Language):
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:
-        return at_margin(source, _DEFINITION)
+        return at_margin(source, _DEFINITION, self._tokens(source).strings)
 
     def _tokens(self, source: Source) -> lexer.Tokens:
         tokens = source.once(lexer.tokens)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, NEXT, OPEN, Comment, Directive, Form, names
+from ratchets.sites import Span
 
 _CODES = r"(?:[A-Z]+[0-9]+[,\s]*)+"
 _BRACKETS = r"(?:\s*\[([^\]#]*)\])?"
@@ -145,6 +146,13 @@ def _isort(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
         yield Directive("isort", ("skip",), LINE)
     elif match[2] != "skip" and match[1] and comment.alone:
         yield Directive("isort", ("off",), OPEN if match[2] == "off" else CLOSE)
+
+
+def in_docstrings(text: str, docstrings: list[Span]) -> Iterator[Directive]:
+    """isort looks for this form on every line, and documents it for the module's docstring."""
+    for docstring in docstrings:
+        if match := re.compile(r"isort: ?skip_file").search(text, *docstring):
+            yield Directive("isort", ("skip",), FILE, *match.span())
 
 
 FORMS: tuple[Form, ...] = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages.base import Named, is_field
@@ -38,11 +38,11 @@ def cast_text(code: str) -> str:
     return re.sub(_CALLEE, "", code)
 
 
-def environment(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
+def environment(source: Source, prefixes: tuple[str, ...], tokens: Callable[[Source], lexer.Tokens]) -> Iterator[Named]:
     if "env" in source.once(names.normal_text):
         yield from abridged.find(source, [name.removeprefix("os.") for name in _GETTERS + _MAPPINGS], _reads)
     if any(prefix in source.text for prefix in prefixes):
-        yield from _literals(source, prefixes)
+        yield from _literals(source.text, tokens(source).strings, prefixes)
 
 
 def _casts(source: Source) -> Iterator[Named]:
@@ -141,10 +141,9 @@ def _held(binders: list[SgNode]) -> list[str]:
     return sorted(set(filter(None, values))) if all(values) else []
 
 
-def _literals(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
+def _literals(text: str, strings: list[Span], prefixes: tuple[str, ...]) -> Iterator[Named]:
     """Every string that is one word with a prefix, less those under which a variable is set or deleted."""
-    text = source.text
-    for start, end in source.language.strings(source):
+    for start, end in strings:
         word = text[start:end].strip(text[start])
         if word.startswith(prefixes) and re.fullmatch(r"\w+", word):
             start -= len(lexer.prefix(text, start))

@@ -30,7 +30,7 @@ _SCRIPT_BLOCK = re.compile(r"^# /// script\n((?:#(?: .*)?\n)+?)# ///$", re.MULTI
 _PRIVATE = "Private :: Do Not Upload"
 
 
-def _toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     import tomli
 
     return tomli.loads(text)
@@ -47,7 +47,7 @@ def _ini(text: str) -> dict[str, Any]:
     return {section: dict(parser[section]) for section in parser.sections()}
 
 
-def _names(requirements: Iterable[str]) -> list[str]:
+def requirement_names(requirements: Iterable[str]) -> list[str]:
     return [match[1] for requirement in requirements if (match := _REQUIREMENT.match(requirement))]
 
 
@@ -55,9 +55,33 @@ def script_requirements(text: str) -> list[str]:
     """The distributions that a script's inline metadata names (PEP 723)."""
     block = _SCRIPT_BLOCK.search(text) if "# /// script" in text else None
     try:
-        return _names(strings_in(_toml(re.sub(r"(?m)^# ?", "", block[1])).get("dependencies"))) if block else []
+        return (
+            requirement_names(strings_in(parse_toml(re.sub(r"(?m)^# ?", "", block[1])).get("dependencies")))
+            if block
+            else []
+        )
     except ValueError:
         return []
+
+
+def about(path: str, document: object) -> dict[str, Any]:
+    """The table of a `pyproject.toml` that names its project."""
+    return field(path, document, "project", dict) or field(path, document, "tool.poetry", dict)
+
+
+def is_private(path: str, document: object) -> bool:
+    is_packaged = field(path, document, "tool.poetry", dict).get("package-mode") is not False
+    return _PRIVATE in field(path, about(path, document), "classifiers", list) or not is_packaged
+
+
+def runtime_requirements(path: str, document: object) -> list[str]:
+    """Those that a `pyproject.toml` lists itself."""
+    project = field(path, document, "project", dict)
+    return [
+        *strings_in(field(path, project, "dependencies", list)),
+        *_in_groups(path, project, "optional-dependencies"),
+        *field(path, document, "tool.poetry.dependencies", dict),
+    ]
 
 
 class Projects:
@@ -75,7 +99,7 @@ class Projects:
     def source_folders(self, folder: str) -> list[str]:
         """Where the project in this folder keeps its top-level modules."""
         path = folder + "pyproject.toml"
-        tool = field(path, self._layout.document(path, _toml), "tool", dict)
+        tool = field(path, self._layout.document(path, parse_toml), "tool", dict)
         pytest = field(path, tool, "pytest.ini_options", dict) or field(path, tool, "pytest", dict)
         found = field(path, tool, "setuptools.packages", object)
         wheel = field(path, tool, "hatch.build.targets.wheel.packages", list)
@@ -96,27 +120,23 @@ class Projects:
         if not (self.is_project(folder) or folder in self._requirements_files):
             return None
         path = folder + "pyproject.toml"
-        document = self._layout.document(path, _toml)
-        project, poetry = field(path, document, "project", dict), field(path, document, "tool.poetry", dict)
-        runtime = [
-            *strings_in(field(path, project, "dependencies", list)),
-            *_in_groups(path, project, "optional-dependencies"),
-            *field(path, poetry, "dependencies", dict),
-        ]
+        document = self._layout.document(path, parse_toml)
+        described, runtime = about(path, document), runtime_requirements(path, document)
         development = _development(path, document)
-        name = field(path, project or poetry, "name", str)
-        dynamic = field(path, project, "dynamic", list)
-        if "dependencies" in dynamic or "optional-dependencies" in dynamic or not (project or poetry):
+        name = field(path, described, "name", str)
+        dynamic = field(path, document, "project.dynamic", list)
+        if "dependencies" in dynamic or "optional-dependencies" in dynamic or not described:
             declared = self._beside(folder, document, runtime, development)
-            if not (declared or project or poetry or development):
+            if not (declared or described or development):
                 return None
             if "dependencies" in dynamic and not (declared or runtime):
                 raise broken(path, "its dependencies are dynamic, and no requirements file lists them")
-            path = path if project or poetry or not declared else declared[0]
-        private = _PRIVATE in field(path, project or poetry, "classifiers", list) or poetry.get("package-mode") is False
+            path = path if described or not declared else declared[0]
         development += strings_in(field(path, document, "build-system.requires", list))
-        needed, wanted = (provided(_names(listed), self._provides) for listed in ([name, *runtime], development))
-        return Manifest(path, name, private, needed, wanted)
+        needed, wanted = (
+            provided(requirement_names(listed), self._provides) for listed in ([name, *runtime], development)
+        )
+        return Manifest(path, name, is_private(path, document), needed, wanted)
 
     def _beside(self, folder: str, document: object, runtime: list[str], development: list[str]) -> list[str]:
         """Add the requirements that other files hold, and give the paths of those files."""
