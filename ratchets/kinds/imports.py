@@ -14,7 +14,7 @@ from ratchets.modules.boundaries import Boundary
 from ratchets.modules.cycles import Cycles
 from ratchets.modules.graph import Graph
 from ratchets.modules.layout import is_manifest
-from ratchets.modules.members import is_insider, is_vacant
+from ratchets.modules.members import is_insider, is_vacant, may_vacate
 from ratchets.modules.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
 from ratchets.modules.selectors import ANY_OUTSIDE, Layers, Selectors
 from ratchets.modules.statements import LAZY, TYPE_ONLY, statements
@@ -138,6 +138,8 @@ class Imports(Kind):
         changed = [*edited, *added_or_deleted]
         if any(map(is_manifest, changed)) or (self.layers.required and self.folder + _CONFIGURATION in changed):
             return True
+        if any(may_vacate(entry, added_or_deleted) for entry in self.layers.required):
+            return True
         if self.follows:
             # Any file can be imported, so one that comes or goes can end or mend a chain.
             return bool(added_or_deleted) or any(path.endswith((*SOURCE, ".toml")) for path in edited)
@@ -152,7 +154,7 @@ class Imports(Kind):
         found = self._link(tree, paths, resolver)
         if not paths or not (vacant := [entry.text for entry in self.layers.required if is_vacant(entry, resolver)]):
             return found
-        # The fault is the configuration's, so only a branch that touches that file answers for it.
+        # The fault is the configuration's, so a branch answers for it only if it caused it or touches that file.
         name = _CONFIGURATION if self.folder + _CONFIGURATION in tree.paths else "pyproject.toml"
         cause = f"the layer `{vacant[0]}` matches no file; correct it, or write `({vacant[0]})` if it may be empty"
         return found._replace(failed=found.failed | {self.folder + name: Problem(cause)})

@@ -35,6 +35,13 @@ def test_a_misspelt_layer_fails_the_branch_that_wrote_it(repo, transitive):
     assert repo.check().growth == ["src/app/core/a.py:1"]
 
 
+@pytest.mark.parametrize("file", ["web/__init__.py", "web/page.ts", "web.py"])
+def test_renaming_a_layer_away_fails(repo, file):
+    repo.adopt(rule(layers=["web", "core"]), {f"src/{file}": "a = 1\n", "src/core/a.py": ""})
+    repo.write({f"src/{file}": None, f"src/{file.replace('web', 'site')}": "a = 1\n"})
+    assert unmeasured(repo.check()) == ["ratchet.toml:1"]
+
+
 def test_a_layer_may_come_with_its_files_or_be_optional(repo):
     repo.adopt(rule(layers=["app.web", "app.core"]), APP)
     repo.write({"ratchet.toml": rule(layers=["(app.plugins)", "app.web", "app.core", "app.io"]), "src/app/io.py": ""})
