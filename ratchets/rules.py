@@ -9,8 +9,8 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from ratchets.kinds import find_kind
-from ratchets.kinds.base import ALL_ENDINGS, Kind
-from ratchets.languages import grammar_of
+from ratchets.kinds.base import Kind
+from ratchets.languages import WITH_COMMENTS
 from ratchets.patterns import Patterns
 
 if TYPE_CHECKING:
@@ -114,7 +114,8 @@ class Rule:
         """Whether the file is of a type that the rule can read."""
         if self.kind.reads(path):
             return True
-        return grammar_of(path) not in (None, "json") and any(other.covers(path) for other in self.others)
+        has_comments = path.endswith(WITH_COMMENTS) and not path.endswith(".json")
+        return has_comments and any(other.covers(path) for other in self.others)
 
     def exclusion(self, path: str) -> str | None:
         """Why a file that the rule can read is not in its scope."""
@@ -132,7 +133,7 @@ class Rule:
 
     def readable(self, snapshot: Snapshot) -> Collection[str]:
         """At least the files of a snapshot that the rule can read."""
-        endings = ALL_ENDINGS if self.others else ()
+        endings = WITH_COMMENTS if self.others else ()
         return snapshot.files if "" in self.kind.endings else snapshot.ending_with(self.kind.endings + endings)
 
     def scope(self, snapshot: Snapshot) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ratchets.languages import ECMASCRIPT, GRAMMARS, PYTHON, endings_of
+from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
 from ratchets.sites import Cell, Measured, Site
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ Settings = Mapping[str, Any]
 Schema = dict[str, Any]
 
 SOURCE = endings_of(PYTHON, ECMASCRIPT)
-ALL_ENDINGS = endings_of(*(family for family, _ in GRAMMARS.values()))
 CLOSE_TO_CAP = 0.9
 """From this share of its cap on, an amount is measured for `ratchet status` although it cannot fail."""
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from ratchets.errors import Unmeasurable
-from ratchets.kinds.base import ALL_ENDINGS, Example, Kind, Settings, brief
-from ratchets.languages import language
+from ratchets.kinds.base import Example, Kind, Settings, brief
+from ratchets.languages import WITH_COMMENTS, language
 from ratchets.languages.source import Source
 from ratchets.matching.regexes import Regex
 from ratchets.sites import Site
@@ -31,8 +31,8 @@ class Text(Kind):
     summary = "Matches of a regex in text files, or only in their comments or strings."
     explanation = """
         The syntax is Python's; `^` and `$` match at every line, and `(?i)` ignores case. Binary files, the
-        configuration and the baselines are skipped. With `in`, only files of a language that the scanner has are
-        read, and each comment or string is searched by itself, its marks included.
+        configuration and the baselines are skipped. With `in`, only the languages that the scanner has are read, and
+        TOML, SQL, JSONC, INI, Dockerfiles and Makefiles. Each comment or string is searched by itself, with its marks.
 
         A regex has two seconds for a file, and one more per megabyte. After that the file is unmeasured.
     """
@@ -54,7 +54,7 @@ class Text(Kind):
     def __init__(self, settings: Settings, folder: str) -> None:
         super().__init__(settings, folder)
         self._regex = Regex("regex", settings["regex"]).refuse_empty()
-        self.endings = ALL_ENDINGS if "in" in settings else ("",)
+        self.endings = WITH_COMMENTS if "in" in settings else ("",)
 
     def scan(self, source: Source) -> Iterable[Site]:
         where = self.settings.get("in")

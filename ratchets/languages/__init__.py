@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from ratchets.languages.base import Language
+from ratchets.languages.plain import FORMATS, Plain
 
 PYTHON, ECMASCRIPT, COMPILED, OTHER = "python", "ecmascript", "compiled", "other"
 
@@ -49,6 +50,9 @@ GRAMMARS: dict[str, tuple[str, str]] = {
 
 _BY_ENDING = {ending: grammar for grammar, (_, endings) in GRAMMARS.items() for ending in endings.split()}
 
+WITH_COMMENTS = (*(f".{ending}" for ending in _BY_ENDING), *FORMATS)
+"""The endings of the files whose comments and strings can be told from the rest."""
+
 
 def endings_of(*families: str) -> tuple[str, ...]:
     """The file endings, dot included, of these families."""
@@ -66,3 +70,9 @@ def language(grammar: str | None) -> Language:
     module, _, name = _FAMILIES[GRAMMARS[grammar][0] if grammar else OTHER].partition(":")
     found: Language = getattr(import_module(module), name)(grammar)
     return found
+
+
+def language_of(path: str) -> Language:
+    if grammar := grammar_of(path):
+        return language(grammar)
+    return next((Plain(ending) for ending in FORMATS if path.endswith(ending)), language(None))

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
-from ratchets.languages import grammar_of, language
+from ratchets.languages import language_of
 from ratchets.sites import Site, Span
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Source:
         """`data` is the start of the file where `size` is above `MAX_BYTES`."""
         self.path, self._data = path, data
         self.size = len(data) if size is None else size
-        self.language = language(grammar_of(path))
+        self.language = language_of(path)
         self.note = ""
         """A syntax diagnostic that does not stop the count."""
         self.lenient = False
