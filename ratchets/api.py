@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike, fspath
 
 from ratchets.errors import RatchetError
-from ratchets.findings import Finding
+from ratchets.findings import UNMEASURED, Finding
 from ratchets.git.repository import Repository
 from ratchets.judge import verdict
 from ratchets.workspace import Selection, opened
@@ -34,5 +34,5 @@ def check(
     with repo.watching(not staged) as watch, opened(repo, watch) as workspace:
         result = verdict.check(workspace, selection, all, strict)
     if result.exit_code == 2:
-        raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == "unmeasured"))
+        raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == UNMEASURED))
     return result.findings

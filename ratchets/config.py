@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ratchets import validation
 from ratchets.errors import BadSetting, RatchetError
+from ratchets.folders import upwards
 from ratchets.kinds import find_kind, kind_names
 from ratchets.kinds.base import Kind, Schema
 from ratchets.rules import BASELINES, Rule, Shared
@@ -53,22 +54,14 @@ class Config(NamedTuple):
         return [rule for rule in self.rules.values() if not names or rule.name in names]
 
 
-def folders_above(folder: str) -> Iterator[str]:
-    """`a/b/`, `a/` and the root, for `a/b/`."""
-    while folder:
-        yield folder
-        folder = folder[: folder.rfind("/", 0, -1) + 1]
-    yield ""
-
-
 def places(start: str) -> list[str]:
     """Where a configuration at or above the folder `start`, and its baselines, can be."""
-    return [folder + name for folder in folders_above(start) for name in (OWN_FILE, PYPROJECT, BASELINES)]
+    return [folder + name for folder in upwards(start) for name in (OWN_FILE, PYPROJECT, BASELINES)]
 
 
 def locate(read: Reader, start: str) -> tuple[str, dict[str, Any]] | None:
     """The path and the table of the nearest configuration at or above the folder `start`."""
-    for folder in folders_above(start):
+    for folder in upwards(start):
         if (data := read(path := folder + OWN_FILE)) is not None:
             return path, validation.read_toml(path, data, "correct that line")
         if b"ratchet" in (data := read(path := folder + PYPROJECT) or b"").replace(b"\0", b""):

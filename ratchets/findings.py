@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 ERROR, WARNING, NOTICE = "error", "warning", "notice"
 SEVERITIES = (ERROR, WARNING, NOTICE)
-_NAMED_CODES = ("stale", "baseline-raised", "policy-loosened", "inherited", "unmeasured")
+GROWTH, STALE, RAISED, INHERITED, ACCEPTED = "growth", "stale", "baseline-raised", "inherited", "accepted"
+LOOSENED, UNMEASURED = "policy-loosened", "unmeasured"
+_NAMED_CODES = (STALE, RAISED, LOOSENED, INHERITED, UNMEASURED)
 
 
 class Finding(NamedTuple):
@@ -66,7 +68,7 @@ class Verdict(NamedTuple):
     @property
     def exit_code(self) -> int:
         codes = {finding.code for finding in self.findings if finding.severity == ERROR}
-        return 2 if "unmeasured" in codes else int(bool(codes))
+        return 2 if UNMEASURED in codes else int(bool(codes))
 
 
 def plural(count: float, noun: str) -> str:

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
+from ratchets.folders import folder_of
 from ratchets.kinds import find_kind
 from ratchets.kinds.base import Kind
 from ratchets.languages import WITH_COMMENTS
@@ -31,7 +32,7 @@ class Shared:
 
     def __init__(self, path: str | None, table: dict[str, Any]) -> None:
         self.path = path
-        self.folder = path[: path.rfind("/") + 1] if path else ""
+        self.folder = folder_of(path or "")
         self.settings = {"exclude": table.get("exclude", []), "test-files": table.get("test-files", TEST_FILES)}
         self.is_excluded = cache(Patterns(self.settings["exclude"], self.folder))
         self.is_test = cache(Patterns(self.settings["test-files"], self.folder))

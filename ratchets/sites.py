@@ -1,5 +1,6 @@
 """What kinds find and the law compares."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -52,7 +53,7 @@ class Measured(NamedTuple):
     """Syntax diagnostics of files that were counted all the same."""
 
 
-def counted(sites: list[Site]) -> list[Site]:
+def counted(sites: Iterable[Site]) -> list[Site]:
     """The sites that add to a count."""
     return [site for site in sites if site.exemption is None and not site.covers]
 

@@ -13,6 +13,7 @@ from ratchets import baselines, config, storage
 from ratchets.baselines import Stored
 from ratchets.config import Config
 from ratchets.errors import GitFailed, RatchetError
+from ratchets.folders import folder_of
 from ratchets.git import base
 from ratchets.git.checkout import Index, WorkTree, read_from_disk
 from ratchets.git.objects import Objects
@@ -63,7 +64,7 @@ class Workspace:
             commit.list_policy(config.places(self.repo.prefix))
             try:
                 located = config.locate(commit.read, self.repo.prefix)
-                if not located or len(located[0].rpartition("/")[0]) < len(self.config.shared.folder) - 1:
+                if not located or len(folder_of(located[0])) < len(self.config.shared.folder):
                     located = self._before_its_move(commit) or located
                 unchanged = located == (self.config.path, self.config.table) and not self.config.has_attachments
                 self._configs[commit] = self.config if unchanged else located and config.build(*located, commit.read)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets import config, inventory
+from ratchets.folders import upwards
 from ratchets.git.snapshots import Snapshot
 from ratchets.languages import grammar_of
 from ratchets.patterns import Patterns, escape
@@ -42,7 +43,7 @@ class Choices(NamedTuple):
 
 def look(workspace: Workspace) -> Choices:
     head = workspace.head
-    folders = config.folders_above(workspace.repo.prefix)
+    folders = upwards(workspace.repo.prefix)
     folder = next(
         f for f in folders if not f or any(os.path.exists(head.repo.on_disk(f + name)) for name in _MANIFESTS)
     )

@@ -8,12 +8,12 @@ from ratchets.baselines import Stored
 from ratchets.commands import selection_of
 from ratchets.commands.prune import settle
 from ratchets.errors import RatchetError
+from ratchets.findings import GROWTH, INHERITED, RAISED, UNMEASURED
 from ratchets.judge import verdict
 from ratchets.judge.evidence import Evidence
 from ratchets.law import ledger
 from ratchets.law.accounts import Account
 from ratchets.law.ledger import Record
-from ratchets.law.rulings import GROWTH, INHERITED, RAISED
 from ratchets.renderers import terminal, text
 from ratchets.rules import SHRINK
 from ratchets.sites import number
@@ -34,7 +34,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     trials = verdict.hold(workspace, selection, base, stored, whole=True)
     result = verdict.judge(workspace, selection, base, trials, strict=True)
     if result.exit_code == 2:
-        terminal.show(text.full(result._replace(findings=[f for f in result.findings if f.code == "unmeasured"])))
+        terminal.show(text.full(result._replace(findings=[f for f in result.findings if f.code == UNMEASURED])))
         return 2
     is_named = verdict.path_filter(workspace, selection.paths or [workspace.repo.root], trials[0])
     claims = _claims(trials[0].evidence, is_named, every_kind=bool(selection.paths))

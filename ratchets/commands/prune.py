@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from ratchets import baselines, storage
 from ratchets.baselines import Stored
 from ratchets.commands import selection_of
-from ratchets.findings import ERROR, plural
+from ratchets.findings import ERROR, GROWTH, LOOSENED, UNMEASURED, plural
 from ratchets.git.base import Base
 from ratchets.judge import verdict
 from ratchets.judge.trial import Trial
 from ratchets.law.ledger import Baseline
-from ratchets.law.rulings import GROWTH, LOOSENED, UNMEASURED
 from ratchets.renderers import terminal, text
 from ratchets.rules import Rule
 from ratchets.sites import number

@@ -12,6 +12,7 @@ from ratchets.commands import selection_of
 from ratchets.errors import RatchetError
 from ratchets.git.snapshots import UNHASHED, Snapshot
 from ratchets.inventory import Stock
+from ratchets.judge.evidence import flat
 from ratchets.law.ledger import Baseline
 from ratchets.renderers.documents import dump
 from ratchets.rules import Rule
@@ -67,7 +68,6 @@ def _rule(stock: Stock, baseline: Baseline) -> dict[str, Any]:
         }
         for path in paths
     }
-    everything = [site for sites in measured.sites.values() for site in sites]
     readable = () if rule.artifacts else sorted(filter(rule.reads, rule.readable(snapshot)))
     diagnostics = [(path, line, cause, True) for path, (cause, line) in measured.failed.items()]
     diagnostics += [(path, 1, note, False) for path, note in measured.notes.items()]
@@ -79,7 +79,7 @@ def _rule(stock: Stock, baseline: Baseline) -> dict[str, Any]:
     ]
     return {
         "kind": rule.kind_name,
-        "total": None if measured.failed else _count(rule, everything),
+        "total": None if measured.failed else _count(rule, flat(measured)),
         "files": files,
         "excluded": {p: why for p in readable if p.startswith(rule.shared.folder) and (why := rule.exclusion(p))},
         "gone": sorted({place for (place, _), _ in known if place and place not in snapshot.files}),

@@ -128,7 +128,7 @@ def read_from_disk(repo: Repository, path: str) -> bytes | None:
     real = os.path.realpath(repo.on_disk(path))
     if not os.path.isfile(real):
         return None
-    if not real.startswith(os.path.join(os.path.realpath(repo.root), "")):
+    if repo.resolved(real) is None:
         raise RatchetError(f"{path} is a link that leaves the repository; put the file itself there")
     try:
         with open(real, "rb") as file:

@@ -139,6 +139,11 @@ class Repository:
     def on_disk(self, path: str) -> str:
         return os.path.join(self.root, path)
 
+    def resolved(self, location: str) -> str | None:
+        """The path from the root at which a location ends up, links followed. `None` outside the work tree."""
+        root, real = os.path.join(os.path.realpath(self.root), ""), os.path.realpath(location)
+        return real.removeprefix(root).replace(os.sep, "/") if real.startswith(root) else None
+
     def relative(self, argument: str) -> str:
         """The path from the root for one that the user typed; `""` for the root itself."""
         folder, name = os.path.split(os.path.normpath(os.path.join(self.cwd, argument)))

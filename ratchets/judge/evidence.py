@@ -14,7 +14,7 @@ from ratchets.law.rulings import Case, Hearing
 from ratchets.measure.artifacts import Artifacts
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, SHRINK, Rule
-from ratchets.sites import SCOPE, Cell, Measured, Problem, Site
+from ratchets.sites import SCOPE, Cell, Measured, Problem, Site, counted
 
 TOO_FEW, TOO_MANY = "min", "max"
 
@@ -33,9 +33,8 @@ class Charge(NamedTuple):
 def tally(rule: Rule, sites: Iterable[Site]) -> Tally:
     """The counted sites by cell. Under `min` they are wanted, and the debt is their shortfall or surplus."""
     cells: Tally = {}
-    for site in sites:
-        if site.exemption is None and not site.covers:
-            cells.setdefault((SCOPE if rule.is_pooled else site.path, site.key), []).append(site)
+    for site in counted(sites):
+        cells.setdefault((SCOPE if rule.is_pooled else site.path, site.key), []).append(site)
     if not rule.is_bounded:
         return cells
     wanted = [site for group in cells.values() for site in (group[:1] if rule.kind.distinct else group)]

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from ratchets.baselines import Stored
 from ratchets.config import Config
-from ratchets.findings import ERROR, NOTICE, Finding
+from ratchets.findings import ERROR, GROWTH, LOOSENED, NOTICE, UNMEASURED, Finding
 from ratchets.judge import charges, policy
 from ratchets.judge.comparison import Comparison
 from ratchets.judge.evidence import Charge, gather
 from ratchets.judge.policy import Amendment
 from ratchets.judge.wording import Tone, Wording
 from ratchets.law.ledger import Baseline
-from ratchets.law.rulings import GROWTH, LOOSENED, UNMEASURED
 from ratchets.measure.artifacts import MissingArtifact
 from ratchets.rules import SHRINK, Rule, Shared
 from ratchets.workspace import Selection, Workspace

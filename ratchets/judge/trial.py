@@ -5,13 +5,12 @@ from functools import cached_property
 
 from ratchets.baselines import Stored
 from ratchets.config import Config
-from ratchets.findings import ERROR, WARNING, Balance, Finding
+from ratchets.findings import ERROR, UNMEASURED, WARNING, Balance, Finding
 from ratchets.git.snapshots import Commit
 from ratchets.judge import charges
 from ratchets.judge.comparison import Comparison
 from ratchets.judge.evidence import Charge, Evidence, gather
 from ratchets.judge.wording import Tone, Wording
-from ratchets.law.rulings import UNMEASURED
 from ratchets.rules import Rule
 from ratchets.sites import number
 from ratchets.workspace import Selection, Workspace

@@ -6,12 +6,23 @@ from collections.abc import Callable, Sequence
 from ratchets.baselines import Stored
 from ratchets.config import Config
 from ratchets.errors import RatchetError
-from ratchets.findings import SEVERITIES, Finding, Verdict, plural
+from ratchets.findings import (
+    ACCEPTED,
+    GROWTH,
+    INHERITED,
+    LOOSENED,
+    RAISED,
+    SEVERITIES,
+    STALE,
+    UNMEASURED,
+    Finding,
+    Verdict,
+    plural,
+)
 from ratchets.git.base import Base
 from ratchets.git.events import on_github
 from ratchets.judge.trial import Trial
 from ratchets.judge.wording import Tone
-from ratchets.law.rulings import ACCEPTED, GROWTH, INHERITED, LOOSENED, RAISED, STALE, UNMEASURED
 from ratchets.rules import Rule
 from ratchets.workspace import Selection, Workspace
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets.errors import Unmeasurable
-from ratchets.findings import ERROR, NOTICE, WARNING, Finding
+from ratchets.findings import ACCEPTED, ERROR, GROWTH, INHERITED, NOTICE, RAISED, STALE, UNMEASURED, WARNING, Finding
 from ratchets.judge.evidence import TOO_FEW, Evidence
 from ratchets.languages.source import Source
-from ratchets.law.rulings import ACCEPTED, GROWTH, INHERITED, RAISED, STALE, UNMEASURED, Ruling
+from ratchets.law.rulings import Ruling
 from ratchets.rules import SHRINK, Rule
 from ratchets.sites import SCOPE, Site, number
 

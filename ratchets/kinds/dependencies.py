@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
+from ratchets.folders import folder_of, upwards
 from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
 from ratchets.modules.ecmascript import packages
-from ratchets.modules.layout import Memo, folder_of, is_manifest, upwards
+from ratchets.modules.layout import Memo, is_manifest
 from ratchets.modules.python import publishing
 from ratchets.modules.python.distributions import covers, normal, provided
 from ratchets.modules.python.projects import script_requirements

@@ -1,11 +1,12 @@
 """What each cell holds, and what the base lets it hold."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 from ratchets.sites import Cell, Site
 
+T = TypeVar("T")
 Tally = dict[Cell, list[Site]]
 Pieces = list[tuple[str, int]]
 
@@ -104,16 +105,18 @@ def unmatched(old: list[Site], new: list[Site], tests: list[Callable[[Site], obj
     for identity in tests:
         if not old or not new:
             break
-        shared = Counter(map(identity, old)) & Counter(map(identity, new))
-        old, new = list(_beyond(old, identity, shared.copy())), list(_beyond(new, identity, shared))
+        old, new = beyond(old, new, identity), beyond(new, old, identity)
     return list(old), list(new)
 
 
-def _beyond(sites: list[Site], identity: Callable[[Site], object], paired: Counter[object]) -> Iterator[Site]:
-    for site in sites:
-        paired[identity(site)] -= 1
-        if paired[identity(site)] < 0:
-            yield site
+def beyond(items: list[T], others: list[T], identity: Callable[[T], object] = lambda item: item) -> list[T]:
+    """The items that are left, in order, when each of the others has taken the first that is like it."""
+    unpaired, kept = Counter(map(identity, others)), []
+    for item in items:
+        unpaired[mark := identity(item)] -= 1
+        if unpaired[mark] < 0:
+            kept.append(item)
+    return kept
 
 
 class Accounts(dict[Cell, Account]):

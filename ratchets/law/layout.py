@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from ratchets.law import reflow
-from ratchets.law.accounts import Account, Accounts, Pieces, Side
+from ratchets.law.accounts import Account, Accounts, Pieces, Side, beyond
 
 _LIKELY_SOURCES = 4
 
@@ -24,9 +24,9 @@ def follow_layout(accounts: Accounts, base: Side, head: Side) -> None:
             account.granted += gain + (0 if account.old else account.excess(had))  # No site: it was far below its cap.
             account.allowed = max(account.allowed, had) + gain
         if account.is_short and after:
-            parts.append((account, _beyond(after, before)))
+            parts.append((account, beyond(after, before)))
     if parts:
-        split = _Split({source: _beyond(*versions(source)) for source in filter(_shed, accounts.values())})
+        split = _Split({source: beyond(*versions(source)) for source in filter(_shed, accounts.values())})
         for part, arrived in parts:
             split.give(part, arrived, accounts.terms.reflows)
 
@@ -37,16 +37,6 @@ def _amounts(pieces: Pieces) -> Counter[str]:
         if text:
             amounts[text] += weight
     return amounts
-
-
-def _beyond(pieces: Pieces, others: Pieces) -> Pieces:
-    """Those that the others lack, in order."""
-    paired, kept = Counter(others), []
-    for piece in pieces:
-        paired[piece] -= 1
-        if paired[piece] < 0:
-            kept.append(piece)
-    return kept
 
 
 def _shed(account: Account) -> float:
@@ -84,7 +74,7 @@ class _Split:
         gain = 0
         for source in dict.fromkeys([*(source for source, _ in votes.most_common(_LIKELY_SOURCES)), *self._largest]):
             old, new = reflow.matched(self._left[source], arrived)
-            restored, arrived = restored + old, _beyond(arrived, new)
+            restored, arrived = restored + old, beyond(arrived, new)
             gain += reflow.added_by(old, new)
         return restored + arrived, gain
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
+from ratchets.findings import ACCEPTED, GROWTH, INHERITED, RAISED, STALE
 from ratchets.law import ledger
 from ratchets.law.accounts import Account, Accounts, Side, Terms
 from ratchets.law.layout import follow_layout
@@ -13,8 +14,6 @@ from ratchets.law.ledger import Baseline, Record
 from ratchets.law.moves import follow_moves, follow_narrowing
 from ratchets.sites import SCOPE, Cell, Site
 
-GROWTH, STALE, RAISED, INHERITED, ACCEPTED = "growth", "stale", "baseline-raised", "inherited", "accepted"
-LOOSENED, UNMEASURED = "policy-loosened", "unmeasured"
 _ROUNDING = 1e-9
 
 

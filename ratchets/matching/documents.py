@@ -12,7 +12,8 @@ from ratchets.errors import Unmeasurable
 ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 MAX_DEPTH, MAX_VALUES = 100, 2_000_000
 
-_JSON_EXTRAS = r'("(?:[^"\\\n]|\\.)*+")|//.*|/\*[\s\S]*?\*/|,(?=(?:\s|//.*+|/\*[\s\S]*?\*/)*+[]}])'
+_STRING = r'("(?:[^"\\\n]|\\.)*+")'
+_COMMENT, _LAST_COMMA = rf"{_STRING}|//.*|/\*[\s\S]*?\*/", rf"{_STRING}|,(?=\s*[\]}}])"
 _WITH_COMMENTS = r"(?:(?:^|/)[tj]sconfig[^/]*\.json|\.(?:vscode|devcontainer)/[^/]*\.json|rc\.json)$"
 _YAML_SCALARS = {
     "bool": "true|True|TRUE|false|False|FALSE",
@@ -22,10 +23,15 @@ _YAML_SCALARS = {
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values; exclude it"
 
 
+def strict_json(text: str) -> str:
+    """With spaces for comments and trailing commas, which TypeScript's configuration and its like may have."""
+    for extra in (_COMMENT, _LAST_COMMA):
+        text = re.sub(extra, lambda match: match[1] or re.sub(".", " ", match[0]), text)
+    return text
+
+
 def read_json(text: str, comments: bool = False) -> Any:
-    """With `comments`, also trailing commas, as TypeScript's configuration has them."""
-    if comments:
-        text = re.sub(_JSON_EXTRAS, lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    text = strict_json(text) if comments else text
     try:
         return json.loads(text)
     except ValueError as error:

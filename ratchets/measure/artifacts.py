@@ -40,7 +40,7 @@ class Artifacts(Snapshot):
 
     def _walk(self, folder: str, pattern: str) -> Iterator[str]:
         """The matching files, but for links that leave the repository."""
-        matches, root = Patterns([pattern], folder), os.path.join(os.path.realpath(self.repo.root), "")
+        matches = Patterns([pattern], folder)
         pending = [folder]
         while pending:
             inside = pending.pop()
@@ -48,7 +48,7 @@ class Artifacts(Snapshot):
                 for entry in entries:
                     path = inside + entry.name
                     if entry.is_file():
-                        if matches(path) and os.path.realpath(entry.path).startswith(root):
+                        if matches(path) and self.repo.resolved(entry.path):
                             yield path
                     elif entry.is_dir(follow_symlinks=f"/{pattern}".startswith(f"/{path.removeprefix(folder)}/")):
                         is_closed = entry.name in _INSTALLED and entry.name not in pattern.split("/")

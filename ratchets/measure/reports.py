@@ -43,9 +43,8 @@ def _path(snapshot: Snapshot, folder: str, report: str, uri: str) -> str | None:
             path for path in choices if not path.startswith("../") and os.path.exists(snapshot.repo.on_disk(path))
         )
         return next((path for path in choices if path in snapshot.files), None) or next(on_disk, None)
-    root = os.path.join(os.path.realpath(snapshot.repo.root), "")
-    if (real := os.path.realpath(plain)).startswith(root):
-        return real.removeprefix(root).replace(os.sep, "/")
+    if inside := snapshot.repo.resolved(plain):
+        return inside
     # The tool ran in another checkout, such as a container's.
     tails = (plain[slash.end() :] for slash in re.finditer("/", plain))
     return next((start + tail for tail in tails for start in (folder, "") if start + tail in snapshot.files), None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -33,18 +33,6 @@ class Memo(dict[K, V], Generic[K, V]):
     def __missing__(self, key: K) -> V:
         self[key] = value = self._work(key)
         return value
-
-
-def folder_of(path: str) -> str:
-    return path[: path.rfind("/") + 1]
-
-
-def upwards(folder: str) -> Iterator[str]:
-    """The folder and each one above it."""
-    while folder:
-        yield folder
-        folder = folder_of(folder[:-1])
-    yield ""
 
 
 def joined(folder: str, relative: str) -> str:

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.modules.layout import folder_of, upwards
+from ratchets.folders import folder_of, upwards
 
 if TYPE_CHECKING:
     from ratchets.modules.resolver import Resolver

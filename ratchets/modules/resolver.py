@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import Unmeasurable
-from ratchets.modules.layout import Layout, folder_of
+from ratchets.folders import folder_of
+from ratchets.modules.layout import Layout
 from ratchets.modules.targets import PYTHON_FILES, Manifest, Resolved
 from ratchets.sites import Measured, Problem, Site
 

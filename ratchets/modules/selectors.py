@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
-from ratchets.modules.layout import Memo, folder_of, is_sample
+from ratchets.folders import folder_of
+from ratchets.modules.layout import Memo, is_sample
 from ratchets.modules.targets import FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 

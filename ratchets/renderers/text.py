@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ratchets.findings import ERROR, NOTICE, SEVERITIES, WARNING, Finding, Verdict, plural
+from ratchets.findings import ERROR, NOTICE, SEVERITIES, UNMEASURED, WARNING, Finding, Verdict, plural
 from ratchets.renderers.terminal import Line, inert
 
 _STYLES = {ERROR: "bold red", WARNING: "bold yellow", NOTICE: "bold cyan"}
@@ -28,7 +28,7 @@ def once_per_file(findings: list[Finding]) -> list[Finding]:
     """A file that cannot be measured is one problem, however many rules wanted it."""
     kept: dict[object, Finding] = {}
     for index, finding in enumerate(findings):
-        kept.setdefault((finding.path, finding.message) if finding.code == "unmeasured" else index, finding)
+        kept.setdefault((finding.path, finding.message) if finding.code == UNMEASURED else index, finding)
     return list(kept.values())
 
 

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from ratchets.errors import Unmeasurable
+from ratchets.folders import folder_of, upwards
 from ratchets.modules.ecmascript.files import best_match
-from ratchets.modules.layout import Layout, Memo, as_folder, field, folder_of, is_sample, joined, strings_in, upwards
+from ratchets.modules.layout import Layout, Memo, as_folder, field, is_sample, joined, strings_in
 from ratchets.modules.targets import Manifest
 from ratchets.patterns import Patterns
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from ratchets.folders import folder_of, upwards
 from ratchets.modules.ecmascript import files, packages
 from ratchets.modules.ecmascript.tsconfig import Tsconfigs
-from ratchets.modules.layout import Layout, Memo, as_folder, folder_of, joined, strings_in, upwards
+from ratchets.modules.layout import Layout, Memo, as_folder, joined, strings_in
 from ratchets.modules.targets import Origin, Resolved, Target, Targets
 
 _NODE = """

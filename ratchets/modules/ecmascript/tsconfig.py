@@ -6,12 +6,11 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from ratchets.folders import folder_of, upwards
+from ratchets.matching.documents import strict_json
 from ratchets.modules.ecmascript import packages
-from ratchets.modules.layout import Layout, Memo, as_folder, broken, field, folder_of, joined, strings_in, upwards
+from ratchets.modules.layout import Layout, Memo, as_folder, broken, field, joined, strings_in
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
-_COMMENT = re.compile(rf"{_STRING}|//.*|/\*[\s\S]*?\*/")
-_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _OWN_FOLDER = "${configDir}"
 
 Options = dict[str, tuple[str, Any]]
@@ -29,8 +28,7 @@ class Tsconfig(NamedTuple):
 
 
 def _jsonc(text: str) -> object:
-    for extra in (_COMMENT, _LAST_COMMA):
-        text = extra.sub(lambda match: match[1] or re.sub(".", " ", match[0]), text)
+    text = strict_json(text)
     return json.loads((text.strip() and text) or "{}")
 
 

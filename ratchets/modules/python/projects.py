@@ -7,18 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from ratchets.modules.layout import (
-    PYTHON_PROJECTS,
-    Layout,
-    Memo,
-    as_folder,
-    broken,
-    field,
-    folder_of,
-    joined,
-    strings_in,
-    upwards,
-)
+from ratchets.folders import folder_of, upwards
+from ratchets.modules.layout import PYTHON_PROJECTS, Layout, Memo, as_folder, broken, field, joined, strings_in
 from ratchets.modules.python.distributions import provided
 from ratchets.modules.targets import Manifest
 

@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.modules.layout import Layout, field, folder_of, is_sample
+from ratchets.folders import folder_of
+from ratchets.modules.layout import Layout, field, is_sample
 from ratchets.modules.python.distributions import normal
 from ratchets.modules.python.projects import about, is_private, parse_toml, requirement_names, runtime_requirements
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo, folder_of, upwards
+from ratchets.folders import folder_of, upwards
+from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo
 from ratchets.modules.python.distributions import STANDARD
 from ratchets.modules.python.projects import Projects
 from ratchets.modules.python.roots import Home, Roots, Search

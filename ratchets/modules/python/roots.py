@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo, as_folder, folder_of, is_sample, joined, upwards
+from ratchets.folders import folder_of, upwards
+from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo, as_folder, is_sample, joined
 from ratchets.modules.python.distributions import STANDARD, covers, normal
 from ratchets.modules.python.projects import Projects
 from ratchets.modules.targets import Manifest
@@ -52,7 +53,7 @@ class Roots:
     @cached_property
     def folders(self) -> set[str]:
         """Those with Python modules in or below them."""
-        direct = {path[: path.rfind("/") + 1] for path in self._layout.notable if path.endswith(PYTHON_MODULES)}
+        direct = {folder_of(path) for path in self._layout.notable if path.endswith(PYTHON_MODULES)}
         return {up for folder in direct for up in upwards(folder)}
 
     def declares(self, search: Search, module: str, members: Sequence[str] = ()) -> bool:
@@ -133,7 +134,7 @@ class Roots:
             if (loose or is_root[root]) and not is_sample(folder):
                 found.setdefault(folder[len(root) : -1], []).append(root)
         for path in self._layout.notable:
-            root = path[: path.rfind("/") + 1]
+            root = folder_of(path)
             if is_root[root] and path.endswith(".py") and not is_sample(root):
                 found.setdefault(path[len(root) : -3], []).append(root)
         return found
