@@ -34,6 +34,10 @@ class Site(NamedTuple):
     """The reason why the site does not count."""
     covers: bool = False
     """Not a site, but a wider form in whose place sites whose keys start with this one's may stand."""
+    reach: tuple[int, int] | None = None
+    """The first and last line that a suppression silences, where that is a block of code."""
+    message: str = ""
+    """Another tool's words for its finding, without line numbers. A baseline knows the site by them."""
 
 
 class Problem(NamedTuple):

@@ -1,6 +1,6 @@
 """Measures both snapshots as far as each rule needs, and puts the case to the law."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.judge.comparison import Comparison
 from ratchets.judge.inference import infer_base
+from ratchets.kinds.base import Differences, Tree
 from ratchets.law.accounts import Pieces, Side, Tally, Terms
 from ratchets.law.ledger import Baseline
 from ratchets.law.rulings import Case, Hearing
@@ -57,6 +58,20 @@ def flat(measured: Measured) -> list[Site]:
     return [site for sites in measured.sites.values() for site in sites]
 
 
+class _Change(NamedTuple):
+    base: Tree
+    head: Tree
+    comparison: Comparison
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.comparison.changes.keys()
+
+    @property
+    def renames(self) -> Mapping[str, str]:
+        return self.comparison.renames
+
+
 class Evidence:
     def __init__(self, scanner: Scanner, comparison: Comparison, charge: Charge, whole: bool) -> None:
         self._scanner, self.comparison, self.charge = scanner, comparison, charge
@@ -91,6 +106,8 @@ class Evidence:
     def _head_paths(self) -> list[str]:
         if isinstance(self.head, Artifacts):
             return self.head.found
+        if self.rule.kind.compares:
+            return []
         if self._whole:
             return self.rule.scope(self.head)
         others = self.rule.select(self._reopened - self.comparison.changes.keys() - {SCOPE})
@@ -99,7 +116,7 @@ class Evidence:
     @cached_property
     def _base_paths(self) -> list[str]:
         """Of an untouched file the head's sites serve, unless they depend on other files."""
-        if not self._base:
+        if not self._base or self.rule.kind.compares:
             return []
         rule, peer, changed = self.rule, self.charge.peer, self.comparison.in_base
         paths = {*rule.select(changed), *(filter(rule.reads, peer.select(changed)) if peer else ())}
@@ -118,6 +135,12 @@ class Evidence:
     @cached_property
     def _measured(self) -> tuple[Measured, Measured]:
         rule, measure = self.rule, self._scanner.measure
+        if rule.kind.compares:
+            compared = Measured({}, {}, {})
+            for site in self.differences.sites:
+                if rule.exclusion(site.path) is None:
+                    compared.sites.setdefault(site.path, []).append(site)
+            return Measured({}, {}, {}), compared
         head = measure(self.head, rule, self._paths)
         if not self._base:
             return Measured({}, {}, {}), head
@@ -130,6 +153,14 @@ class Evidence:
             base.sites.update((path, sites) for path, sites in head.sites.items() if sites and path not in changes)
             base.failed.update((path, problem) for path, problem in head.failed.items() if path not in changes)
         return base, head
+
+    @cached_property
+    def differences(self) -> Differences:
+        base, comparison = self.comparison.base, self.comparison
+        if not base or not self.rule.kind.compares:
+            return Differences([], [])
+        trees = [self._scanner.tree(snapshot, self.rule) for snapshot in (base, self.head)]
+        return self.rule.kind.compare(_Change(trees[0], trees[1], comparison))
 
     def _totals_differ(self, base: Measured, head: Measured) -> bool:
         """The rest of the scope matters only if the changed files hold other names than they did, or unlisted ones."""

@@ -37,6 +37,8 @@ class Wording:
         for path, (cause, line) in evidence.failed.items():
             severity = ERROR if path in evidence.blocking else NOTICE
             yield Finding(rule.name, UNMEASURED, severity, path, cause, line=line, end_line=line)
+        for doubt in evidence.differences.doubts:
+            yield Finding(rule.name, UNMEASURED, NOTICE, doubt.path, doubt.detail, key=doubt.key, line=doubt.line)
         rulings = [ruling for ruling in evidence.hearing.rulings() if self._is_relevant(ruling)]
         shortfall = evidence.hearing.accounts.get((SCOPE, TOO_FEW)) if rule.is_bounded else None
         if shortfall and shortfall.current and all(ruling.account is not shortfall for ruling in rulings):

@@ -44,6 +44,33 @@ class Tree(Protocol):
         """What `Kind.scan` gives for these files: cached, and on every core where that pays."""
 
 
+class Change(Protocol):
+    """What a branch did, as a kind that compares the two snapshots itself sees it."""
+
+    @property
+    def base(self) -> Tree: ...
+
+    @property
+    def head(self) -> Tree: ...
+
+    @property
+    def paths(self) -> Collection[str]:
+        """The files that were added, edited or deleted, in scope or not."""
+
+    @property
+    def renames(self) -> Mapping[str, str]:
+        """Old path to new path. Finding them reads files, so ask only when they matter."""
+
+
+class Differences(NamedTuple):
+    """What `Kind.compare` gives. Sites outside the rule's scope are dropped afterwards."""
+
+    sites: list[Site]
+    """Each is growth."""
+    doubts: list[Site]
+    """Changes whose effect cannot be told. Each is a notice, with its `detail` as the message."""
+
+
 def strings(description: str, **more: Any) -> Schema:
     """The schema of a list of strings."""
     return {"type": "array", "items": {"type": "string", "minLength": 1}, "description": description, **more}
@@ -92,6 +119,8 @@ class Kind:
     """Its artifacts are about other files: a site's path is a URI, and the rule's scope applies to that."""
     follows = False
     """Its sites depend on chains of files, so one that cannot be measured may hide the sites of others."""
+    compares = False
+    """Its sites come from `compare`, and not from `scan`."""
     scoped = False
     """Each key is counted over the whole scope, not per file."""
     distinct = False
@@ -124,6 +153,14 @@ class Kind:
     def link(self, tree: Tree, paths: list[str]) -> Measured:
         """The sites of `paths`, for kinds that look across files. A file that failed may still have some."""
         return tree.scanned(paths)
+
+    def compare(self, change: Change) -> Differences:
+        """The sites that exist only as a difference between the base and the head."""
+        raise NotImplementedError
+
+    def packed(self, source: Source) -> int:
+        """For amounts: how much more the file would hold with one statement to a line."""
+        return 0
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
         """Whether changing these files, in scope or not, can change the sites of others."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ratchets.git.objects import CHECKED_OUT, STORED, Objects
 from ratchets.git.repository import Repository
 from ratchets.git.snapshots import UNHASHED, Snapshot
+from ratchets.kinds.base import Tree
 from ratchets.languages.source import Source
 from ratchets.measure import workers
 from ratchets.measure.cache import Cache
@@ -31,8 +32,11 @@ class Scanner:
         self._used: dict[str, list[list[str]]] = {}
         self._caches: dict[str, Cache] = {}
 
+    def tree(self, snapshot: Snapshot, rule: Rule) -> Tree:
+        return _Tree(self, snapshot, rule)
+
     def measure(self, snapshot: Snapshot, rule: Rule, paths: list[str]) -> Measured:
-        measured = rule.kind.link(_Tree(self, snapshot, rule), paths)
+        measured = rule.kind.link(self.tree(snapshot, rule), paths)
         if not rule.kind.reports:
             return measured
         from ratchets.measure.reports import relocate
