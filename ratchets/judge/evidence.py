@@ -8,7 +8,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.judge.comparison import Comparison
 from ratchets.judge.inference import infer_base
-from ratchets.kinds.base import Differences, Tree
+from ratchets.kinds.base import Differences
 from ratchets.law.accounts import Pieces, Side, Tally, Terms
 from ratchets.law.ledger import Baseline
 from ratchets.law.rulings import Case, Hearing
@@ -16,6 +16,7 @@ from ratchets.measure.artifacts import Artifacts
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, SHRINK, Rule
 from ratchets.sites import SCOPE, Cell, Measured, Problem, Site, counted
+from ratchets.trees import Tree
 
 TOO_FEW, TOO_MANY = "min", "max"
 

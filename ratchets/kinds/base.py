@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
 from ratchets.sites import Cell, Measured, Site
+from ratchets.trees import Tree
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -28,20 +29,6 @@ class Example(NamedTuple):
     fails: dict[str, str]
     base: dict[str, str] = {}
     """Files that the base holds."""
-
-
-class Tree(Protocol):
-    """One snapshot, as a kind whose sites depend on other files sees it. Paths are from the repository's root."""
-
-    @property
-    def paths(self) -> Collection[str]:
-        """Every file, in scope or not."""
-
-    def source(self, path: str) -> Source | None:
-        """A file that is needed whole, such as a manifest."""
-
-    def scanned(self, paths: Iterable[str]) -> Measured:
-        """What `Kind.scan` gives for these files: cached, and on every core where that pays."""
 
 
 class Change(Protocol):

@@ -11,18 +11,19 @@ from typing import TYPE_CHECKING
 from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.folders import folder_of, upwards
-from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
-from ratchets.modules.ecmascript import packages
-from ratchets.modules.layout import Memo, is_manifest
-from ratchets.modules.python import publishing
-from ratchets.modules.python.distributions import covers, normal, provided
-from ratchets.modules.python.projects import script_requirements
-from ratchets.modules.resolver import OPTIONS, Resolver, each_file, may_be_top_level
-from ratchets.modules.selectors import Selectors
-from ratchets.modules.statements import TYPE_ONLY, statements
-from ratchets.modules.targets import FOREIGN, PYTHON_FILES, Manifest, Origin, Target
+from ratchets.imports.ecmascript import packages
+from ratchets.imports.layout import Memo, is_manifest
+from ratchets.imports.python import publishing
+from ratchets.imports.python.distributions import covers, normal, provided
+from ratchets.imports.python.projects import script_requirements
+from ratchets.imports.resolver import OPTIONS, Resolver, each_file, may_be_top_level
+from ratchets.imports.selectors import Selectors
+from ratchets.imports.statements import TYPE_ONLY, statements
+from ratchets.imports.targets import FOREIGN, PYTHON_FILES, Manifest, Origin, Target
+from ratchets.kinds.base import SOURCE, Example, Kind, Settings, strings
 from ratchets.patterns import Patterns
 from ratchets.sites import Measured, Site
+from ratchets.trees import Tree
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 
 from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.fingerprints import fingerprint
-from ratchets.kinds.base import SOURCE, Example, Kind, Settings, Tree, strings
-from ratchets.modules.boundaries import Boundary
-from ratchets.modules.cycles import Cycles
-from ratchets.modules.graph import Graph
-from ratchets.modules.layout import is_manifest
-from ratchets.modules.members import is_insider, is_vacant, may_vacate
-from ratchets.modules.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
-from ratchets.modules.selectors import ANY_OUTSIDE, Layers, Selectors
-from ratchets.modules.statements import LAZY, TYPE_ONLY, statements
-from ratchets.modules.targets import PYTHON_FILES, Origin, Resolved, Target
+from ratchets.imports.boundaries import Boundary
+from ratchets.imports.cycles import Cycles
+from ratchets.imports.graph import Graph
+from ratchets.imports.layout import is_manifest
+from ratchets.imports.members import is_insider, is_vacant, may_vacate
+from ratchets.imports.resolver import OPTIONS, Imported, Resolver, each_file, may_be_top_level
+from ratchets.imports.selectors import ANY_OUTSIDE, Layers, Selectors
+from ratchets.imports.statements import LAZY, TYPE_ONLY, statements
+from ratchets.imports.targets import PYTHON_FILES, Origin, Resolved, Target
+from ratchets.kinds.base import SOURCE, Example, Kind, Settings, strings
 from ratchets.patterns import Patterns
 from ratchets.sites import Measured, Problem, Site
+from ratchets.trees import Tree
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source

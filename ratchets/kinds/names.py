@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from ratchets.errors import BadSetting
-from ratchets.kinds.base import Example, Kind, Settings, Tree, strings
+from ratchets.kinds.base import Example, Kind, Settings, strings
 from ratchets.languages.source import Source
 from ratchets.matching import extractions
 from ratchets.patterns import Patterns
 from ratchets.sites import Cell, Measured, Site
+from ratchets.trees import Tree
 
 _OTHER_BUCKET = "other"
 _HERE, _THERE = "the rule's own extraction", "`same-as`"

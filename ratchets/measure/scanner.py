@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ratchets.git.objects import CHECKED_OUT, STORED, Objects
 from ratchets.git.repository import Repository
 from ratchets.git.snapshots import UNHASHED, Snapshot
-from ratchets.kinds.base import Tree
 from ratchets.languages.source import Source
 from ratchets.measure import workers
 from ratchets.measure.cache import Cache
 from ratchets.measure.workers import Job, Result, Worker
 from ratchets.rules import Rule
 from ratchets.sites import Measured, Problem, Site
+from ratchets.trees import Tree
 
 Progress = Callable[[Iterator[list[Result]], int], Iterable[list[Result]]]
 Request = tuple[Snapshot, Rule, Collection[str]]

@@ -12,11 +12,11 @@ from pathlib import Path
 from unittest import mock
 
 from ratchets.errors import Unmeasurable
+from ratchets.imports.resolver import Resolver
+from ratchets.imports.statements import TYPE_ONLY, statements
+from ratchets.imports.targets import PYTHON_FILES, Origin, Target
 from ratchets.kinds.base import SOURCE
 from ratchets.languages.source import Source
-from ratchets.modules.resolver import Resolver
-from ratchets.modules.statements import TYPE_ONLY, statements
-from ratchets.modules.targets import PYTHON_FILES, Origin, Target
 from ratchets.sites import Measured, Site
 from tools.oracles import packages
 

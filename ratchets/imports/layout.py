@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from ratchets.errors import Unmeasurable
 
 if TYPE_CHECKING:
-    from ratchets.kinds.base import Tree
+    from ratchets.trees import Tree
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ratchets.modules.graph import Graph, Routes
-from ratchets.modules.layout import Memo
-from ratchets.modules.targets import Resolved, Target
+from ratchets.imports.graph import Graph, Routes
+from ratchets.imports.layout import Memo
+from ratchets.imports.targets import Resolved, Target
 
 if TYPE_CHECKING:
-    from ratchets.modules.resolver import Imported
+    from ratchets.imports.resolver import Imported
     from ratchets.sites import Site
 
 Keys = frozenset[str] | None

@@ -7,9 +7,9 @@ import re
 from typing import Any, NamedTuple
 
 from ratchets.folders import folder_of, upwards
+from ratchets.imports.ecmascript import packages
+from ratchets.imports.layout import Layout, Memo, as_folder, broken, field, joined, strings_in
 from ratchets.matching.documents import strict_json
-from ratchets.modules.ecmascript import packages
-from ratchets.modules.layout import Layout, Memo, as_folder, broken, field, joined, strings_in
 
 _OWN_FOLDER = "${configDir}"
 

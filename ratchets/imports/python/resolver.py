@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ratchets.folders import folder_of, upwards
-from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo
-from ratchets.modules.python.distributions import STANDARD
-from ratchets.modules.python.projects import Projects
-from ratchets.modules.python.roots import Home, Roots, Search
-from ratchets.modules.targets import Origin, Resolved, Target, Targets
+from ratchets.imports.layout import PYTHON_MODULES, Layout, Memo
+from ratchets.imports.python.distributions import STANDARD
+from ratchets.imports.python.projects import Projects
+from ratchets.imports.python.roots import Home, Roots, Search
+from ratchets.imports.targets import Origin, Resolved, Target, Targets
 
 
 class PythonResolver:

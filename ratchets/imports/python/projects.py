@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from ratchets.folders import folder_of, upwards
-from ratchets.modules.layout import PYTHON_PROJECTS, Layout, Memo, as_folder, broken, field, joined, strings_in
-from ratchets.modules.python.distributions import provided
-from ratchets.modules.targets import Manifest
+from ratchets.imports.layout import PYTHON_PROJECTS, Layout, Memo, as_folder, broken, field, joined, strings_in
+from ratchets.imports.python.distributions import provided
+from ratchets.imports.targets import Manifest
 
 _REQUIREMENT = re.compile(r"(?:.*#egg=|\s*)([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)")
 _INCLUDED = re.compile(r"^(?:-r|--requirement)[ =]*(\S+)", re.MULTILINE)

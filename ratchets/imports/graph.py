@@ -7,14 +7,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.modules.layout import Memo
-from ratchets.modules.targets import PYTHON_FILES, Origin, Resolved, Target
+from ratchets.imports.layout import Memo
+from ratchets.imports.targets import PYTHON_FILES, Origin, Resolved, Target
 from ratchets.sites import Problem
 
 if TYPE_CHECKING:
-    from ratchets.kinds.base import Tree
-    from ratchets.modules.resolver import Imported, Resolver
-    from ratchets.modules.selectors import Selectors
+    from ratchets.imports.resolver import Imported, Resolver
+    from ratchets.imports.selectors import Selectors
+    from ratchets.trees import Tree
 
 LONGEST_CHAIN = 24
 """The files of a chain that are printed, so that the output stays linear in the size of the graph."""

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ratchets.folders import folder_of, upwards
-from ratchets.modules.ecmascript import files, packages
-from ratchets.modules.ecmascript.tsconfig import Tsconfigs
-from ratchets.modules.layout import Layout, Memo, as_folder, joined, strings_in
-from ratchets.modules.targets import Origin, Resolved, Target, Targets
+from ratchets.imports.ecmascript import files, packages
+from ratchets.imports.ecmascript.tsconfig import Tsconfigs
+from ratchets.imports.layout import Layout, Memo, as_folder, joined, strings_in
+from ratchets.imports.targets import Origin, Resolved, Target, Targets
 
 _NODE = """
     _http_agent _http_client _http_common _http_incoming _http_outgoing _http_server _stream_duplex _stream_passthrough

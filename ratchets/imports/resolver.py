@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of
-from ratchets.modules.layout import Layout
-from ratchets.modules.targets import PYTHON_FILES, Manifest, Resolved
+from ratchets.imports.layout import Layout
+from ratchets.imports.targets import PYTHON_FILES, Manifest, Resolved
 from ratchets.sites import Measured, Problem, Site
 
 if TYPE_CHECKING:
-    from ratchets.kinds.base import Tree
-    from ratchets.modules.ecmascript.resolver import EcmaScriptResolver
-    from ratchets.modules.python.resolver import PythonResolver
+    from ratchets.imports.ecmascript.resolver import EcmaScriptResolver
+    from ratchets.imports.python.resolver import PythonResolver
+    from ratchets.trees import Tree
 
 _NAMES = {"type": "array", "items": {"type": "string", "minLength": 1}}
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -54,13 +54,13 @@ class Resolver:
 
     @cached_property
     def python(self) -> PythonResolver:
-        from ratchets.modules.python.resolver import PythonResolver
+        from ratchets.imports.python.resolver import PythonResolver
 
         return PythonResolver(self.layout, self._settings)
 
     @cached_property
     def ecmascript(self) -> EcmaScriptResolver:
-        from ratchets.modules.ecmascript.resolver import EcmaScriptResolver
+        from ratchets.imports.ecmascript.resolver import EcmaScriptResolver
 
         return EcmaScriptResolver(self.layout, self._settings)
 

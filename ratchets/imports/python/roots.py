@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ratchets.folders import folder_of, upwards
-from ratchets.modules.layout import PYTHON_MODULES, Layout, Memo, as_folder, is_sample, joined
-from ratchets.modules.python.distributions import STANDARD, covers, normal
-from ratchets.modules.python.projects import Projects
-from ratchets.modules.targets import Manifest
+from ratchets.imports.layout import PYTHON_MODULES, Layout, Memo, as_folder, is_sample, joined
+from ratchets.imports.python.distributions import STANDARD, covers, normal
+from ratchets.imports.python.projects import Projects
+from ratchets.imports.targets import Manifest
 
 
 class Search(NamedTuple):

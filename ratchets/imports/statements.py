@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from ratchets.imports.targets import PYTHON_FILES
 from ratchets.languages.source import Source
-from ratchets.modules.targets import PYTHON_FILES
 from ratchets.sites import Site
 
 TYPE_ONLY, LAZY = "type-only", "lazy"

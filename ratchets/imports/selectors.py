@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
 from ratchets.folders import folder_of
-from ratchets.modules.layout import Memo, is_sample
-from ratchets.modules.targets import FOREIGN, Origin, Target
+from ratchets.imports.layout import Memo, is_sample
+from ratchets.imports.targets import FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 
 ANY_OUTSIDE = "*"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ratchets.modules.graph import GAP, LONGEST_CHAIN, Graph, spread, trail
+from ratchets.imports.graph import GAP, LONGEST_CHAIN, Graph, spread, trail
 
 
 class Cycles:

@@ -11,8 +11,8 @@ from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of, upwards
 
 if TYPE_CHECKING:
-    from ratchets.modules.resolver import Resolver
-    from ratchets.modules.selectors import Selector
+    from ratchets.imports.resolver import Resolver
+    from ratchets.imports.selectors import Selector
     from ratchets.patterns import Patterns
 
 

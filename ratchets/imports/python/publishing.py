@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of
-from ratchets.modules.layout import Layout, field, is_sample
-from ratchets.modules.python.distributions import normal
-from ratchets.modules.python.projects import about, is_private, parse_toml, requirement_names, runtime_requirements
+from ratchets.imports.layout import Layout, field, is_sample
+from ratchets.imports.python.distributions import normal
+from ratchets.imports.python.projects import about, is_private, parse_toml, requirement_names, runtime_requirements
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source

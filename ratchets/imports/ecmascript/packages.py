@@ -10,9 +10,9 @@ from typing import Any
 
 from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of, upwards
-from ratchets.modules.ecmascript.files import best_match
-from ratchets.modules.layout import Layout, Memo, as_folder, field, is_sample, joined, strings_in
-from ratchets.modules.targets import Manifest
+from ratchets.imports.ecmascript.files import best_match
+from ratchets.imports.layout import Layout, Memo, as_folder, field, is_sample, joined, strings_in
+from ratchets.imports.targets import Manifest
 from ratchets.patterns import Patterns
 
 FILE = "package.json"
