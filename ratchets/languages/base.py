@@ -55,6 +55,17 @@ class Named(NamedTuple):
     end: int
 
 
+class Import(NamedTuple):
+    """One import of a module, and where it stands."""
+
+    name: str
+    """What a resolver reads: a specifier, or Python's `module` or `module member member`."""
+    start: int
+    end: int
+    type_only: bool
+    lazy: bool
+
+
 def unified(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -194,6 +205,10 @@ class Language:
 
     def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
         """The uses of `names`, under any import alias."""
+        return ()
+
+    def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
+        """Every import, in any order. Without `timed`, `lazy` may be false where only a parse could tell."""
         return ()
 
     def assertions(self, source: Source) -> Iterable[Span]:

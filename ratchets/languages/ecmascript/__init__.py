@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.languages import directives
-from ratchets.languages.base import Language, Named, at_margin
+from ratchets.languages.base import Import, Language, Named, at_margin
 from ratchets.languages.ecmascript import assertions, casts, lexer, suppressions, syntax, uses
 from ratchets.languages.masks import overwritten
 from ratchets.sites import Span
@@ -58,6 +58,11 @@ class EcmaScript(Language):
 
     def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
         return uses.references(source, names)
+
+    def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
+        from ratchets.languages.ecmascript import imports
+
+        return [Import(*named, type_only, lazy) for named, type_only, lazy in imports.find(source, timed)]
 
     def assertions(self, source: Source) -> Iterable[Span]:
         return assertions.find(source)

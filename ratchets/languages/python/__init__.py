@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import directives
-from ratchets.languages.base import Language, Named, at_margin, unified
+from ratchets.languages.base import Import, Language, Named, at_margin, unified
 from ratchets.languages.python import lexer, suppressions, syntax, uses
 from ratchets.sites import Span
 
@@ -70,6 +70,11 @@ class Python(Language):
         from ratchets.languages.python import references
 
         return references.find(source, names)
+
+    def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
+        from ratchets.languages.python import imports
+
+        return [Import(*named, type_only, lazy) for named, type_only, lazy in imports.find(source)]
 
     def assertions(self, source: Source) -> Iterable[Span]:
         from ratchets.languages.python import assertions
