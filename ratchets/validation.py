@@ -10,7 +10,7 @@ import fastjsonschema
 import tomli
 
 from ratchets.errors import RatchetError
-from ratchets.kinds.base import Schema
+from ratchets.options import Schema
 
 _PACKAGE = os.path.dirname(__file__)
 

@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
+from ratchets.options import Schema as Schema
+from ratchets.options import Settings as Settings
+from ratchets.options import strings as strings
 from ratchets.sites import Cell, Measured, Site
 from ratchets.trees import Tree
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
-
-Settings = Mapping[str, Any]
-Schema = dict[str, Any]
 
 SOURCE = endings_of(PYTHON, ECMASCRIPT)
 CLOSE_TO_CAP = 0.9
@@ -56,11 +56,6 @@ class Differences(NamedTuple):
     """Each is growth."""
     doubts: list[Site]
     """Changes whose effect cannot be told. Each is a notice, with its `detail` as the message."""
-
-
-def strings(description: str, **more: Any) -> Schema:
-    """The schema of a list of strings."""
-    return {"type": "array", "items": {"type": "string", "minLength": 1}, "description": description, **more}
 
 
 def brief(text: str, start: int, end: int) -> str:

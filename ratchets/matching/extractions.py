@@ -5,12 +5,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from ratchets.errors import BadSetting, Unmeasurable
-from ratchets.kinds.base import Schema, Settings
 from ratchets.languages.base import Named, span
 from ratchets.languages.source import Source
 from ratchets.matching import documents, syntax
 from ratchets.matching.locations import ByKeys
 from ratchets.matching.regexes import Regex
+from ratchets.options import Schema, Settings
 from ratchets.sites import Span
 
 MAX_SETTINGS = 100_000

@@ -8,9 +8,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import BadSetting
-from ratchets.kinds.base import Schema, Settings
 from ratchets.languages import ECMASCRIPT, GRAMMARS, PYTHON, grammar_of
 from ratchets.languages.base import parse
+from ratchets.options import Schema, Settings
 from ratchets.validation import nearest
 
 if TYPE_CHECKING:
