@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ratchets.imports.graph import Graph, Routes
-from ratchets.imports.layout import Memo
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import Resolved, Target
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.imports.layout import Memo
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import PYTHON_FILES, Origin, Resolved, Target
 from ratchets.sites import Problem
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ratchets.errors import Unmeasurable
 
 if TYPE_CHECKING:
     from ratchets.trees import Tree
 
-K = TypeVar("K")
 V = TypeVar("V")
 
 PYTHON_PROJECTS = ("pyproject.toml", "setup.cfg", "setup.py")
@@ -22,17 +21,6 @@ _SAMPLES = frozenset(
     {"test", "tests", "__tests__", "testdata", "fixtures", "__fixtures__", "__mocks__", "node_modules"}
     | {"doc", "docs", "example", "examples", "samples", "template", "templates", "site-packages", "stubs", "typings"}
 )
-
-
-class Memo(dict[K, V], Generic[K, V]):
-    """A function's results by its argument. A hit costs no call."""
-
-    def __init__(self, work: Callable[[K], V]) -> None:
-        self._work = work
-
-    def __missing__(self, key: K) -> V:
-        self[key] = value = self._work(key)
-        return value
 
 
 def joined(folder: str, relative: str) -> str:

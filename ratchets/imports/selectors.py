@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
 from ratchets.folders import folder_of
-from ratchets.imports.layout import Memo, is_sample
+from ratchets.imports.layout import is_sample
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 

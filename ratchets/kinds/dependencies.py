@@ -12,7 +12,8 @@ from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.ecmascript import packages
-from ratchets.imports.layout import Memo, is_manifest
+from ratchets.imports.layout import is_manifest
+from ratchets.imports.memo import Memo
 from ratchets.imports.python import publishing
 from ratchets.imports.python.distributions import covers, normal, provided
 from ratchets.imports.python.projects import script_requirements

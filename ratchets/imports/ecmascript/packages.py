@@ -11,7 +11,8 @@ from typing import Any
 from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.ecmascript.files import best_match
-from ratchets.imports.layout import Layout, Memo, as_folder, field, is_sample, joined, strings_in
+from ratchets.imports.layout import Layout, as_folder, field, is_sample, joined, strings_in
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import Manifest
 from ratchets.patterns import Patterns
 

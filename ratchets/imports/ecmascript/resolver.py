@@ -8,8 +8,10 @@ from typing import Any
 
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.ecmascript import files, packages
+from ratchets.imports.ecmascript.mappings import Mappings
 from ratchets.imports.ecmascript.tsconfig import Tsconfigs
-from ratchets.imports.layout import Layout, Memo, as_folder, joined, strings_in
+from ratchets.imports.layout import Layout, as_folder, joined, strings_in
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import Origin, Resolved, Target, Targets
 
 _NODE = """
@@ -38,7 +40,7 @@ _COMPILED = (".ts", ".tsx", ".mts", ".cts")
 class EcmaScriptResolver:
     def __init__(self, layout: Layout, settings: Mapping[str, Any]) -> None:
         self.packages = packages.Packages(layout)
-        self._paths, self._tsconfigs = layout.paths, Tsconfigs(layout, self.packages)
+        self._paths, self._tsconfigs = layout.paths, Mappings(Tsconfigs(layout, self.packages))
         self._folder, self._conditions = layout.folder, settings.get("conditions")
         self._is_built = "artifacts" in settings
         self._aliases: dict[str, list[str]] = {}

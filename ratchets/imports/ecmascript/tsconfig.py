@@ -1,102 +1,213 @@
-"""The settings of `tsconfig.json` and `jsconfig.json` that bear on resolution."""
+"""A `tsconfig.json` or `jsconfig.json` with all that it extends, as the TypeScript compiler reads it."""
 
 from __future__ import annotations
 
 import json
 import re
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.ecmascript import packages
-from ratchets.imports.layout import Layout, Memo, as_folder, broken, field, joined, strings_in
+from ratchets.imports.layout import Layout, as_folder, broken, field, joined, strings_in
+from ratchets.imports.memo import Memo
 from ratchets.matching.documents import strict_json
+from ratchets.patterns import Patterns
 
+if TYPE_CHECKING:
+    from ratchets.trees import Tree
+
+NAMES = ("tsconfig.json", "jsconfig.json")
+LONGEST_CHAIN = 100
+"""Of the files that one configuration extends, near and far."""
 _OWN_FOLDER = "${configDir}"
-
-Options = dict[str, tuple[str, Any]]
-"""Each compiler option, with the file that sets it."""
-
-
-class Tsconfig(NamedTuple):
-    """Every path is from the repository's root."""
-
-    base_url: str | None
-    paths: dict[str, list[str]]
-    root_dirs: list[str]
-    out_dir: str | None
-    root_dir: str | None
+_CONDITIONS = ("require", "types", "node")
+"""Those that hold when `extends` is looked up in a package's `exports`."""
+_HIDDEN_FOLDER = re.compile(r"(?:^|/)\.\w[^/]*/")
+_END = "/\0"
+"""Put after a path and a pattern, it keeps a pattern that matches a folder from matching the files in it."""
 
 
-def _jsonc(text: str) -> object:
-    text = strict_json(text)
-    return json.loads((text.strip() and text) or "{}")
+class Part(NamedTuple):
+    """One file of a chain of `extends`."""
+
+    path: str
+    """For a file that the repository does not hold, what `extends` calls it."""
+    document: dict[str, Any] | None
+    """`None` for such a file: one of an outside package, or in a tool's hidden folder."""
+
+
+class Option(NamedTuple):
+    value: Any
+    """As it is written. `None` takes back an inherited value."""
+    path: str
+    """The file that sets it."""
+
+
+class Tsconfig:
+    def __init__(self, chain: list[Part], references: list[str]) -> None:
+        self.path = chain[0].path
+        self.chain = chain
+        """The file itself and all that it extends. An earlier one overrides a later one."""
+        self.references = references
+        """The configurations of the projects that it refers to."""
+        self.options: dict[str, Option] = {}
+        """The compiler options that the files of the chain set."""
+        for path, document in reversed(chain):
+            for name, value in field(path, document, "compilerOptions", dict).items():
+                self.options[name] = Option(value, path)
+
+    def is_on(self, name: str) -> bool:
+        return name in self.options and self.options[name].value is True
+
+    def listed(self, key: str) -> Option | None:
+        """`files`, `include` or `exclude`, from the first file of the chain that has it."""
+        for path, document in self.chain:
+            if document and document.get(key) is not None:
+                return Option(document[key], path)
+        return None
+
+    def place(self, folder: str, written: str) -> str:
+        """The path from the repository's root for one that is written relative to `folder`."""
+        if written.startswith(_OWN_FOLDER):
+            return joined(folder_of(self.path), written.removeprefix(_OWN_FOLDER))
+        return joined(folder, written)
+
+    def places(self, option: Option | None) -> list[str]:
+        """The paths that an option holds, from the repository's root."""
+        if option is None:
+            return []
+        return [self.place(folder_of(option.path), written) for written in strings_in(option.value)]
+
+    def includes(self, path: str) -> bool:
+        """Whether `files`, or `include` less `exclude`, has this file. Its ending is not looked at."""
+        return path in self._files or (self._included(path + _END) and not self._excluded(path))
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return set(self.places(self.listed("files")))
+
+    @cached_property
+    def _included(self) -> Patterns:
+        globs = self.places(self.listed("include"))
+        if not self.listed("include") and not self.listed("files"):
+            globs = [folder_of(self.path).removesuffix("/")]
+        patterns = []
+        for glob in globs:
+            names_a_folder = not re.search(r"[.*?]", glob.rpartition("/")[2])
+            patterns.append(_pattern(glob) if names_a_folder else _pattern(glob) + _END)
+        return Patterns(patterns)
+
+    @cached_property
+    def _excluded(self) -> Patterns:
+        globs = self.places(self.listed("exclude"))
+        if not self.listed("exclude"):
+            globs = self.places(self.options.get("outDir")) + self.places(self.options.get("declarationDir"))
+        return Patterns(map(_pattern, globs))
+
+
+def _pattern(glob: str) -> str:
+    """The compiler's glob in gitignore syntax. It has no sets of characters."""
+    return "/" + glob.replace("[", "\\[")
 
 
 class Tsconfigs:
+    """The configurations of one snapshot. Where one is broken, `Unmeasurable` names its file."""
+
     def __init__(self, layout: Layout, workspace: packages.Packages) -> None:
         self._layout, self._packages = layout, workspace
-        self._loaded = Memo(self._load)
-        self.above = Memo(self._above)
-        """By folder: its nearest configuration, then those that this one refers to and that may hold the folder."""
+        self._read = Memo(self._load)
 
-    def _above(self, folder: str) -> list[Tsconfig]:
-        names = (up + name for up in upwards(folder) for name in ("tsconfig.json", "jsconfig.json"))
-        nearest = next((path for path in names if path in self._layout.paths), None)
-        if nearest is None:
-            return []
-        references = field(nearest, self._layout.document(nearest, _jsonc), "references", list)
-        referred = [self._file(joined(folder_of(nearest), field(nearest, item, "path", str))) for item in references]
-        around = [path for path in referred if path and folder.startswith(folder_of(path))]
-        around.sort(key=lambda path: not self._includes(path, folder))
-        return [self._loaded[path] for path in (nearest, *around)]
+    @classmethod
+    def of(cls, tree: Tree) -> Tsconfigs:
+        layout = Layout(tree, "")
+        return cls(layout, packages.Packages(layout))
 
-    def _includes(self, path: str, folder: str) -> bool:
-        listed = strings_in(self._layout.document(path, _jsonc).get("include"))
-        return any(folder.startswith(as_folder(joined(folder_of(path), glob.partition("*")[0]))) for glob in listed)
+    def read(self, path: str) -> Tsconfig:
+        return self._read[path]
 
-    def _file(self, path: str) -> str | None:
-        candidates = (path, f"{path}.json", f"{as_folder(path)}tsconfig.json")
-        return next((candidate for candidate in candidates if candidate in self._layout.paths), None)
+    def above(self, folder: str) -> list[str]:
+        """The configuration of this folder and of each one above it, nearest first."""
+        found = (self._first([up + name for name in NAMES]) for up in upwards(folder))
+        return [path for path in found if path]
+
+    def governing(self, path: str) -> Tsconfig | None:
+        """The nearest configuration that includes a source file, itself or by `references`, or else the nearest."""
+        above = self.above(folder_of(path))
+        for nearest in above:
+            for candidate in (nearest, *self.read(nearest).references):
+                if self.read(candidate).includes(path):
+                    return self.read(candidate)
+        return self.read(above[0]) if above else None
 
     def _load(self, path: str) -> Tsconfig:
-        options: Options = {}
-        pending, seen = [path], {path}
+        """Walks from the strongest file to the weakest, so one that is met twice counts where it is met first."""
+        chain: dict[str, Part] = {}
+        pending = [self._part(path)]
         while pending:
-            current = pending.pop()
-            document = self._layout.document(current, _jsonc)
-            options = dict.fromkeys(field(current, document, "compilerOptions", dict), (current, document)) | options
-            parents = [self._parent(current, name) for name in strings_in(document.get("extends"))]
-            pending += [parent for parent in parents if parent and parent not in seen]
-            seen.update(pending)
-        return _settled(folder_of(path), options)
+            part = pending.pop()
+            if part.path in chain:
+                continue
+            if len(chain) > LONGEST_CHAIN:
+                raise broken(path, f"it extends more than {LONGEST_CHAIN} files")
+            chain[part.path] = part
+            if part.document:
+                pending += [self._extended(part.path, name) for name in strings_in(part.document.get("extends"))]
+        return Tsconfig(list(chain.values()), self._references(path))
 
-    def _parent(self, path: str, name: str) -> str | None:
-        """The file that `extends` names. One from an outside package, or in a tool's hidden folder, is not known."""
-        if name.startswith("."):
-            target = joined(folder_of(path), name)
-            if self._file(target) or re.search(r"(?:^|/)(?:node_modules|\.\w[^/]*)/", target):
-                return self._file(target)
-            raise broken(path, f"it extends {name}, which does not exist")
-        package, inside = packages.split(name)
-        home = self._packages.folder_named(package, folder_of(path))
+    def _part(self, path: str) -> Part:
+        return Part(path, self._layout.document(path, _parse))
+
+    def _references(self, path: str) -> list[str]:
+        found = []
+        for reference in field(path, self._part(path).document, "references", list):
+            if file := self._file(joined(folder_of(path), field(path, reference, "path", str))):
+                found.append(file)
+        return list(dict.fromkeys(found))
+
+    def _extended(self, path: str, name: str) -> Part:
+        """What one entry of `extends` in the file at `path` stands for."""
+        written = name.replace("\\", "/")
+        is_relative = written.startswith(".")
+        file = self._by_place(path, written) if is_relative else self._in_package(folder_of(path), written)
+        return self._part(file) if file else Part(name, None)
+
+    def _by_place(self, path: str, written: str) -> str | None:
+        folder = folder_of(path)
+        if file := self._file(joined(folder, written)):
+            return file
+        if "/node_modules/" in written:
+            return self._in_package(folder, written.rpartition("/node_modules/")[2], by_exports=False)
+        if _HIDDEN_FOLDER.search(written):
+            return None
+        raise broken(path, f"it extends {written}, which is no file of the repository")
+
+    def _in_package(self, importer: str, specifier: str, by_exports: bool = True) -> str | None:
+        package, inside = packages.split(specifier)
+        home = self._packages.folder_named(package, importer)
         if home is None:
             return None
-        exported = packages.mapped(self._packages.document(home).get("exports"), f"./{inside}".rstrip("/"), None)
-        return next(filter(None, (self._file(joined(home, target)) for target in (*exported, inside))), None)
+        exports = self._packages.document(home).get("exports")
+        if exports and by_exports:
+            exported = packages.mapped(exports, f"./{inside}".rstrip("/"), _CONDITIONS)
+            if file := self._first([joined(home, target) for target in exported]):
+                return file
+        place = joined(home, inside)
+        if inside and (file := self._first([place, f"{place}.json"])):
+            return file
+        folder = as_folder(place)
+        named = strings_in(self._packages.document(folder).get("tsconfig"))
+        by_field = self._file(joined(folder, named[0])) if named else None
+        return by_field or self._first([folder + NAMES[0]])
+
+    def _file(self, path: str) -> str | None:
+        return self._first([path, f"{path}.json", as_folder(path) + NAMES[0]])
+
+    def _first(self, candidates: list[str]) -> str | None:
+        return next((path for path in candidates if path in self._layout.paths), None)
 
 
-def _settled(own: str, options: Options) -> Tsconfig:
-    def place(folder: str, name: str) -> str:
-        return joined(own, name.removeprefix(_OWN_FOLDER)) if name.startswith(_OWN_FOLDER) else joined(folder, name)
-
-    def folders(key: str) -> list[str]:
-        path, document = options.get(key, ("", None))
-        names = strings_in(field(path, document, "compilerOptions", dict).get(key))
-        return [as_folder(place(folder_of(path), name)) for name in names]
-
-    base_url, out_dir, root_dir = (next(iter(folders(key)), None) for key in ("baseUrl", "outDir", "rootDir"))
-    path, document = options.get("paths", ("", None))
-    anchor = folder_of(path) if base_url is None else base_url
-    table = field(path, document, "compilerOptions.paths", dict)
-    paths = {pattern: [place(anchor, name) for name in strings_in(names)] for pattern, names in table.items()}
-    return Tsconfig(base_url, paths, folders("rootDirs"), out_dir, root_dir)
+def _parse(text: str) -> object:
+    """JSON with comments and trailing commas. An empty file is an empty table."""
+    strict = strict_json(text)
+    return json.loads(strict) if strict.strip() else {}

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from ratchets.folders import folder_of, upwards
-from ratchets.imports.layout import PYTHON_PROJECTS, Layout, Memo, as_folder, broken, field, joined, strings_in
+from ratchets.imports.layout import PYTHON_PROJECTS, Layout, as_folder, broken, field, joined, strings_in
+from ratchets.imports.memo import Memo
 from ratchets.imports.python.distributions import provided
 from ratchets.imports.targets import Manifest
 

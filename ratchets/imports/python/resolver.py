@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ratchets.folders import folder_of, upwards
-from ratchets.imports.layout import PYTHON_MODULES, Layout, Memo
+from ratchets.imports.layout import PYTHON_MODULES, Layout
+from ratchets.imports.memo import Memo
 from ratchets.imports.python.distributions import STANDARD
 from ratchets.imports.python.projects import Projects
 from ratchets.imports.python.roots import Home, Roots, Search

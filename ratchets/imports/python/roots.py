@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ratchets.folders import folder_of, upwards
-from ratchets.imports.layout import PYTHON_MODULES, Layout, Memo, as_folder, is_sample, joined
+from ratchets.imports.layout import PYTHON_MODULES, Layout, as_folder, is_sample, joined
+from ratchets.imports.memo import Memo
 from ratchets.imports.python.distributions import STANDARD, covers, normal
 from ratchets.imports.python.projects import Projects
 from ratchets.imports.targets import Manifest
