@@ -26,6 +26,7 @@ BUILT_IN = {
     "test-assertions": "test_assertions:TestAssertions",
     "metric": "metric:Metric",
     "lint": "lint:Lint",
+    "tool-settings": "tool_settings:ToolSettings",
 }
 
 

@@ -1,0 +1,50 @@
+"""Settings of other tools that a branch made laxer."""
+
+from collections.abc import Iterable
+
+from ratchets.kinds.base import SOURCE, Change, Differences, Example, Kind
+from ratchets.languages.source import Source
+from ratchets.sites import Site
+from ratchets.tool_settings.catalog import concerned
+
+
+class ToolSettings(Kind):
+    summary = "Settings of a linter, type checker, test runner or coverage tool that are laxer than at the base."
+    explanation = """
+        A laxer setting silences more than any comment does. For each source file, what a tool demands of it at the
+        head is compared with what the tool demanded at the base, so order, spelling and the file that holds a setting
+        make no difference. A tool's first configuration is free, and an entry follows its renamed file. A change
+        whose effect cannot be told is a notice. No tool and no configuration is ever run.
+    """
+    noun = "laxer setting"
+    fix = "restore the setting, and mend what the tool finds"
+    defaults = {"baseline": False}
+    # Source files are not read, but renames are found only among the files of some rule.
+    endings = (*SOURCE, ".toml", ".json", ".jsonc", ".ini", ".cfg", "rc", ".flake8", ".yaml", ".yml")
+    reads_content = False
+    exemptible = False
+    compares = True
+    examples = (
+        Example(
+            "",
+            base={".coveragerc": "[report]\nfail_under = 90\n"},
+            passes={".coveragerc": "[report]\nfail_under = 95\n"},
+            fails={".coveragerc": "[report]\nfail_under = 70\n"},
+        ),
+    )
+
+    def scan(self, source: Source) -> Iterable[Site]:
+        """One snapshot alone holds no site."""
+        return ()
+
+    def compare(self, change: Change) -> Differences:
+        listings = concerned(change.paths)
+        if not listings:
+            return Differences([], [])
+        from ratchets.tool_settings.comparison import Branch
+        from ratchets.tool_settings.files import Files
+        from ratchets.tool_settings.guard import loosenings
+
+        branch = Branch(Files(change.base), Files(change.head), change.paths, lambda: change.renames)
+        findings = loosenings(branch, listings)
+        return Differences(findings.sites, findings.doubts)

@@ -1,0 +1,1 @@
+"""What other tools' settings mean, and whether a branch made them laxer."""

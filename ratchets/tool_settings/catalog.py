@@ -1,0 +1,24 @@
+"""Every tool, by the names of its files. Each check imports this, so it imports no tool."""
+
+from collections.abc import Iterable
+
+from ratchets.tool_settings import javascript, python
+from ratchets.tool_settings.listing import Listing
+
+LISTINGS = (*python.LISTINGS, *javascript.LISTINGS)
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_settings_file(path: str) -> bool:
+    """Whether some tool looks for its settings in a file of this name. `pyproject.toml` is one, a baseline is not."""
+    name = name_of(path)
+    return any(name in listing.sections or listing.is_named(name) for listing in LISTINGS)
+
+
+def concerned(paths: Iterable[str]) -> list[Listing]:
+    """The tools that may read one of these files."""
+    names = {name_of(path) for path in paths if not path.endswith((".py", ".md"))}
+    return [listing for listing in LISTINGS if any(map(listing.may_read, names))]

@@ -1,0 +1,161 @@
+"""One site for each place in the settings that loosens something, with its words and its key."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+from ratchets.sites import Site
+from ratchets.tool_settings.comparison import Affected, Branch, Loss
+from ratchets.tool_settings.files import Unreadable
+from ratchets.tool_settings.lines import Lines
+from ratchets.tool_settings.model import OFF, Place, Role, Setting
+
+_NAMED = 4
+_LONGEST_QUOTE, _LONGEST_KEY = 120, 100
+
+
+class _Cause(NamedTuple):
+    """What the losses of one finding have in common."""
+
+    role: Role | None
+    """`None` where whole files are no longer checked."""
+    path: str
+    """The changed file that gets the finding."""
+    place: Place | None
+    is_gone: bool
+    """Whether `place` is the base's, because nothing stands for it in the head."""
+    is_certain: bool
+
+
+class _Group(NamedTuple):
+    losses: dict[str, Loss]
+    """By the setting's name."""
+    files: dict[str, bool]
+    """Whether each exists."""
+
+
+class Findings:
+    def __init__(self, branch: Branch) -> None:
+        self._branch, self._lines = branch, Lines(branch.head)
+        self.sites: list[Site] = []
+        self.doubts: list[Site] = []
+
+    def add(self, tool: str, affected: Iterable[Affected]) -> None:
+        groups: dict[_Cause, _Group] = {}
+        known: dict[tuple[int, int, int], list[_Group]] = {}
+        files = list(affected)
+        for file in files:
+            shared = (id(file.losses), id(file.base), id(file.head))
+            if shared not in known:
+                known[shared] = self._enter(groups, file)
+            for group in known[shared]:
+                group.files[file.path] = file.exists
+        for cause, group in groups.items():
+            self._report(tool, cause, group)
+
+    def add_error(self, tool: str, error: Unreadable) -> None:
+        words = f"cannot tell whether {tool} checks less, since {error.path} cannot be read: {error.cause}"
+        self.doubts.append(Site(error.path, f"{tool}:unreadable", error.line, 1, error.line, detail=words))
+
+    def _enter(self, groups: dict[_Cause, _Group], file: Affected) -> list[_Group]:
+        entered = {}
+        for loss in file.losses:
+            cause = self._cause(loss, file)
+            entered[cause] = groups.setdefault(cause, _Group({}, {}))
+            if loss.subject:
+                entered[cause].losses.setdefault(loss.subject[1], loss)
+        return list(entered.values())
+
+    def _cause(self, loss: Loss, file: Affected) -> _Cause:
+        role = loss.subject[0] if loss.subject else None
+        written = loss.after.place if loss.after else loss.skipped_by
+        place = written or (loss.before.place if loss.before else None)
+        is_certain = role is not Role.UNKNOWN and all(side.certain for side in (loss.before, loss.after) if side)
+        return _Cause(role, self._blamed(written, file), place, written is None, is_certain)
+
+    def _blamed(self, written: Place | None, file: Affected) -> str:
+        """The setting's own file if the branch changed it, and otherwise the changed file that brought it to bear."""
+        candidates = [written.path] if written else []
+        for governor in (file.head, file.base):
+            if governor.configuration:
+                candidates.append(governor.configuration.path)
+        candidates += sorted(file.head.touched | file.base.touched)
+        return next((path for path in candidates if path in self._branch.changed), candidates[0])
+
+    def _report(self, tool: str, cause: _Cause, group: _Group) -> None:
+        is_certain = cause.is_certain
+        if cause.role is None and not any(group.files.values()):
+            if cause.place is None:
+                return
+            is_certain = False
+            words = f"{tool} will skip what `{_quote(cause.place)}` matches, which is no tracked file yet"
+        else:
+            words = f"{_effect(tool, cause, group)}: {_reason(cause, group)}"
+        if not cause.is_certain and cause.role is not Role.UNKNOWN:
+            words = f"cannot tell whether {words}"
+        line = self._lines.of(cause.path, cause.place, cause.is_gone)
+        key = _key(tool, cause, group)
+        site = Site(cause.path, key, line, 1, line, self._lines.end(cause.path, line), detail=words)
+        (self.sites if is_certain else self.doubts).append(site)
+
+
+def _effect(tool: str, cause: _Cause, group: _Group) -> str:
+    files = _listed([path for path, exists in group.files.items() if exists], 1, "file") or "files to come"
+    if cause.role is None:
+        return f"{tool} no longer checks {files}" if cause.place else f"{tool} has no settings left for {files}"
+    if cause.role is Role.UNKNOWN:
+        return f"cannot tell whether {tool} checks less"
+    losses = [group.losses[name] for name in sorted(group.losses)]
+    is_off = cause.role is Role.CHECK and all(not loss.after or loss.after.strictness == OFF for loss in losses)
+    if is_off:
+        return f"{tool} no longer checks {_listed(sorted(group.losses), _NAMED, 'check')} in {files}"
+    steps = _listed([_step(loss) for loss in losses], _NAMED, "setting")
+    if cause.role is Role.EXEMPTION:
+        return f"{tool} now lets pass {steps}"
+    return f"{tool} eases {steps} in {files}"
+
+
+def _step(loss: Loss) -> str:
+    name = loss.subject[1] if loss.subject else ""
+    if loss.after and loss.after.role is Role.EXEMPTION and not loss.before:
+        return name if loss.after.strictness == -1 else f"{name} ({loss.after.shown} times)"
+    return f"{name} from {_shown(loss.before)} to {_shown(loss.after)}"
+
+
+def _shown(setting: Setting | None) -> str:
+    return setting.shown if setting else "off"
+
+
+def _reason(cause: _Cause, group: _Group) -> str:
+    if cause.place is None:
+        return "they were removed" if cause.role is None else "the default is not what held before"
+    if cause.is_gone:
+        return f"`{_quote(cause.place)}` no longer applies"
+    earlier = {_quote(loss.before.place) for loss in group.losses.values() if loss.before and loss.before.place}
+    earlier.discard(_quote(cause.place))
+    if not earlier:
+        return f"`{_quote(cause.place)}`"
+    return f"`{_quote(cause.place)}`, was {_listed([f'`{says}`' for says in sorted(earlier)], 2, 'setting')}"
+
+
+def _quote(place: Place) -> str:
+    says = " ".join(place.says.split())
+    return says if len(says) <= _LONGEST_QUOTE else f"{says[:_LONGEST_QUOTE]}..."
+
+
+def _listed(names: list[str], most: int, noun: str) -> str:
+    more = len(names) - most
+    if more <= 0:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {more} more {noun if more == 1 else noun + 's'}"
+
+
+def _key(tool: str, cause: _Cause, group: _Group) -> str:
+    """Another place, another setting or another value gives another key. The files that it reaches do not."""
+    parts = [tool, " ".join(cause.place.says.split()) if cause.place else "no settings"]
+    if group.losses:
+        parts.append(",".join(f"{name}={_shown(group.losses[name].after)}" for name in sorted(group.losses)))
+    key = ":".join(parts)
+    if len(key) <= _LONGEST_KEY:
+        return key
+    return f"{key[: _LONGEST_KEY - 20]}...{sha256(key.encode(errors='replace')).hexdigest()[:16]}"

@@ -1,0 +1,29 @@
+"""What is known of a tool without importing it."""
+
+from typing import NamedTuple
+
+
+class Listing(NamedTuple):
+    tool: str
+    """Its `Tool`, as `module:Class` below `ratchets.tool_settings`."""
+    names: tuple[str, ...]
+    """The names of its settings files. One `*` in a name stands for any text."""
+    sections: dict[str, str] = {}
+    """JSON or TOML files that it shares with others, and its dotted key there: `{"pyproject.toml": "tool.ruff"}`."""
+    extends: tuple[str, ...] = ()
+    """Endings of files of any name that its settings can bring in."""
+    baselines: tuple[str, ...] = ()
+    """The names of files in which it lists the findings that it lets pass."""
+
+    def is_named(self, name: str) -> bool:
+        return any(_fits(name, pattern) for pattern in self.names)
+
+    def may_read(self, name: str) -> bool:
+        return name.endswith(self.extends) or name in self.sections or name in self.baselines or self.is_named(name)
+
+
+def _fits(name: str, pattern: str) -> bool:
+    start, star, end = pattern.partition("*")
+    if not star:
+        return name == pattern
+    return name.startswith(start) and name[len(start) :].endswith(end)
