@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ratchets.kinds.base import Example, Kind
-from ratchets.kinds.exemptions import exempt
+from ratchets.kinds.exemptions import reasons_by_line
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
@@ -20,8 +20,8 @@ class TypeAssertions(Kind):
         Python: `typing.cast` and `typing_extensions.cast` under any alias, but no other `cast`, and not to `object`.
         TypeScript: `x as T` and `<T>x`, but not to `const` or `unknown`.
 
-        A comment `SAFETY: <why>` exempts the casts that start or end on its line, or on the line right below the
-        comment-only lines that it stands in.
+        A comment `SAFETY: <why>` exempts the casts that start, end or have their `as` on its line, or on the line
+        right below the comment-only lines that it stands in.
     """
     noun = "unchecked cast"
     fix = "narrow the type, or say why it holds in a `SAFETY: ...` comment"
@@ -40,6 +40,9 @@ class TypeAssertions(Kind):
         return super().reads(path) and not path.endswith(".pyi") and not (".d." in path and _DECLARATIONS.search(path))
 
     def scan(self, source: Source) -> Iterable[Site]:
-        language = source.language
-        sites = (source.site("cast", *cast, language.cast_text(source.code(*cast))) for cast in language.casts(source))
-        return exempt(source, sites, _SAFETY)
+        casts = list(source.language.casts(source))
+        sites = [source.site("cast", *cast, source.language.cast_text(source.code(*cast))) for cast in casts]
+        reasons = reasons_by_line(source, _SAFETY) if sites else {}
+        if not reasons:
+            return sites
+        return [site._replace(exemption=reasons.get(site.line) or reasons.get(site.end_line)) for site in sites]

@@ -11,9 +11,12 @@ from ratchets.languages.masks import LITERAL, overwritten
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_LONGEST, _LOOK_BACK = 30, 80
+_LONGEST = 30
+"""The most lines that may have been one."""
+_LOOK_BACK = 80
 _BEFORE_DATA = r"(?:[(\[{,=:?|&]|\b(?:return|yield|in|import|export|type|const|let|var))\Z"
-_UNFINISHED, _CONTINUING = ("=", "=>", "&&", "||", "??", "+", "\\"), r"\??\.\w|[?:] |&&|\|\|"
+_UNFINISHED = ("=", "=>", "&&", "||", "??", "+", "\\")
+_CONTINUING = r"\??\.\w|[?:] |&&|\|\|"
 
 
 class _Pair(NamedTuple):
@@ -27,12 +30,13 @@ class _Pair(NamedTuple):
 class Wrapping:
     def __init__(self, source: Source) -> None:
         strings = source.language.strings(source)
-        holes = [(a, b, LITERAL * (b - a)) for a, b in strings]
-        holes += [(a, b, " " * (b - a)) for a, b in outside(source.comments, strings)]
+        holes = [(start, end, LITERAL * (end - start)) for start, end in strings]
+        holes += [(start, end, " " * (end - start)) for start, end in outside(source.comments, strings)]
         self._code, self._starts = overwritten(source.text, sorted(holes)), source.line_starts
         self._pairs: list[_Pair] = []
         """An inner one comes before the one around it."""
         self._ends: dict[int, list[int]] = {}
+        """For a line, those on which the partners of its brackets stand. Bodies are left out."""
         opened: list[int] = []
         for bracket in re.finditer(r"([(\[{])|[)\]}]", self._code):
             if bracket[1]:
@@ -56,20 +60,35 @@ class Wrapping:
 
         Blocks and functions' bodies are left out, and so is the inside of what is too long to have been one line.
         """
-        edges, pending = {line}, [line]
-        while pending:
-            at = pending.pop()
-            linked = [*self._ends.get(at, ()), *[at - 1] * self._continues(at), *[at + 1] * self._continues(at + 1)]
-            pending += set(linked) - edges
-            edges.update(linked)
-        first, last = min(edges), max(edges)
+        first, last = self._statement(line)
         lines = set(range(first, last + 1))
         for pair in self._pairs:
             if pair.is_body and first <= pair.first and pair.last <= last:
                 lines.difference_update(range(pair.first + 1, pair.last))
-        around = next((pair for pair in self._pairs if pair.first < first and last < pair.last), None)
-        call = {around.first} if around and not around.is_body and around.last - around.first < _LONGEST else set()
-        return (lines if len(lines) <= _LONGEST else {first, last}) | call
+        if len(lines) > _LONGEST:
+            lines = {first, last}
+        around = self._around(first, last)
+        if around and not around.is_body and around.last - around.first < _LONGEST:
+            lines.add(around.first)
+        return lines
+
+    def _statement(self, line: int) -> tuple[int, int]:
+        """The first and last of the lines that brackets and operators tie to this one."""
+        tied, pending = {line}, [line]
+        while pending:
+            at = pending.pop()
+            neighbours = set(self._ends.get(at, ()))
+            if self._continues(at):
+                neighbours.add(at - 1)
+            if self._continues(at + 1):
+                neighbours.add(at + 1)
+            pending += neighbours - tied
+            tied |= neighbours
+        return min(tied), max(tied)
+
+    def _around(self, first: int, last: int) -> _Pair | None:
+        """The innermost brackets that open above these lines and close below them."""
+        return next((pair for pair in self._pairs if pair.first < first and last < pair.last), None)
 
     def _continues(self, line: int) -> bool:
         """Whether an operator ties the line to the one above."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -34,7 +33,7 @@ _CHECKED = re.compile(r"[(\s]*(?:const|unknown)[)\s]*")
 _KINDS = {"typescript": ("as_expression", "type_assertion"), "tsx": ("as_expression",)}
 _BEFORE_AS = frozenset('_$)]}"!>+-')
 _BEFORE_OPERAND = frozenset("(,=:[?&|*/%^~+-.") | {"await", "case", "else", "instanceof", "typeof", "yield"}
-_IN_TYPES = frozenset(("<", ">", ",", ".", "|", "&", "?", ":", "=", "-"))
+_IN_TYPES = frozenset(("_", "<", ">", ",", ".", "|", "&", "?", ":", "=", "-"))
 _LONGEST_TYPE = 500
 
 
@@ -47,43 +46,70 @@ class _Cast(NamedTuple):
 
 
 def find(source: Source) -> list[Span]:
-    grammar, text = source.language.grammar, source.text
-    if grammar not in _KINDS or not (_AS.search(text) or (grammar == "typescript" and _ANGLE.search(text))):
-        return []
-    excerpts = Excerpts(lexer.tokens(source).code)
-    places = dict.fromkeys(_keywords(excerpts.code), True) | dict(_angles(excerpts) if grammar == "typescript" else ())
-    casts: dict[int, _Cast] = {}
-    for at in sorted(places):
-        if places[at] and at not in casts:
-            casts |= {cast.operator_start: cast for cast in _in_excerpt(excerpts, at)}
-    if unsettled := [at for at in places if at not in casts]:
-        casts = _in_file(source, unsettled) | casts
-    return _unchecked(excerpts.code, (casts[at] for at in places if at in casts))
+    return [(cast.start, cast.end) for cast in source.once(_read)]
+
+
+def operators(source: Source) -> dict[Span, int]:
+    """For each cast, the offset of its `as`, or of its `<T>`."""
+    return {(cast.start, cast.end): cast.operator_start for cast in source.once(_read)}
 
 
 def without_shortcuts(source: Source) -> list[Span]:
     """What `find` gives, from a parse of the whole file."""
-    return _unchecked(lexer.tokens(source).code, _in_file(source, []).values())
+    casts = _unchecked(lexer.tokens(source).code, _in_file(source, []).values())
+    return [(cast.start, cast.end) for cast in casts]
 
 
-def _keywords(code: str) -> Iterator[int]:
+def _read(source: Source) -> list[_Cast]:
+    if not _may_hold_one(source):
+        return []
+    excerpts = Excerpts(lexer.tokens(source).code)
+    is_sure = dict.fromkeys(_keywords(excerpts.code), True)
+    if source.language.grammar == "typescript":
+        is_sure.update(_angles(excerpts))
+    casts: dict[int, _Cast] = {}
+    for at in sorted(is_sure):
+        if is_sure[at] and at not in casts:
+            casts.update(_in_excerpt(excerpts, at))
+    unsettled = [at for at in is_sure if at not in casts]
+    if unsettled:
+        casts = _in_file(source, unsettled) | casts
+    return _unchecked(excerpts.code, [casts[at] for at in is_sure if at in casts])
+
+
+def _may_hold_one(source: Source) -> bool:
+    grammar = source.language.grammar
+    if grammar not in _KINDS:
+        return False
+    return bool(_AS.search(source.text) or (grammar == "typescript" and _ANGLE.search(source.text)))
+
+
+def _keywords(code: str) -> list[int]:
     """Each `as` that follows an operand on its line, outside imports, exports and the keys of mapped types."""
     words = [match.span() for match in _AS.finditer(code)]
     if not words:
-        return
+        return []
     holes = [match.span() for match in _CLAUSE.finditer(code)]
+    holes.extend(_mapped_keys(code))
+    return [start for start, _ in outside(words, holes) if _follows_operand(code, start)]
+
+
+def _mapped_keys(code: str) -> Iterator[Span]:
+    """The brackets of `{ [K in Keys as Name]: T }`."""
     for key in _MAPPED_TYPE.finditer(code):
         end = masks.closed_at(code, key.start())
-        is_value = "?" in code[key.start() : end] and "extends" not in code[key.start() : end]
+        inside = code[key.start() : end]
+        is_value = "?" in inside and "extends" not in inside
         if not is_value and re.compile(r"\s*[-+?:;}]").match(code, end):
-            holes.append((key.start(), end))
-    for start, _ in outside(words, holes):
-        at = start
-        while at and code[at - 1] != "\n" and code[at - 1].isspace():
-            at -= 1
-        ends_operand = at and (code[at - 1].isalnum() or code[at - 1] in _BEFORE_AS)
-        if ends_operand and not code.endswith(("=>", " return", " await"), 0, at):
-            yield start
+            yield key.start(), end
+
+
+def _follows_operand(code: str, at: int) -> bool:
+    while at and code[at - 1] != "\n" and code[at - 1].isspace():
+        at -= 1
+    if not at or code.endswith(("=>", " return", " await"), 0, at):
+        return False
+    return code[at - 1].isalnum() or code[at - 1] in _BEFORE_AS
 
 
 def _angles(excerpts: Excerpts) -> Iterator[tuple[int, bool]]:
@@ -92,72 +118,108 @@ def _angles(excerpts: Excerpts) -> Iterator[tuple[int, bool]]:
     for match in _ANGLE.finditer(code):
         at = match.start()
         last = excerpts.previous(at)
-        if last.shape == ")":
-            opener = excerpts.opened_at(last.start)
-            may_start = lexer.CONDITION.search(code, max(opener - 20, 0), opener) is not None
-        else:
-            ends_operand = last.shape in ("_", "``", "]", "new", "function", "class") or code.endswith("?.", 0, at)
-            may_start = not ends_operand
+        may_start = _may_start_expression(excerpts, last, at)
         if not may_start and "\n" not in code[last.end : at]:
             continue
         bracket = syntax.parameters_after(code, at)
         follower = syntax.after_parameters(code, bracket)
-        declares = bracket and re.compile(_DECLARES).match(code, bracket)
-        if declares or follower in ("=>", "{") or (follower and not (may_start and excerpts.in_condition(at))):
+        if _is_signature(code, bracket, follower):
+            continue
+        if follower and not (may_start and excerpts.in_condition(at)):
             continue
         if _closes(excerpts, at):
-            sure = last.shape in _BEFORE_OPERAND or code.endswith("=>", 0, last.end) or last.shape == "return"
-            # After a comma or a keyword, `<T>(x)` may also be a member of a type.
-            yield at, sure and not follower and not (bracket and (last.shape == "," or last.shape.isalpha()))
+            yield at, not follower and _surely_starts_expression(code, last, bool(bracket))
+
+
+def _may_start_expression(excerpts: Excerpts, last: Token, at: int) -> bool:
+    code = excerpts.code
+    if last.shape == ")":
+        opener = excerpts.opened_at(last.start)
+        return lexer.CONDITION.search(code, max(opener - 20, 0), opener) is not None
+    return last.shape not in ("_", "``", "]", "new", "function", "class") and not code.endswith("?.", 0, at)
+
+
+def _is_signature(code: str, bracket: int, follower: str) -> bool:
+    """Whether the brackets after `<T>` hold parameters, or a function's body follows them."""
+    return follower in ("=>", "{") or bool(bracket and re.compile(_DECLARES).match(code, bracket))
+
+
+def _surely_starts_expression(code: str, last: Token, has_brackets: bool) -> bool:
+    if has_brackets and (last.shape == "," or last.shape.isalpha()):
+        return False  # After a comma or a keyword, `<T>(x)` may also be a member of a type.
+    return last.shape in _BEFORE_OPERAND or last.shape == "return" or code.endswith("=>", 0, last.end)
 
 
 def _closes(excerpts: Excerpts, at: int) -> bool:
-    """Whether a type and a `>` can follow the `<`."""
+    """Whether a type and a `>` can follow the `<`. A very long one is taken to close."""
     angles = 0
-    for shape, start, _ in islice(excerpts.tokens(at), _LONGEST_TYPE):
-        if (len(shape) == 1 and shape not in _IN_TYPES and shape != "_") or excerpts.code.startswith("&&", start):
+    for count, (shape, start, _) in enumerate(excerpts.tokens(at)):
+        if count == _LONGEST_TYPE:
+            return True
+        if (len(shape) == 1 and shape not in _IN_TYPES) or excerpts.code.startswith("&&", start):
             return False
-        angles += (shape == "<") - (shape == ">" and excerpts.code[start - 1] != "=")
+        if shape == "<":
+            angles += 1
+        elif shape == ">" and excerpts.code[start - 1] != "=":
+            angles -= 1
         if not angles:
             return True
-    return next(islice(excerpts.tokens(at), _LONGEST_TYPE, None), None) is not None
+    return False
 
 
-def _in_excerpt(excerpts: Excerpts, at: int) -> Iterator[_Cast]:
+def _in_excerpt(excerpts: Excerpts, at: int) -> dict[int, _Cast]:
+    """The casts in the expression around an operator, by the offset of their own."""
     operand = excerpts.before(at) if excerpts.code[at] == "a" else []
     if operand is None:
-        return
+        return {}
     tokens = operand + excerpts.after(at)
-    for indexes in _in_shape(_spelled(tokens)):
-        start, end, first, last = (tokens[index] for index in indexes)
-        yield _Cast(start.start, end.end, first.start, last.end)
+    casts = {}
+    for words in _in_shape(_spelled(tokens)):
+        operator = tokens[words.operator_start].start
+        casts[operator] = _Cast(
+            tokens[words.start].start, tokens[words.end].end, operator, tokens[words.operator_end].end
+        )
+    return casts
 
 
 def _spelled(tokens: list[Token]) -> tuple[str, ...]:
-    """One word for each token. What the grammar misreads beside a cast gets a stand-in that binds alike."""
+    """One word for each token, with a space after it unless the next token touches it."""
     shapes = ["", "", *(token.shape for token in tokens), ""]
     words: list[str] = []
     for index, token in enumerate(tokens):
-        earlier, last, shape, following = shapes[index : index + 4]
-        if shape in ("import", "of") or last == "import" or (earlier == "import" and shape == "."):
-            shape = "_"
-        if shape.isalpha() and following == "as" and (shape != "as" or not words):
-            shape = "_"
-        elif shape == "!" and last in ("_", "(_)", "[_]") and following != "=":
-            shape = "[_]"
+        shape = _stand_in(*shapes[index : index + 4])
         touches = index + 1 < len(tokens) and token.end == tokens[index + 1].start
-        words.append("void " if shape == "await" else shape if touches else f"{shape} ")
+        if shape == "await":
+            words.append("void ")
+        else:
+            words.append(shape if touches else f"{shape} ")
     return tuple(words)
 
 
+def _stand_in(earlier: str, last: str, shape: str, following: str) -> str:
+    """What the grammar misreads beside a cast gets a stand-in that binds alike."""
+    if shape in ("import", "of") or last == "import" or (earlier, shape) == ("import", "."):
+        return "_"
+    if following == "as" and shape.isalpha():
+        is_operator = shape == "as" and last != ""
+        return shape if is_operator else "_"
+    if shape == "!" and last in ("_", "(_)", "[_]") and following != "=":
+        return "[_]"
+    return shape
+
+
 @lru_cache(maxsize=4096)
-def _in_shape(words: tuple[str, ...]) -> list[list[int]]:
-    """For each cast, the indexes of its first and last words, and of its operator's."""
+def _in_shape(words: tuple[str, ...]) -> list[_Cast]:
+    """The casts, with the indexes of their first and last words in place of offsets."""
     lead = "_="
-    owners = [0] * len(lead) + [index for index, word in enumerate(words) for _ in word]
     found = syntax.parsed(lead + "".join(words), "typescript", _KINDS["typescript"])
-    casts = () if found.errors else map(_cast, found.wanted)
-    return [[owners[offset - index % 2] for index, offset in enumerate(cast)] for cast in casts]
+    if found.errors:
+        return []
+    word_at = [0] * len(lead) + [index for index, word in enumerate(words) for _ in word]
+    return [
+        _Cast(word_at[cast.start], word_at[cast.end - 1], word_at[cast.operator_start], word_at[cast.operator_end - 1])
+        for cast in map(_cast, found.wanted)
+    ]
 
 
 def _in_file(source: Source, places: list[int]) -> dict[int, _Cast]:
@@ -169,13 +231,19 @@ def _in_file(source: Source, places: list[int]) -> dict[int, _Cast]:
     syntax.remark(source, found)
     casts = {cast.operator_start: cast for cast in map(_cast, found.wanted)}
     if found.errors and not source.lenient:
-        unread = {(at, at) for at in places if at not in casts}
-        harmless = outside((place for place in unread if code[place[0]] == "<"), map(span, found.errors))
-        names = found.root.find_all(regex="^as$", any=[{"kind": "identifier"}, {"kind": "property_identifier"}])
-        if lost := unread - set(harmless) - {(span(name)[0],) * 2 for name in names if _is_sound(name)}:
+        unread = {at for at in places if at not in casts}
+        lost = unread - _harmless(code, unread, found.root, found.errors)
+        if lost:
             cause = "a cast may be lost in a syntax error; fix the code, or exclude the file if it is valid"
-            raise Unmeasurable(cause, source.position(min(lost)[0])[0])
+            raise Unmeasurable(cause, source.position(min(lost))[0])
     return casts
+
+
+def _harmless(code: str, places: set[int], root: SgNode, errors: list[SgNode]) -> set[int]:
+    """Where the tree shows that there is no cast: a `<` outside every error, or a name that is spelled `as`."""
+    angles = outside([(at, at) for at in places if code[at] == "<"], map(span, errors))
+    names = root.find_all(regex="^as$", any=[{"kind": "identifier"}, {"kind": "property_identifier"}])
+    return {at for at, _ in angles} | {span(name)[0] for name in names if _is_sound(name)}
 
 
 def _is_sound(node: SgNode) -> bool:
@@ -188,9 +256,12 @@ def _cast(node: SgNode) -> _Cast:
     return _Cast(*span(node), *span(operator))
 
 
-def _unchecked(code: str, casts: Iterable[_Cast]) -> list[Span]:
-    return sorted(
-        (start, end)
-        for start, end, first, last in casts
-        if not _CHECKED.fullmatch(code, *((last, end) if code[first] == "a" else (first + 1, last - 1)))
-    )
+def _unchecked(code: str, casts: Iterable[_Cast]) -> list[_Cast]:
+    return sorted(cast for cast in casts if not _CHECKED.fullmatch(code, *_target(code, cast)))
+
+
+def _target(code: str, cast: _Cast) -> Span:
+    """The type: after the `as`, or between the angles."""
+    if code[cast.operator_start] == "a":
+        return cast.operator_end, cast.end
+    return cast.operator_start + 1, cast.operator_end - 1
