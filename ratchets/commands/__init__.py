@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from ratchets.errors import RatchetError
 from ratchets.workspace import Selection
 
 
@@ -15,12 +14,3 @@ def selection_of(args: Namespace) -> Selection:
         given.get("paths", ()),
         given.get("artifacts", False),
     )
-
-
-def write_document(location: str, text: str, mode: str = "w") -> None:
-    """To a file that the user named."""
-    try:
-        with open(location, mode, encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise RatchetError(f"{location} cannot be written ({error.strerror}); name another file") from error

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from ratchets.commands import write_document
 from ratchets.errors import RatchetError
 from ratchets.findings import plural
 from ratchets.history import page, timeline
@@ -16,6 +15,7 @@ from ratchets.renderers.documents import dump
 from ratchets.renderers.terminal import Line
 from ratchets.rules import Rule
 from ratchets.sites import number
+from ratchets.storage import write_document
 from ratchets.workspace import Workspace
 
 _BARS, _COLUMNS = "▁▂▃▄▅▆▇█", 40
@@ -36,7 +36,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if gaps := sum(point.unmeasured > 0 for point in points):
         notes.append(f"In {plural(gaps, 'commit')} a file could not be measured, and counts as it last did.")
     if args.html:
-        write_document(args.html, page.render(points, rules))
+        write_document(workspace.repo, args.html, page.render(points, rules))
     if args.format == "json":
         units = {rule.name: measure_word(rule) for rule in rules}
         sys.stdout.write(dump({"version": 1, "rules": units, "notes": notes, "commits": [p._asdict() for p in points]}))

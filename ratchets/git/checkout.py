@@ -4,23 +4,31 @@ import os
 import re
 import stat
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property
 
 from ratchets.errors import RatchetError
 from ratchets.git.objects import CHECKED_OUT, EDITED, Blob, Objects, hash_files
 from ratchets.git.repository import Repository, Watch
-from ratchets.git.snapshots import FILE, MAX_LINKS, UNHASHED, Changes, Commit, Snapshot, raw_diff, whole
+from ratchets.git.snapshots import MAX_LINKS, UNHASHED, Changes, Commit, Snapshot, blob_if_file, raw_diff, whole
 from ratchets.languages.source import MAX_BYTES, Source
+
+_CONFLICTED = re.compile("\0[Mm] [^\t]*\t([^\0]*)")
+_HIDDEN_FROM_STATUS = re.compile("\0[a-zS] [^\t]*\t([^\0]*)")
+"""The paths of records that are marked assume-unchanged or skip-worktree."""
+_READ_BY_STATUS = (".gitignore", ".gitattributes")
+_IN_A_SUBFOLDER = re.compile("/\\.git(?:ignore|attributes)\0")
 
 
 class Index(Snapshot):
     """What `git commit` would commit."""
 
-    _mode_at, _id_at = len("H "), len("H 100644 ")
+    _mode_at = len("H ")
+    _id_at = len("H 100644 ")
 
     def _listing(self, paths: Collection[str]) -> str:
         listing = self.repo.start_listing(*paths).output()
-        if conflict := re.search("\0[Mm] [^\t]*\t([^\0]*)", f"\0{listing}"):
+        if conflict := _CONFLICTED.search(f"\0{listing}"):
             self._on_conflict(conflict[1])
         return listing
 
@@ -38,16 +46,14 @@ class Index(Snapshot):
         for header, path in zip(fields[::2], fields[1::2], strict=False):
             if header.endswith("U"):
                 self._on_conflict(path)
-        return self._learn(base, self._overlay({path: (old, new) for path, old, new in raw_diff(fields)}))
-
-    def _overlay(self, staged: Changes) -> Changes:
-        return staged
-
-    def _learn(self, base: Commit, changes: Changes) -> Changes:
+        changes = self._with_edits({path: (old, new) for path, old, new in raw_diff(fields)})
         for path, (old, new) in changes.items():
             base.known[path] = old
             self.known.setdefault(path, new)
         return {path: (old, new) for path, (old, new) in changes.items() if old != new}
+
+    def _with_edits(self, staged: Changes) -> Changes:
+        return staged
 
 
 class WorkTree(Index):
@@ -57,39 +63,38 @@ class WorkTree(Index):
 
     def __init__(self, repo: Repository, objects: Objects, watch: Watch) -> None:
         super().__init__(repo, objects)
-        self._status, self._listed = watch
+        self._watch = watch
+
+    def ids(self, paths: Collection[str]) -> dict[str, str]:
+        found = super().ids(paths)
+        if UNHASHED not in found.values():
+            return found
+        unhashed = [path for path, blob in found.items() if blob == UNHASHED and self._can_hash(path)]
+        hashed = dict(zip(unhashed, hash_files(self.repo, unhashed), strict=True))
+        self.known.update(hashed)
+        return found | hashed
+
+    def blob(self, path: str, blob_id: str) -> Blob:
+        return Blob(path, blob_id, EDITED if path in self._edits else CHECKED_OUT)
+
+    def read(self, path: str, links: int = MAX_LINKS) -> bytes | None:
+        """From the disk, ignored by git or not, and without waiting for git where that is possible."""
+        data = read_from_disk(self.repo, path)
+        is_left_out = data is None and self.repo.is_sparse and path not in self._edits
+        return super().read(path, links) if is_left_out else data
+
+    def _can_hash(self, path: str) -> bool:
+        """Git would fail on a file that it may not read, and wait for ever on a pipe."""
+        location = self.repo.on_disk(path)
+        return os.path.isfile(location) and os.access(location, os.R_OK)
 
     def _listing(self, paths: Collection[str]) -> str:
-        return (self._listed if self._listed and not paths else self.repo.start_listing(*paths)).output()
+        return self.repo.start_listing(*paths).output() if paths else self._whole_listing
 
     @cached_property
-    def _edits(self) -> Changes:
-        """The index's blob, and `UNHASHED` or `None`, of each path at which the disk differs from the index."""
-        edits: Changes = {}
-        overlooked = self._overlooked()
-        for record in self._status.output().split("\0"):
-            if record.startswith("1") and record[3] != ".":
-                _, _, _, _, staged_mode, mode, _, staged, path = record.split(" ", 8)
-                edits[path] = (
-                    staged if staged_mode.startswith(FILE) else None,
-                    UNHASHED if mode[:3] == FILE else None,
-                )
-            elif record.startswith(("u", "?")):
-                path = record.split(" ", 10 if record[0] == "u" else 1)[-1]
-                edits[path] = (None, UNHASHED if _is_file(self.repo.on_disk(path)) else None)
-        # Git takes a tracked file in a folder that it may not enter for unchanged.
-        complaints = self._status.complaints.splitlines()
-        denied = [line.rpartition(": ")[0] for line in complaints if line.endswith(": Permission denied")]
-        if doubtful := {*overlooked, *denied}:
-            listed = self._parsed(self._all_records)
-            edits = {path: (listed[path], UNHASHED) for path in doubtful & listed.keys()} | edits
-        return edits
-
-    def _overlooked(self) -> list[str]:
-        """Files on disk that are marked assume-unchanged or skip-worktree, whose edits `git status` hides."""
-        listing = "" if self.repo.is_sparse else self._whole_listing
-        marked = re.findall("\0[a-zS] [^\t]*\t([^\0]*)", f"\0{listing}")
-        return [path for path in marked if _is_file(self.repo.on_disk(path))]
+    def _whole_listing(self) -> str:
+        call = self._watch.listing or self.repo.start_listing()
+        return call.output()
 
     def _on_conflict(self, path: str) -> None:
         """The file on disk is what counts."""
@@ -102,45 +107,70 @@ class WorkTree(Index):
                 listed.pop(path, None)
         return listed
 
-    def _overlay(self, staged: Changes) -> Changes:
-        return staged | {path: (staged.get(path, edit)[0], edit[1]) for path, edit in self._edits.items()}
+    def _with_edits(self, staged: Changes) -> Changes:
+        changes = dict(staged)
+        for path, (in_index, on_disk) in self._edits.items():
+            in_base = staged[path][0] if path in staged else in_index
+            changes[path] = (in_base, on_disk)
+        return changes
 
-    def ids(self, paths: Collection[str]) -> dict[str, str]:
-        found = super().ids(paths)
-        if UNHASHED not in found.values():
-            return found
-        unhashed = [p for p, blob in found.items() if blob == UNHASHED and os.access(self.repo.on_disk(p), os.R_OK)]
-        hashed = dict(zip(unhashed, hash_files(self.repo, unhashed), strict=True))
-        self.known.update(hashed)
-        return found | hashed
+    @cached_property
+    def _edits(self) -> Changes:
+        """The index's blob, and `UNHASHED` or `None`, of each path at which the disk differs from the index."""
+        listing = "" if self.repo.is_sparse else self._whole_listing
+        self._refuse_pipes(listing)
+        hidden = [path for path in _HIDDEN_FROM_STATUS.findall(f"\0{listing}") if self._is_file(path)]
+        edits = self._status_edits()
+        doubtful = {*hidden, *self._denied_paths()}
+        if not doubtful:
+            return edits
+        in_index = self._parsed(self._every_record())
+        return {path: (in_index[path], UNHASHED) for path in doubtful & in_index.keys()} | edits
 
-    def blob(self, path: str, blob_id: str) -> Blob:
-        return Blob(path, blob_id, EDITED if path in self._edits else CHECKED_OUT)
+    def _status_edits(self) -> Changes:
+        """Reads `git status --porcelain=v2`, where `1` is a changed file, `u` a conflict and `?` an untracked file."""
+        edits: Changes = {}
+        for record in self._watch.status.output().split("\0"):
+            if record.startswith("1") and record[3] != ".":
+                _, _, _, _, index_mode, disk_mode, _, index_blob, path = record.split(" ", 8)
+                edits[path] = (blob_if_file(index_mode, index_blob), blob_if_file(disk_mode, UNHASHED))
+            elif record.startswith(("u", "?")):
+                fields_before_path = 10 if record[0] == "u" else 1
+                path = record.split(" ", fields_before_path)[-1]
+                edits[path] = (None, UNHASHED if self._is_file(path) else None)
+        return edits
 
-    def read(self, path: str, links: int = MAX_LINKS) -> bytes | None:
-        """From the disk, ignored by git or not, and without waiting for git where that is possible."""
-        data = read_from_disk(self.repo, path)
-        left_out = data is None and self.repo.is_sparse and path not in self._edits
-        return super().read(path, links) if left_out else data
+    def _denied_paths(self) -> list[str]:
+        """Git takes a tracked file in a folder that it may not enter for unchanged, and only complains."""
+        complaints = self._watch.status.complaints.splitlines()
+        return [line.rpartition(": ")[0] for line in complaints if line.endswith(": Permission denied")]
+
+    def _refuse_pipes(self, listing: str) -> None:
+        """`git status` would wait for ever on a pipe in the place of a file that it reads itself."""
+        paths = list(_READ_BY_STATUS)
+        for match in _IN_A_SUBFOLDER.finditer(listing):
+            start = listing.rfind("\t", 0, match.start()) + 1
+            paths.append(listing[start : match.end() - 1])
+        for path in paths:
+            with suppress(OSError):
+                if stat.S_ISFIFO(os.lstat(self.repo.on_disk(path)).st_mode):
+                    raise RatchetError(f"{path} is a pipe, on which git would wait for ever; make it a file")
+
+    def _is_file(self, path: str) -> bool:
+        if self.repo.boundary.is_in_git_folder(path):
+            return False
+        try:
+            return stat.S_ISREG(os.lstat(self.repo.on_disk(path)).st_mode)
+        except PermissionError:
+            return True
+        except OSError:
+            return False
 
 
 def read_from_disk(repo: Repository, path: str) -> bytes | None:
-    real = os.path.realpath(repo.on_disk(path))
-    if not os.path.isfile(real):
+    """Raises for a path that may not be read."""
+    found = repo.boundary.read(path, MAX_BYTES)
+    if found is None:
         return None
-    if repo.resolved(real) is None:
-        raise RatchetError(f"{path} is a link that leaves the repository; put the file itself there")
-    try:
-        with open(real, "rb") as file:
-            return whole(Source(path, file.read(MAX_BYTES), os.path.getsize(real)))
-    except OSError as error:
-        raise RatchetError(f"{path} cannot be read ({error.strerror}); fix its permissions") from error
-
-
-def _is_file(location: str) -> bool:
-    try:
-        return stat.S_ISREG(os.lstat(location).st_mode)
-    except PermissionError:
-        return True
-    except OSError:
-        return False
+    data, size = found
+    return whole(Source(path, data, size))

@@ -6,11 +6,12 @@ import hashlib
 import os
 import re
 from collections.abc import Collection
-from io import FileIO
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import GitFailed, Unmeasurable
-from ratchets.git.repository import Call, Repository
+from ratchets.git.access import open_regular
+from ratchets.git.calls import Call
+from ratchets.git.repository import Repository
 from ratchets.languages.source import MAX_BYTES, Source
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_ARTIFACT_BYTES = 256_000_000
 STORED, CHECKED_OUT, EDITED, ARTIFACT = range(4)
+"""Where a file's bytes are: only in git, in git and on the disk, changed on the disk, or only on the disk."""
 _WORTH_PYGIT2 = 500
 """Importing it takes as long as asking the `git` program for about this many blobs."""
 
@@ -26,13 +28,22 @@ class Blob(NamedTuple):
     path: str
     id: str
     where: int
+    location: str = ""
+    """Where an artifact is on the disk, links followed."""
 
 
 def hash_files(repo: Repository, paths: Collection[str], *options: str) -> list[str]:
     """The ids that `git add` would give, line ends, encodings and filters applied."""
-    quoted = ('"' + re.sub(r'[\\"\n\r]', lambda mark: f"\\{ord(mark[0]):03o}", path) + '"\n' for path in paths)
+    if not paths:
+        return []
     command = ("-c", "core.safecrlf=false", "hash-object", *options, "--stdin-paths")
-    return repo.run(*command, feed="".join(quoted)).split() if paths else []
+    return repo.run(*command, feed="".join(f"{_quoted(path)}\n" for path in paths)).split()
+
+
+def _quoted(path: str) -> str:
+    """As git reads a path on a line of its input: a C string."""
+    escaped = re.sub(r'[\\"\n\r]', lambda mark: f"\\{ord(mark[0]):03o}", path)
+    return f'"{escaped}"'
 
 
 class Objects:
@@ -63,55 +74,69 @@ class Objects:
 
     def source(self, blob: Blob) -> Source:
         """Raises `Unmeasurable`."""
-        if blob.where != STORED:
-            try:
-                data, size = self._from_disk(blob)
-            except OSError as error:
-                if blob.where != CHECKED_OUT:
-                    raise Unmeasurable(f"it cannot be read ({error.strerror}); fix that or exclude it") from error
-            else:
-                if blob.where == ARTIFACT or (size > len(data) and blob.where == EDITED) or self._id(data) == blob.id:
-                    return Source(blob.path, data, size)
-                if self._id(data := data.replace(b"\r\n", b"\n")) == blob.id:
-                    return Source(blob.path, data)
-                if blob.where == EDITED and hash_files(self._repo, [blob.path], "-w") != [blob.id]:
-                    raise Unmeasurable("it changed while it was read; run the command again")
-        return Source(blob.path, *self._stored(blob.id))
+        on_disk = None if blob.where == STORED else self._source_on_disk(blob)
+        return on_disk or self._from_pygit2(blob) or self._from_git(blob)
+
+    def _source_on_disk(self, blob: Blob) -> Source | None:
+        """`None` where the disk does not have the blob's bytes, as behind a filter, and git does."""
+        try:
+            data, size = self._read(blob)
+        except OSError as error:
+            if blob.where == CHECKED_OUT:
+                return None
+            raise Unmeasurable(f"it cannot be read ({error.strerror}); fix that or exclude it") from error
+        is_too_large_to_hash = blob.where == EDITED and size > len(data)
+        if blob.where == ARTIFACT or is_too_large_to_hash or self._id(data) == blob.id:
+            return Source(blob.path, data, size)
+        with_lf = data.replace(b"\r\n", b"\n")
+        if self._id(with_lf) == blob.id:
+            return Source(blob.path, with_lf)
+        if blob.where == EDITED and hash_files(self._repo, [blob.path], "-w") != [blob.id]:
+            raise Unmeasurable("it changed while it was read; run the command again")
+        return None
 
     def _id(self, data: bytes) -> str:
         digest = hashlib.new(self._repo.hash_name, b"blob %d\0" % len(data), usedforsecurity=False)
         digest.update(data)
         return digest.hexdigest()
 
-    def _from_disk(self, blob: Blob) -> tuple[bytes, int]:
+    def _read(self, blob: Blob) -> tuple[bytes, int]:
+        """The file's bytes and its size. Of a file above the limit, only the start is read."""
         limit = MAX_ARTIFACT_BYTES if blob.where == ARTIFACT else MAX_BYTES
-        with FileIO(f"{self._repo.root}/{blob.path}") as file:
-            size = os.fstat(file.fileno()).st_size
-            data = file.readall() if size <= limit else file.read(MAX_BYTES)
-        return data, len(data) if size <= limit else size
+        file, size = open_regular(blob.location or f"{self._repo.root}/{blob.path}")
+        with file:
+            if size > limit:
+                return file.read(MAX_BYTES), size
+            data = file.readall()
+        return data, len(data)
 
-    def _stored(self, blob: str) -> tuple[bytes, int]:
-        if self._database is not None:
-            from pygit2 import GitError
+    def _from_pygit2(self, blob: Blob) -> Source | None:
+        if self._database is None:
+            return None
+        from pygit2 import GitError
 
-            try:
-                if self._database.read_header(blob)[1] <= MAX_BYTES:
-                    data = self._database.read(blob)[1]
-                    return data, len(data)
-            except (KeyError, OSError, GitError):
-                pass  # The `git` program fetches what a partial clone lacks.
+        try:
+            _, size = self._database.read_header(blob.id)
+            if size > MAX_BYTES:
+                return None
+            _, data = self._database.read(blob.id)
+        except (KeyError, OSError, GitError):
+            return None  # The `git` program fetches what a partial clone lacks.
+        return Source(blob.path, data)
+
+    def _from_git(self, blob: Blob) -> Source:
         self._batch = self._batch or self._repo.start("cat-file", "--batch")
         requests, answers = self._batch.process.stdin, self._batch.process.stdout
         assert requests and answers
-        os.write(requests.fileno(), f"{blob}\n".encode())
+        os.write(requests.fileno(), f"{blob.id}\n".encode())
         header = answers.readline().split()
         if len(header) != 3:
             self.close()
-            raise GitFailed(f"git cannot supply the object {blob}; in a partial clone, `git fetch --refetch`")
+            raise GitFailed(f"git cannot supply the object {blob.id}; in a partial clone, `git fetch --refetch`")
         size = int(header[2])
         data = answers.read(min(size, MAX_BYTES))
         if size > MAX_BYTES:
             self.close()
         elif answers.read(1) != b"\n":
-            raise GitFailed(f"git stopped inside the object {blob}; check the repository with `git fsck`")
-        return data, size
+            raise GitFailed(f"git stopped inside the object {blob.id}; check the repository with `git fsck`")
+        return Source(blob.path, data, size)

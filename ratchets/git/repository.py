@@ -1,73 +1,28 @@
-"""The checkout, and calls of the `git` program in it."""
+"""The checkout, and the questions that git answers about it."""
 
 import os
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import FileIO
 
-from ratchets.errors import GitFailed, RatchetError
+from ratchets.errors import RatchetError
+from ratchets.git import calls, discovery
+from ratchets.git.access import Boundary
+from ratchets.git.calls import Call
 
-# No index refresh behind the user's back, no magic in paths, and messages that can be recognised.
-_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
-_CLASHING = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_FLUSH")
-_FACTS = (
-    "--is-shallow-repository",
-    "--show-object-format",
-    "--absolute-git-dir",
-    "--git-common-dir",
-    "--show-toplevel",
-    "--show-prefix",
-)
+_STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 
 
-def _can_spool() -> bool:
-    if not hasattr(os, "memfd_create"):
-        return False
-    import resource
+class Watch:
+    """The slowest things that are asked of git about the work tree, under way."""
 
-    return resource.getrlimit(resource.RLIMIT_FSIZE)[0] == resource.RLIM_INFINITY
-
-
-class Call:
-    """A git command that runs while the caller does something else."""
-
-    def __init__(self, args: tuple[str, ...], cwd: str, env: dict[str, str], verbose: bool = False) -> None:
-        """A `verbose` command writes to memory where the system allows, since a full pipe would make it wait."""
-        self._args, self.complaints = args, ""
-        self._spool = FileIO(os.memfd_create("git"), "r+") if verbose and _can_spool() else None
-        pipe = subprocess.PIPE
-        try:
-            self.process = subprocess.Popen(
-                ["git", *args], cwd=cwd, env=env, stdin=pipe, stdout=self._spool or pipe, stderr=pipe
-            )
-        except FileNotFoundError as error:
-            raise RatchetError(f"cannot run git ({error}); install it and put it on the PATH") from error
-
-    def output(self, feed: str = "", may_fail: bool = False) -> str:
-        """Wait for it. With `may_fail`, a failure gives no output."""
-        out, err = self.process.communicate(os.fsencode(feed))
-        if self._spool:
-            with self._spool:
-                self._spool.seek(0)
-                out = self._spool.readall()
-        self.complaints = os.fsdecode(err).strip()
-        if self.process.returncode and not may_fail:
-            name = next(arg for arg in self._args if not arg.startswith("-") and "=" not in arg)
-            raise GitFailed(f"git {name} failed: {self.complaints or 'it was killed'}")
-        return "" if self.process.returncode else os.fsdecode(out)
+    def __init__(self, repo: "Repository") -> None:
+        self.status = repo.start(*_STATUS)
+        self.listing = None if repo.is_sparse else repo.start_listing()
 
     def stop(self) -> None:
-        if self.process.returncode is None:
-            self.process.kill()
-            with self.process:
-                pass
-        if self._spool:
-            self._spool.close()
-
-
-Watch = tuple[Call, Call | None]
-"""`git status`, and the listing of the index unless the checkout is sparse."""
+        self.status.stop()
+        if self.listing:
+            self.listing.stop()
 
 
 class Repository:
@@ -75,33 +30,32 @@ class Repository:
         self.cwd = os.path.realpath(cwd)
         if not os.path.isdir(self.cwd):
             raise RatchetError(f"{cwd} is not a folder; name one inside a git repository")
-        self.env = {name: value for name, value in os.environ.items() if name not in _CLASHING} | _SETTINGS
-        try:
-            facts = self._locate(self.env)
-        except RatchetError as error:
-            raise RatchetError(f"{error}\nRun ratchet inside the work tree of a git repository.") from error
-        shallow, self.hash_name, self.git_dir, common, self.root, self.prefix = facts
+        self.env = calls.environment(discovery.likely_root(self.cwd))
+        """The variables for git, and for no other program."""
+        facts = discovery.discover(self.cwd, self.env)
+        self.root = facts.root
+        self.prefix = facts.prefix
+        """The path of `cwd` from the root: `""` or `"a/b/"`."""
+        self.git_dir = facts.git_dir
+        self.common_dir = facts.common_dir
+        self.shallow = facts.shallow
+        self.hash_name = facts.hash_name
         self.id_length = 64 if self.hash_name == "sha256" else 40
-        self.shallow = shallow == "true"
-        self.common_dir = os.path.normpath(os.path.join(self.cwd, common))
         self.is_sparse = os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
-        if "GIT_DIR" in self.env:
+        self.boundary = Boundary(self.root, [self.git_dir, self.common_dir])
+        """Says which paths may be read and written."""
+        if self.boundary.is_in_git_folder(self.prefix):
+            raise RatchetError(f"{self.cwd} is in a git folder. Run ratchet inside the work tree of a git repository.")
+        self._anchor_variables()
+
+    def _anchor_variables(self) -> None:
+        """Later calls start at the root, and must find the same repository and index from there."""
+        if "GIT_DIR" in self.env or not discovery.has_git_folder(self.root):
             self.env |= {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.root}
         if index := self.env.get("GIT_INDEX_FILE"):
             self.env["GIT_INDEX_FILE"] = os.path.join(self.root, index)
             if not os.path.exists(self.env["GIT_INDEX_FILE"]) and self.commit("HEAD"):
                 raise RatchetError(f"GIT_INDEX_FILE names {index}, which does not exist; unset it")
-
-    def _locate(self, env: dict[str, str]) -> list[str]:
-        facts = Call(("rev-parse", *_FACTS), self.cwd, env).output().removesuffix("\n").split("\n", len(_FACTS) - 1)
-        if "GIT_DIR" in env and "GIT_WORK_TREE" not in env:
-            # A hook in a linked work tree has GIT_DIR alone, with which git takes any subfolder for the top.
-            try:
-                found = self._locate({name: value for name, value in env.items() if name != "GIT_DIR"})
-            except RatchetError:
-                return facts
-            return found if os.path.samefile(found[2], facts[2]) else facts
-        return facts
 
     def start(self, *args: str, verbose: bool = False) -> Call:
         return Call(args, self.root, self.env, verbose)
@@ -111,16 +65,15 @@ class Repository:
 
     @contextmanager
     def watching(self, work_tree: bool) -> Iterator[Watch | None]:
-        """If the work tree matters, start the slowest things that are asked of git before anything else."""
-        options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
-        watch = (
-            (self.start("status", *options), None if self.is_sparse else self.start_listing()) if work_tree else None
-        )
+        """If the work tree matters, set git to work on it before anything else."""
+        if not work_tree:
+            yield None
+            return
+        watch = Watch(self)
         try:
             yield watch
         finally:
-            for call in filter(None, watch or ()):
-                call.stop()
+            watch.stop()
 
     def run(self, *args: str, feed: str = "") -> str:
         return self.start(*args).output(feed)
@@ -140,9 +93,8 @@ class Repository:
         return os.path.join(self.root, path)
 
     def resolved(self, location: str) -> str | None:
-        """The path from the root at which a location ends up, links followed. `None` outside the work tree."""
-        root, real = os.path.join(os.path.realpath(self.root), ""), os.path.realpath(location)
-        return real.removeprefix(root).replace(os.sep, "/") if real.startswith(root) else None
+        """The path from the root at which a location ends up, links followed. `None` where that may not be read."""
+        return self.boundary.resolved(location)
 
     def relative(self, argument: str) -> str:
         """The path from the root for one that the user typed; `""` for the root itself."""

@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
@@ -22,75 +21,64 @@ Changes = dict[str, tuple[str | None, str | None]]
 """The base's and the head's blob of each path that may differ."""
 
 
+def blob_if_file(mode: str, blob_id: str) -> str | None:
+    return blob_id if mode.startswith(FILE) else None
+
+
 def raw_diff(fields: Iterable[str]) -> Iterator[tuple[str, str | None, str | None]]:
     """Path, old blob and new blob of each record in git's `--raw -z --no-renames` format."""
     pairs = iter(fields)
     for header, path in zip(pairs, pairs, strict=False):
         old_mode, new_mode, old, new, _ = header.lstrip("\n:").split()
-        yield path, old if old_mode.startswith(FILE) else None, new if new_mode.startswith(FILE) else None
+        yield path, blob_if_file(old_mode, old), blob_if_file(new_mode, new)
 
 
 class Snapshot:
+    """Git is asked as little as possible: for a few paths by name, and for the whole listing at most once."""
+
     where = STORED
-    _mode_at = _id_at = 0
-    """Where a record has its mode and its blob id."""
+    _mode_at = 0
+    _id_at = 0
+    """Where a record of the listing has its mode and its blob id."""
 
     def __init__(self, repo: Repository, objects: Objects) -> None:
-        self.repo, self.objects = repo, objects
+        self.repo = repo
+        self.objects = objects
         self.known: dict[str, str | None] = {}
         """The ids that have been learnt, with `None` where there is no file."""
+        self._all_records: list[str] | None = None
+        self._files: dict[str, str] | None = None
         self._by_endings: dict[tuple[str, ...], list[str]] = {}
         self._policy: dict[str, str | None] = {}
         self._policy_links: dict[str, str] = {}
         self._policy_folders: tuple[str, ...] = ()
 
-    def _listing(self, paths: Collection[str]) -> str:
-        """Git's records of these paths, or of all. Each ends with a tab, a path and a NUL."""
-        raise NotImplementedError
-
-    def _records(self, paths: Collection[str]) -> list[str]:
-        return self._listing(paths).split("\0")
-
-    def _parsed(self, records: Iterable[str], mode: str = FILE) -> dict[str, str]:
-        at, start, end = self._mode_at, self._id_at, self._id_at + self.repo.id_length
-        return {record[record.find("\t") + 1 :]: record[start:end] for record in records if record.startswith(mode, at)}
-
-    def _present(self, listed: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
-        """The files of the snapshot, given those that git listed for a question."""
-        return listed
-
     def changes(self, base: "Commit") -> Changes:
         raise NotImplementedError
 
-    @cached_property
-    def _whole_listing(self) -> str:
-        return self._listing(())
-
-    @cached_property
-    def _all_records(self) -> list[str]:
-        return self._whole_listing.split("\0")
-
-    @cached_property
+    @property
     def files(self) -> dict[str, str]:
-        return self._present(self._parsed(self._all_records), bool)
+        """The blob id of every file."""
+        if self._files is None:
+            self._files = self._list_files()
+        return self._files
+
+    @property
+    def has_listed_files(self) -> bool:
+        """Whether `files` costs nothing any more."""
+        return self._files is not None
 
     def ending_with(self, endings: tuple[str, ...]) -> list[str]:
         """Quicker than `files`, where most files are not source."""
-        if endings in self._by_endings:
-            return self._by_endings[endings]
-        if wider := next((known for known in self._by_endings if {*endings} <= {*known}), None):
-            paths = [path for path in self._by_endings[wider] if path.endswith(endings)]
-        else:
-            listed = self._parsed([record for record in self._all_records if record.endswith(endings)])
-            found = self._present(listed, lambda path: path.endswith(endings))
-            self.known, paths = {**found, **self.known}, list(found)
-        return self._by_endings.setdefault(endings, paths)
+        if endings not in self._by_endings:
+            self._by_endings[endings] = self._find_endings(endings)
+        return self._by_endings[endings]
 
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         """The blob ids of those paths that are files."""
-        if unknown := list(filterfalse(self.known.__contains__, paths)):
-            is_few = len(unknown) <= _FEW_PATHS and not vars(self).keys() & {"_all_records", "files"}
-            listed = self._present(self._parsed(self._records(unknown)), unknown.__contains__) if is_few else self.files
+        unknown = list(filterfalse(self.known.__contains__, paths))
+        if unknown:
+            listed = self._files_among(unknown)
             self.known.update(zip(unknown, map(listed.get, unknown), strict=True))
         known = self.known
         return {path: blob for path in paths if (blob := known[path])}
@@ -104,14 +92,20 @@ class Snapshot:
 
     def read(self, path: str, links: int = MAX_LINKS) -> bytes | None:
         """A file of the policy, such as the configuration, which may be a symlink to another in the repository."""
+        if "\0" in path:
+            return None
         if not path.startswith(self._policy_folders) and path not in self._policy:
             self.list_policy([path])
         blob_id = self._policy.get(path) or self._policy_links.get(path)
-        data = whole(self.objects.source(Blob(path, blob_id, STORED))) if blob_id else None
-        if data is None or path not in self._policy_links:
+        if not blob_id:
+            return None
+        data = whole(self.objects.source(Blob(path, blob_id, STORED)))
+        if path not in self._policy_links:
             return data
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data)))
-        return self.read(target, links - 1) if links and not target.startswith(("/", "..")) else None
+        if links == 0 or target.startswith(("/", "..")):
+            return None
+        return self.read(target, links - 1)
 
     def list_policy(self, paths: list[str]) -> None:
         """Prepare to `read` these files, and those in these folders, with one call of git."""
@@ -119,6 +113,49 @@ class Snapshot:
         self._policy |= dict.fromkeys(paths) | self._parsed(records)
         self._policy_links |= self._parsed(records, _LINK)
         self._policy_folders += tuple(path for path in paths if path.endswith("/"))
+
+    def _listing(self, paths: Collection[str]) -> str:
+        """Git's records of these paths, or of all. Each ends with a tab, a path and a NUL."""
+        raise NotImplementedError
+
+    def _present(self, listed: dict[str, str], is_wanted: Callable[[str], bool]) -> dict[str, str]:
+        """The files of the snapshot that `is_wanted` asks for, given those of them that git listed."""
+        return listed
+
+    def _records(self, paths: Collection[str]) -> list[str]:
+        return self._listing(paths).split("\0")
+
+    def _every_record(self) -> list[str]:
+        if self._all_records is None:
+            self._all_records = self._records(())
+        return self._all_records
+
+    def _parsed(self, records: Iterable[str], mode: str = FILE) -> dict[str, str]:
+        """The blob id by path, of the records with that mode."""
+        mode_at = self._mode_at
+        start = self._id_at
+        end = start + self.repo.id_length
+        return {
+            record[record.find("\t") + 1 :]: record[start:end] for record in records if record.startswith(mode, mode_at)
+        }
+
+    def _list_files(self) -> dict[str, str]:
+        return self._present(self._parsed(self._every_record()), lambda path: True)
+
+    def _files_among(self, paths: list[str]) -> dict[str, str]:
+        """The blob ids of at least those of these paths that are files."""
+        if len(paths) > _FEW_PATHS or self.has_listed_files or self._all_records is not None:
+            return self.files
+        return self._present(self._parsed(self._records(paths)), paths.__contains__)
+
+    def _find_endings(self, endings: tuple[str, ...]) -> list[str]:
+        for earlier_endings, paths in self._by_endings.items():
+            if set(endings) <= set(earlier_endings):
+                return [path for path in paths if path.endswith(endings)]
+        listed = self._parsed([record for record in self._every_record() if record.endswith(endings)])
+        found = self._present(listed, lambda path: path.endswith(endings))
+        self.known = found | self.known
+        return list(found)
 
 
 class Commit(Snapshot):
@@ -129,21 +166,29 @@ class Commit(Snapshot):
         super().__init__(repo, objects)
         self.id = commit
         self.differences: dict[Snapshot, Changes] = {}
+        """The changes of each head that was compared with this commit."""
         self.tree = commit or repo.run("hash-object", "-t", "tree", "--stdin").strip()
 
-    @cached_property
-    def files(self) -> dict[str, str]:
-        """Where a head has been listed and compared with it, git need not list it again."""
+    def _list_files(self) -> dict[str, str]:
+        """Where a head has been listed and compared with this commit, git need not list it again."""
         for head, changes in self.differences.items():
-            if "files" in vars(head):
-                files = head.files | {path: old for path, (old, _) in changes.items() if old}
-                for path in (path for path, (old, _) in changes.items() if not old):
-                    files.pop(path, None)
-                return files
-        return self._parsed(self._all_records)
+            if head.has_listed_files:
+                return _undone(head.files, changes)
+        return super()._list_files()
 
     def _listing(self, paths: Collection[str]) -> str:
         return self.repo.start("ls-tree", "-r", "-z", self.tree, "--", *paths, verbose=True).output()
+
+
+def _undone(head_files: dict[str, str], changes: Changes) -> dict[str, str]:
+    """The base's files, from the head's."""
+    files = dict(head_files)
+    for path, (old, _) in changes.items():
+        if old:
+            files[path] = old
+        else:
+            files.pop(path, None)
+    return files
 
 
 def whole(source: Source) -> bytes:

@@ -1,7 +1,7 @@
 """Answers "what does this rule find in these files of this snapshot", scanning no blob twice."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import compress, filterfalse
+from itertools import chain, compress
 from operator import add
 from typing import NamedTuple
 
@@ -25,11 +25,15 @@ _WORTH_THE_CACHE = 100
 
 class Scanner:
     def __init__(self, repo: Repository, objects: Objects, progress: Progress | None = None) -> None:
-        self._repo, self._objects, self._progress = repo, objects, progress
+        self._repo = repo
+        self._objects = objects
+        self._progress = progress
         self.thorough = False
         """Take each kind's `inventory`, uncached. Set it before the first scan."""
         self._results: dict[str, dict[str, Result]] = {}
+        """By a rule's signature, and then by a file's key."""
         self._used: dict[str, list[list[str]]] = {}
+        """By a rule's signature, the keys of each answer that was given."""
         self._caches: dict[str, Cache] = {}
 
     def tree(self, snapshot: Snapshot, rule: Rule) -> Tree:
@@ -45,27 +49,38 @@ class Scanner:
 
     def prefetch(self, requests: Iterable[Request]) -> None:
         """Scan for all these requests at once, so that a file is read and parsed once for all rules."""
-        rules: dict[str, tuple[int, Rule]] = {}
+        rules: list[Rule] = []
+        indexes: dict[str, int] = {}
         jobs: dict[str, Job] = {}
         for snapshot, rule, paths in requests:
             if not rule.kind.reads_content:
                 continue
-            index, _ = rules.setdefault(rule.signature, (len(rules), rule))
-            self.expect([rule] if len(paths) >= _WORTH_THE_CACHE else ())
-            results, ids = self._results.setdefault(rule.signature, {}), snapshot.ids(paths)
-            for key in filterfalse(results.__contains__, map(add, ids.values(), ids)):
-                blob_id, path = _split(key, self._repo.id_length)
-                job = jobs.get(key) or jobs.setdefault(key, (snapshot.blob(path, blob_id), []))
-                if index not in job[1]:
-                    job[1].append(index)
+            if rule.signature not in indexes:
+                indexes[rule.signature] = len(rules)
+                rules.append(rule)
+            if len(paths) >= _WORTH_THE_CACHE:
+                self.expect([rule])
+            index = indexes[rule.signature]
+            for key, path, blob_id in self._unscanned(rule, snapshot.ids(paths)):
+                if key not in jobs:
+                    jobs[key] = (snapshot.blob(path, blob_id), [])
+                _, wanted_by = jobs[key]
+                if index not in wanted_by:
+                    wanted_by.append(index)
         if jobs:
-            self._scan([rule for _, rule in rules.values()], jobs)
+            self._scan(rules, jobs)
+
+    def _unscanned(self, rule: Rule, ids: dict[str, str]) -> list[tuple[str, str, str]]:
+        """The key, the path and the blob id of each of these files that the rule has no result for."""
+        results = self._results.setdefault(rule.signature, {})
+        return [(key, path, ids[path]) for key, path in zip(_keys(ids), ids, strict=True) if key not in results]
 
     def expect(self, rules: Iterable[Rule]) -> None:
         """Much will be asked of these rules, so their caches are worth opening."""
         for rule in rules:
             if not self.thorough and rule.signature not in self._caches:
-                cache = self._caches[rule.signature] = Cache(self._repo.common_dir, rule)
+                cache = Cache(self._repo.common_dir, rule)
+                self._caches[rule.signature] = cache
                 self._results[rule.signature] = cache.entries | self._results.get(rule.signature, {})
 
     def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:
@@ -83,34 +98,40 @@ class Scanner:
         if not rule.kind.reads_content:
             measured.sites.update((path, list(rule.kind.scan(Source(path, b"")))) for path in paths)
             return measured
-        results, ids = self._results.setdefault(rule.signature, {}), snapshot.ids(paths)
-        keys = list(map(add, ids.values(), ids))
+        results = self._results.setdefault(rule.signature, {})
+        ids = snapshot.ids(paths)
+        keys = _keys(ids)
         if not all(map(results.__contains__, keys)):
             self.prefetch([(snapshot, rule, paths)])
         found = list(map(self._results[rule.signature].__getitem__, keys))
         self._used.setdefault(rule.signature, []).append(keys)
+        # Most results are empty, and `compress` passes over those quickly.
         for path, result in compress(zip(ids, found, strict=True), found):
             if isinstance(result, Problem):
                 measured.failed[path] = result
             else:
-                measured.sites[path] = list(map(Site._make, result[1:]))
-                if result[0]:
-                    measured.notes[path] = result[0]
+                note, *sites = result
+                measured.sites[path] = list(map(Site._make, sites))
+                if note:
+                    measured.notes[path] = note
         return measured
 
     def save(self) -> None:
-        """Failures are not kept, since their cause may pass, and neither is what has no blob id."""
         for signature, cache in self._caches.items():
             results = self._results[signature]
             if len(results) > len(cache.entries):
-                used = {key: results[key] for keys in self._used.get(signature, ()) for key in keys}
-                cache.save({k: r for k, r in used.items() if type(r) is tuple and not k.startswith(UNHASHED)})
+                used = chain.from_iterable(self._used.get(signature, ()))
+                cache.save({key: results[key] for key in used if _is_lasting(key, results[key])})
 
 
-def _split(key: str, id_length: int) -> tuple[str, str]:
+def _keys(ids: dict[str, str]) -> list[str]:
     """A result's key is a blob id and then a path."""
-    length = len(UNHASHED) if key.startswith(UNHASHED) else id_length
-    return key[:length], key[length:]
+    return list(map(add, ids.values(), ids))
+
+
+def _is_lasting(key: str, result: Result) -> bool:
+    """A failure is not, since its cause may pass, and neither is the result for a file that has no blob id."""
+    return not isinstance(result, Problem) and not key.startswith(UNHASHED)
 
 
 class _Tree(NamedTuple):
