@@ -2,19 +2,23 @@
 
 from hashlib import blake2b
 
-_QUOTES, _LAYOUT = b"\"'`", b" \t\f\v\r,;|&()\\"
-_PLAIN = bytes(range(256)).lower().translate(bytes.maketrans(_QUOTES, b'"""'))
+_QUOTES = b"\"'`"
+_LAYOUT = b" \t\f\v\r,;|&()\\"
+_RESPELLED = bytes(range(256)).lower().translate(bytes.maketrans(_QUOTES, b'"""'))
+"""A table for `translate`: lower case, and `"` for every quote."""
 
 
-def _squeezed(text: str, dropped: bytes = _LAYOUT + _QUOTES) -> bytes:
+def _squeezed(text: str, dropped: bytes) -> bytes:
     """On bytes, `translate` stays quick when the text is not all ASCII."""
-    return text.encode(errors="replace").translate(_PLAIN, dropped)
+    return text.encode(errors="replace").translate(_RESPELLED, dropped)
 
 
 def squeeze(text: str, keep_quotes: bool = False) -> str:
     """Drop what formatters add, remove or respell, but keep the line breaks. Quotes that are kept become `"`."""
-    return _squeezed(text.removeprefix("\ufeff"), _LAYOUT + _QUOTES * (not keep_quotes)).decode()
+    dropped = _LAYOUT if keep_quotes else _LAYOUT + _QUOTES
+    return _squeezed(text.removeprefix("\ufeff"), dropped).decode()
 
 
 def fingerprint(text: str) -> str:
-    return blake2b(_squeezed(text).replace(b"\n", b""), digest_size=8).hexdigest()
+    """A short hash that is the same however the text is wrapped or formatted."""
+    return blake2b(_squeezed(text, _LAYOUT + _QUOTES + b"\n"), digest_size=8).hexdigest()

@@ -1,27 +1,22 @@
 """Long files."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ratchets.fingerprints import squeeze
 from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
+from ratchets.languages.base import Language
 from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.sites import Cell, Site
 
 _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
 _LARGEST_NAMED = 3
-_BLANKS_BEFORE_DEFINITION = re.compile(r"(?<=\n)(?:[ \t]*\n){1,2}(?=[ \t]*(?:def |async def |class |@))")
-_RESPELLED = r"""[rRbBfFuU](?<!\w.)[rRbBfF]?(?=\\?["'])|\{["'] ["']\}|\.(?<=\d.)0*(?!\d)|0(?<![\w.]0)(?=\.\d)"""
-_RESPELLED += r"|\+(?<=[\d.][eE].)"
-"""What formatters add or reorder besides layout: string prefixes, JSX's spaces, and the zeros and signs of numbers."""
 
 
-def _plain(text: str, path: str) -> str:
-    """rustfmt also puts braces around a closure or an arm that it wraps."""
-    text = re.sub(r"[{}]" if path.endswith(".rs") else _RESPELLED, "", text)
-    return squeeze(text.replace("()", '""'), keep_quotes=True)
+def _unformatted(code: str, language: Language) -> str:
+    """The same for any formatter's output, line breaks aside. An empty tuple is a value, like an empty string."""
+    return squeeze(language.without_respellings(code).replace("()", '""'), keep_quotes=True)
 
 
 class LineCap(Kind):
@@ -63,11 +58,15 @@ class LineCap(Kind):
 
     def __init__(self, settings: Settings, folder: str) -> None:
         super().__init__(settings, folder)
-        self._overrides = [(Patterns(o["include"], folder), o["max"]) for o in settings.get("overrides", ())][::-1]
+        self._overrides = [(Patterns(each["include"], folder), each["max"]) for each in settings.get("overrides", ())]
         self._lowest = min([settings["max"], *(cap for _, cap in self._overrides)])
 
     def cap(self, cell: Cell) -> float:
-        return float(next((cap for matches, cap in self._overrides if matches(cell[0])), self.settings["max"]))
+        path, _ = cell
+        for matches, cap in reversed(self._overrides):
+            if matches(path):
+                return float(cap)
+        return float(self.settings["max"])
 
     def scan(self, source: Source) -> Iterable[Site]:
         most = source.language.most_lines(source.text)
@@ -79,18 +78,27 @@ class LineCap(Kind):
         return [Site(source.path, self.unit, weight=len(self._lines(source)))]
 
     def pieces(self, source: Source) -> list[tuple[str, int]]:
+        language = source.language
         if self.settings["count"] == "code":
-            return [(text, 1) for text in _plain("\n".join(self._lines(source)), source.path).split("\n")]
-        # Formatters set definitions apart with blank lines. Any other blank line is a line like the rest.
-        marked = _BLANKS_BEFORE_DEFINITION.sub(lambda blanks: ";\n" * blanks[0].count("\n"), source.text)
-        return [
-            (_plain(line, source.path) if line.strip() else " ", 1) for line in marked.removesuffix("\n").split("\n")
-        ]
+            code = _unformatted("\n".join(self._lines(source)), language)
+            return [(line, 1) for line in code.split("\n")]
+        # The blank lines that formatters add become layout. Any other blank line is a line like the rest.
+        lines = language.with_blanks_marked(source.text).removesuffix("\n").split("\n")
+        return [(_unformatted(line, language) if line.strip() else " ", 1) for line in lines]
 
     def advice(self, source: Source, site: Site) -> str:
-        sizes = [(source.text.count("\n", a, b) + 1, name) for name, a, b in source.language.definitions(source)]
-        largest = [f"{name} ({n} lines)" for n, name in sorted(sizes, reverse=True)[:_LARGEST_NAMED] if n > 1]
+        sizes = sorted(self._definition_sizes(source), reverse=True)
+        largest = [f"{name} ({lines:,} lines)" for lines, name in sizes[:_LARGEST_NAMED] if lines > 1]
         return f"{self.fix}; its largest definitions are {', '.join(largest)}" if largest else self.fix
+
+    def _definition_sizes(self, source: Source) -> Iterator[tuple[int, str]]:
+        """The lines and the name of each. Lines are counted as the file's are."""
+        code = source.language.without_prose(source).split("\n")
+        for name, start, end in source.language.definitions(source):
+            lines = code[source.line_of(start) - 1 : source.line_of(end - 1)]
+            if self.settings["count"] == "code":
+                lines = [line for line in lines if line.strip()]
+            yield len(lines), name
 
     def _lines(self, source: Source) -> list[str]:
         if self.settings["count"] == "code":

@@ -1,5 +1,6 @@
 """The table of languages. Each is imported when its first file is read."""
 
+import re
 from functools import cache
 from importlib import import_module
 
@@ -12,7 +13,7 @@ _FAMILIES = {
     PYTHON: "ratchets.languages.python:Python",
     ECMASCRIPT: "ratchets.languages.ecmascript:EcmaScript",
     COMPILED: "ratchets.languages.compiled:Compiled",
-    OTHER: "ratchets.languages.base:Language",
+    OTHER: "ratchets.languages.other:Other",
 }
 
 GRAMMARS: dict[str, tuple[str, str]] = {
@@ -49,6 +50,7 @@ GRAMMARS: dict[str, tuple[str, str]] = {
 """Each grammar of the scanner, with its family and its file endings."""
 
 _BY_ENDING = {ending: grammar for grammar, (_, endings) in GRAMMARS.items() for ending in endings.split()}
+_DECLARATIONS = r"\.d\.(?:[mc]?ts|[^./]+\.ts)$"
 
 WITH_COMMENTS = (*(f".{ending}" for ending in _BY_ENDING), *FORMATS)
 """The endings of the files whose comments and strings can be told from the rest."""
@@ -64,10 +66,18 @@ def grammar_of(path: str) -> str | None:
     return _BY_ENDING.get(ending) if dot else None
 
 
+def is_declaration_file(path: str) -> bool:
+    """Whether the file holds types and no code: a Python stub, `a.d.ts` or `a.d.css.ts`."""
+    return path.endswith(".pyi") or (".d." in path and re.search(_DECLARATIONS, path) is not None)
+
+
 @cache
 def language(grammar: str | None) -> Language:
     """The language of a grammar; for `None`, that of plain text."""
-    module, _, name = _FAMILIES[GRAMMARS[grammar][0] if grammar else OTHER].partition(":")
+    if grammar is None:
+        return Language(None)
+    family, _ = GRAMMARS[grammar]
+    module, _, name = _FAMILIES[family].partition(":")
     found: Language = getattr(import_module(module), name)(grammar)
     return found
 
@@ -75,4 +85,7 @@ def language(grammar: str | None) -> Language:
 def language_of(path: str) -> Language:
     if grammar := grammar_of(path):
         return language(grammar)
-    return next((Plain(ending) for ending in FORMATS if path.endswith(ending)), language(None))
+    for ending in FORMATS:
+        if path.endswith(ending):
+            return Plain(ending)
+    return language(None)

@@ -1,9 +1,9 @@
-"""What the lexers of the languages with braces give: a copy of the text in which only code is left."""
+"""Masks: copies of a text in which only code is left, at the same offsets. Lexers make them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -19,18 +19,97 @@ _NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
 _BRACKET = r"[()\[\]{}]"
 
 
+Edit = tuple[int, int, str]
+"""The start and end of a stretch of text, and what stands in its place."""
+
+
+class Fault(NamedTuple):
+    """Where source is plainly broken, and how."""
+
+    offset: int
+    cause: str
+
+
 class Tokens(NamedTuple):
     comments: list[Span]
     strings: list[Span]
     code: str
     """As long as the text, with spaces for comments and `LITERAL` for each character of a literal."""
-    fault: tuple[int, str] | None
-    """Where the source is plainly broken, and how."""
+    fault: Fault | None
 
 
-def overwritten(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+class Scan:
+    """What a lexer has found in a text so far, in order."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.comments: list[Span] = []
+        self.strings: list[Span] = []
+        self.holes: list[Edit] = []
+        """Everything that is not code, with what stands for it in the mask."""
+        self.unended: list[int] = []
+        """The starts of the literals and comments that do not end."""
+
+    def add_comment(self, start: int, end: int) -> None:
+        self.comments.append((start, end))
+        self.holes.append((start, end, " " * (end - start)))
+
+    def add_string(self, start: int, end: int) -> None:
+        self.strings.append((start, end))
+        self.holes.append((start, end, LITERAL * (end - start)))
+
+    def add_literal(self, start: int, end: int) -> None:
+        """One that is no string, such as a regex."""
+        self.holes.append((start, end, LITERAL * (end - start)))
+
+    def forget_from(self, offset: int) -> None:
+        """Take back what was found from an offset on."""
+        for found in (self.comments, self.strings, self.holes):
+            while found and found[-1][0] >= offset:
+                found.pop()
+        while self.unended and self.unended[-1] >= offset:
+            self.unended.pop()
+
+    def tokens(self, brackets_pair: bool) -> Tokens:
+        """`brackets_pair` says whether they must, in this language."""
+        code = overwritten(self.text, self.holes)
+        return Tokens(self.comments, self.strings, code, self._fault(code, brackets_pair))
+
+    def _fault(self, code: str, brackets_pair: bool) -> Fault | None:
+        if "<<<<<<<" in code and (marker := re.search(r"^<{7}(?!<)", code, re.MULTILINE)):
+            return Fault(marker.start(), "it holds a conflict marker")
+        if self.unended:
+            return Fault(self.unended[0], "a literal or comment does not end")
+        if brackets_pair and not is_paired(code):
+            return Fault(_unpaired(code), "a bracket has no partner")
+        return None
+
+
+def outside(spans: Iterable[Span], holes: Iterable[Span]) -> Iterator[Span]:
+    """The distinct spans that start in none of the holes, in order."""
+    pending = sorted(holes, reverse=True)
+    covered_to = 0
+    for start, end in sorted(set(spans)):
+        while pending and pending[-1][0] <= start:
+            _, hole_end = pending.pop()
+            covered_to = max(covered_to, hole_end)
+        if start >= covered_to:
+            yield start, end
+
+
+def between(start: int, end: int, holes: Iterable[Span]) -> list[Span]:
+    """The stretches from `start` to `end` that the holes, which are in order, leave. Some may be empty."""
+    stretches = []
+    for hole_start, hole_end in holes:
+        stretches.append((start, hole_start))
+        start = hole_end
+    return [*stretches, (start, end)]
+
+
+def overwritten(text: str, edits: Iterable[Edit]) -> str:
     """The text with each stretch replaced. The edits are in order."""
-    pieces, at = list[str](), 0
+    pieces: list[str] = []
+    at = 0
     for start, end, replacement in edits:
         pieces += (text[at:start], replacement)
         at = end
@@ -56,24 +135,15 @@ def is_paired(code: str) -> bool:
     return all(brackets.count(ord(left)) == brackets.count(ord(right)) for left, right in _CLOSERS.items())
 
 
-def fault(code: str, unended: list[int], brackets: bool) -> tuple[int, str] | None:
-    """`unended` holds the starts of the literals and comments that do not end."""
-    if "<<<<<<<" in code and (marker := re.search(r"^<{7}(?!<)", code, re.MULTILINE)):
-        return marker.start(), "it holds a conflict marker"
-    if unended:
-        return unended[0], "a literal or comment does not end"
-    return (_unpaired(code), "a bracket has no partner") if brackets and not is_paired(code) else None
-
-
 def checked(source: Source, tokens: Tokens) -> Tokens:
     """Refuse plainly broken source, in which lost sites would look like paid debt."""
     if tokens.fault and not source.lenient:
-        at, cause = tokens.fault
-        raise Unmeasurable(f"{cause}; fix it or exclude it", source.position(at)[0])
+        raise Unmeasurable(f"{tokens.fault.cause}; fix it or exclude it", source.line_of(tokens.fault.offset))
     return tokens
 
 
 def _unpaired(code: str) -> int:
+    """The offset of a bracket that has no partner, in code that has one."""
     opened: list[int] = []
     for bracket in re.finditer(_BRACKET, code):
         if bracket[0] in _CLOSERS:

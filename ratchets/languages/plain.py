@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.base import Language
 from ratchets.sites import Span
@@ -11,23 +11,33 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_DOUBLE, _BLOCK = r'"(?:[^"\\\n]|\\.)*+"', r"/\*(?s:.*?)(?:\*/|\Z)"
-_TOML = (r"#.*", rf"""\"{{3}}(?s:\\.|.)*?(?:\"{{3,5}}|\Z)|'{{3}}(?s:.*?)(?:'{{3,5}}|\Z)|{_DOUBLE}|'[^'\n]*+'""")
-_HASH = (r"(?<!\S)#.*", rf"{_DOUBLE}|'[^'\n]*+'")
+
+class _Format(NamedTuple):
+    """Two regexes."""
+
+    comment: str
+    string: str
+
+
+_DOUBLE_QUOTED, _SINGLE_QUOTED = r'"(?:[^"\\\n]|\\.)*+"', r"'[^'\n]*+'"
+_BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"
+_LONG_TOML_STRING = r"""\"{3}(?s:\\.|.)*?(?:\"{3,5}|\Z)|'{3}(?s:.*?)(?:'{3,5}|\Z)"""
+_WITH_HASHES = _Format(r"(?<!\S)#.*", f"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}")
 
 FORMATS = {
-    ".toml": _TOML,
-    ".sql": (rf"--.*|{_BLOCK}", r"""'[^']*+'|"[^"]*+\""""),
-    ".jsonc": (rf"//.*|{_BLOCK}", _DOUBLE),
-    **dict.fromkeys((".ini", ".cfg", ".conf", ".mk", "Dockerfile", "Makefile"), _HASH),
+    ".toml": _Format(r"#.*", f"{_LONG_TOML_STRING}|{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}"),
+    ".sql": _Format(f"--.*|{_BLOCK_COMMENT}", r"""'[^']*+'|"[^"]*+\""""),
+    ".jsonc": _Format(f"//.*|{_BLOCK_COMMENT}", _DOUBLE_QUOTED),
+    **dict.fromkeys((".ini", ".cfg", ".conf", ".mk", "Dockerfile", "Makefile"), _WITH_HASHES),
 }
-"""By the end of a file's name: a comment, and a string."""
+"""By the end of a file's name."""
 
 
 class Plain(Language):
     def __init__(self, ending: str) -> None:
         super().__init__(None)
-        self._tokens = "(?P<comment>{})|(?P<string>{})".format(*FORMATS[ending])
+        comment, string = FORMATS[ending]
+        self._tokens = f"(?P<comment>{comment})|(?P<string>{string})"
 
     def comments(self, source: Source) -> list[Span]:
         return [token.span() for token in re.finditer(self._tokens, source.text) if token.lastgroup == "comment"]

@@ -38,7 +38,8 @@ class Source:
         self.lenient = False
         """Whether a best guess is wanted for broken source."""
         self._memo: dict[object, Any] = {}
-        self._contexts: dict[Span, tuple[int, int, int]] = {}
+        self._contexts: dict[tuple[int, int], tuple[int, int, int]] = {}
+        """By a site's first and last line."""
 
     @property
     def data(self) -> bytes:
@@ -54,8 +55,11 @@ class Source:
     def is_binary(self) -> bool:
         """Git's test, a NUL near the start, except that UTF-8 text may hold a stray one."""
         start = self._data[:_SNIFFED_BYTES]
-        nuls = start.count(0) if 0 in start else 0
-        return bool(nuls) and (nuls * 10 > len(start) or "\ufffd" in start.decode(errors="replace")[:-1])
+        if 0 not in start:
+            return False
+        has_many = start.count(0) * 10 > len(start)
+        is_utf8 = "\ufffd" not in start.decode(errors="replace")[:-1]  # The last character may be cut in two.
+        return has_many or not is_utf8
 
     @cached_property
     def text(self) -> str:
@@ -95,7 +99,12 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *accumulate(map((1).__add__, map(len, self.lines)))]
+        """The offset of each line, and one past the end of the text."""
+        return [0, *accumulate([len(line) + 1 for line in self.lines])]
+
+    def line_of(self, offset: int) -> int:
+        """From 1."""
+        return bisect_right(self.line_starts, offset)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, from 1."""
@@ -104,7 +113,8 @@ class Source:
 
     def without(self, holes: Iterable[Span], start: int = 0, end: int | None = None) -> str:
         """The text from `start` to `end` without the holes, which are in order. Line breaks stay."""
-        text, kept = self.text, list[str]()
+        text = self.text
+        kept: list[str] = []
         for first, last in holes:
             kept += (text[start:first], "\n" * text.count("\n", first, last))
             start = last
@@ -114,7 +124,7 @@ class Source:
         """The text between two offsets without its comments."""
         comments = self.comments
         first, last = bisect_left(comments, (start, 0)), bisect_left(comments, (end, 0))
-        if first and comments[first - 1][1] > start:
+        if first and comments[first - 1][1] > start:  # The stretch starts inside a comment.
             first -= 1
         if first == last:
             return self.text[start:end]
@@ -130,10 +140,11 @@ class Source:
 
     def statement_at(self, offset: int) -> str:
         """The code on a line, with the nearby lines over which its brackets reach, so that wrapping changes nothing."""
-        line = self.position(offset)[0]
+        line = self.line_of(offset)
         if len(self.lines[line - 1]) > _LONGEST_LINE:
             return self.text[max(offset - _LONGEST_LINE // 2, 0) : offset + _LONGEST_LINE // 2]
-        code, first, last = self.code_on(line), line, line
+        code = self.code_on(line)
+        first = last = line
         while last - first < _LONGEST_STATEMENT and len(code) < _LONGEST_LINE:
             depth = code.count("(") + code.count("[") - code.count(")") - code.count("]")
             if depth > 0 and last < len(self.lines):
@@ -157,12 +168,18 @@ class Source:
 
     def _context(self, line: int, end_line: int) -> tuple[int, int, int]:
         """Checksums of a line, and of the nearest ones above it and below `end_line` that are not blank."""
-        lines, above, below = self.lines, line - 2, end_line
+        lines = self.lines
+        above, below = line - 2, end_line  # As indexes, which start at 0.
         while above > 0 and not lines[above].strip():
             above -= 1
         while below < len(lines) - 1 and not lines[below].strip():
             below += 1
-        around = (lines[line - 1], lines[above] if above >= 0 else "", lines[below] if below < len(lines) else "")
-        own, before, after = [crc32(text.strip().encode(errors="replace")) for text in around]
-        self._contexts[line, end_line] = own, before, after
-        return own, before, after
+        before = lines[above] if above >= 0 else ""
+        after = lines[below] if below < len(lines) else ""
+        context = _checksum(lines[line - 1]), _checksum(before), _checksum(after)
+        self._contexts[line, end_line] = context
+        return context
+
+
+def _checksum(line: str) -> int:
+    return crc32(line.strip().encode(errors="replace"))

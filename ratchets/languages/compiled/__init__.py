@@ -5,49 +5,38 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ratchets.languages import directives
-from ratchets.languages.base import Language, Named, span
-from ratchets.languages.compiled import attributes, comments, lexer
+from ratchets.languages import directives, formatters
+from ratchets.languages.base import Language, Named
+from ratchets.languages.compiled import attributes, comments, definitions, lexer
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
-    from ast_grep_py import SgNode
-
     from ratchets.languages.source import Source
 
-_HOLDERS = ("namespace_definition", "declaration_list", "linkage_specification", "preproc_ifdef", "preproc_if")
+_SET_APART = {"go": "func |type |var |const |import "}
+"""How the definitions start before which a formatter puts a blank line."""
 
 
 class Compiled(Language):
+    is_wrapped = True
+
     def comments(self, source: Source) -> list[Span]:
         return lexer.tokens(source).comments
 
     def strings(self, source: Source) -> list[Span]:
         return lexer.tokens(source).strings
 
+    def without_respellings(self, code: str) -> str:
+        if self.grammar == "rust":  # rustfmt puts braces around a closure or an arm that it wraps.
+            return code.replace("{", "").replace("}", "")
+        return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
+
+    def with_blanks_marked(self, text: str) -> str:
+        return formatters.with_blanks_marked(text, _SET_APART.get(self.grammar or "", "class |@"))
+
     def directives(self, source: Source) -> Iterable[directives.Directive]:
         found = [*directives.in_comments(source, comments.FORMS[self.grammar or ""]), *attributes.find(source)]
         return sorted(found, key=lambda directive: directive.start)
 
     def definitions(self, source: Source) -> Iterable[Named]:
-        pending = source.tree.named_children()
-        while pending:
-            node = pending.pop()
-            if node.kind() in _HOLDERS:
-                pending += node.named_children()
-            elif name := _name(node):
-                yield Named(name.text(), *span(node))
-
-
-def _name(node: SgNode) -> SgNode | None:
-    """Each grammar keeps it in another place."""
-    if node.kind() in ("type_declaration", "template_declaration"):
-        node = node.named_children()[-1]
-    if declarator := node.field("declarator"):
-        while inner := declarator.field("declarator"):
-            declarator = inner
-        return declarator
-    if node.kind() == "impl_item":
-        return node.field("type")
-    unlabelled = (child for child in node.children() if child.kind() in ("simple_identifier", "type_identifier"))
-    return node.field("name") or next(unlabelled, None)
+        return definitions.find(source.tree)

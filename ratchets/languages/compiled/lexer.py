@@ -6,8 +6,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ratchets.languages.masks import LITERAL, Tokens, checked, fault, overwritten
-from ratchets.sites import Span
+from ratchets.languages.masks import Scan, Tokens, checked
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -61,8 +60,12 @@ _DEEPEST_STRING = 50
 
 @cache
 def _token(grammar: str) -> re.Pattern[str]:
+    """A whole token, or only the start of a block comment or of a string that may hold code."""
     syntax = _SYNTAX[grammar]
-    return re.compile("|".join((*syntax.tokens, r"/\*", *['"'] * bool(syntax.substitution))), re.DOTALL)
+    branches = [*syntax.tokens, r"/\*"]
+    if syntax.substitution:
+        branches.append('"')
+    return re.compile("|".join(branches), re.DOTALL)
 
 
 def tokens(source: Source) -> Tokens:
@@ -73,52 +76,83 @@ def tokens(source: Source) -> Tokens:
 def _read(source: Source) -> Tokens:
     text, grammar = source.text, source.language.grammar or ""
     syntax, search = _SYNTAX[grammar], _token(grammar).search
-    comments: list[Span] = []
-    strings: list[Span] = []
-    holes, unended, at = [], [], 0
+    scan = Scan(text)
+    at = 0
     while match := search(text, at):
-        start, at = match.span()
+        start, end = match.span()
         if match[0] == "/*":
-            if not (at := _comment_end(text, at, syntax.nested_comments)):
-                unended.append(start)
+            end = _comment_end(text, end, syntax.nested_comments)
+            if not end:
+                scan.unended.append(start)
                 break
-        elif match[0] == '"' and not (at := _string_end(text, start, syntax.substitution)):
-            at = start + 1
-            continue
-        is_comment = text.startswith(("/", "#!"), start)
-        if is_comment:
-            comments.append((start, at))
-        elif text[start] != "'" and (text[start] != "`" or grammar == "go"):
-            strings.append((start, at))
-        holes.append((start, at, (" " if is_comment else LITERAL) * (at - start)))
-    code = overwritten(text, holes)
-    return Tokens(comments, strings, code, fault(code, unended, brackets=False))
+        elif match[0] == '"':
+            end = _string_end(text, start, syntax.substitution)
+        if end:
+            _add(scan, start, end, grammar)
+        at = end or start + 1
+    return scan.tokens(brackets_pair=False)
+
+
+def _add(scan: Scan, start: int, end: int, grammar: str) -> None:
+    first = scan.text[start]
+    if scan.text.startswith(("/", "#!"), start):
+        scan.add_comment(start, end)
+    elif first == "'" or (first == "`" and grammar != "go"):  # A character, or a name in backticks.
+        scan.add_literal(start, end)
+    else:
+        scan.add_string(start, end)
 
 
 def _comment_end(text: str, at: int, nested: bool) -> int:
     """Zero if it does not end."""
     depth = 1
     for mark in re.compile(r"\*/|/\*" if nested else r"\*/").finditer(text, at):
-        if not (depth := depth + (1 if mark[0] == "/*" else -1)):
+        depth += 1 if mark[0] == "/*" else -1
+        if not depth:
             return mark.end()
     return 0
 
 
 def _string_end(text: str, start: int, substitution: str, depth: int = 0) -> int:
     """Of a string that may hold code, which may hold strings. Zero if it does not end."""
-    long = text.startswith('"""', start)
-    escape = "" if long and substitution == "${" else r"|\\."  # Kotlin's long strings are raw.
-    in_text = re.compile(re.escape(substitution) + escape + ('|"{3,}' if long else r'|["\n]'), re.DOTALL)
-    in_code = re.compile(r"""[(){}"]|'(?:\\.|.)'""")
-    at, opened = start + (3 if long else 1), 0
-    while at and depth < _DEEPEST_STRING and (mark := (in_code if opened else in_text).search(text, at)):
+    if depth >= _DEEPEST_STRING:
+        return 0
+    is_long = text.startswith('"""', start)
+    marks = _marks_in_string(substitution, is_long)
+    at = start + (3 if is_long else 1)
+    while at and (mark := marks.search(text, at)):
         at = mark.end()
-        if mark[0] in (substitution, "(", "{"):
+        if mark[0] == substitution:
+            at = _substitution_end(text, at, substitution, depth)
+        elif mark[0] == "\n":
+            return 0
+        elif mark[0].startswith('"'):
+            return at
+    return 0
+
+
+@cache
+def _marks_in_string(substitution: str, is_long: bool) -> re.Pattern[str]:
+    """The start of a substitution, an escape, or an end."""
+    is_raw = is_long and substitution == "${"  # Kotlin's long strings know no escapes.
+    escape = "" if is_raw else r"|\\."
+    end = '"{3,}' if is_long else r'["\n]'
+    return re.compile(f"{re.escape(substitution)}{escape}|{end}", re.DOTALL)
+
+
+def _substitution_end(text: str, at: int, substitution: str, depth: int) -> int:
+    """Zero if it does not end."""
+    marks = re.compile(r"""[(){}"]|'(?:\\.|.)'""")
+    opened = 1
+    while at and opened:
+        mark = marks.search(text, at)
+        if not mark:
+            return 0
+        at = mark.end()
+        if mark[0] in ("(", "{"):
             opened += 1
         elif mark[0] in (")", "}"):
             opened -= 1
-        elif opened and mark[0] == '"':
+        elif mark[0] == '"':
             at = _string_end(text, mark.start(), substitution, depth + 1)
-        elif mark[0][0] in '"\n':
-            return 0 if mark[0] == "\n" else at
-    return 0
+    return at

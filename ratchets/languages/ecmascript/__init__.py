@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ratchets.languages import directives
-from ratchets.languages.base import Import, Language, Named, at_margin
-from ratchets.languages.ecmascript import assertions, casts, lexer, suppressions, syntax, uses
+from ratchets.languages import directives, formatters
+from ratchets.languages.base import Import, Language, Named
+from ratchets.languages.ecmascript import assertions, casts, environment, lexer, names, suppressions, syntax
 from ratchets.languages.masks import overwritten
+from ratchets.languages.trees import span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -20,12 +21,17 @@ _DEFINITION = (
     r"(?:(?:export|default|declare|abstract|async|const(?= enum))\s+)*"
     r"(?:class|interface|type|enum|namespace|function|const|let|var)[\s*]+(?!extends\b)([\w$]+)|export\s+(default)\b"
 )
+_JSX_SPACE = r"""\{["'] ["']\}"""
+"""Prettier writes `{" "}` for a space at the end of a line."""
 _OTHER_BREAKS = "\u2028\u2029"
 _SPACE_IN_ONE_LANGUAGE = "\ufeff\x1c\x1d\x1e\x1f\x85"
+"""White space to JavaScript or to Python's `strip`, but not to both."""
 _SPACE = " \t\v\f\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
 class EcmaScript(Language):
+    is_wrapped = True
+
     def parse(self, source: Source) -> SgNode:
         return syntax.analyse(source).root
 
@@ -44,8 +50,12 @@ class EcmaScript(Language):
         if not any(character in text for character in _OTHER_BREAKS + _SPACE_IN_ONE_LANGUAGE):
             return super().code_lines(source)
         text = text.translate(dict.fromkeys(map(ord, _OTHER_BREAKS), "\n"))
-        code = overwritten(text, ((a, b, "\n" * text.count("\n", a, b)) for a, b in source.comments))
-        return [stripped for line in code.split("\n") if (stripped := line.strip(_SPACE))]
+        only_breaks = ((start, end, "\n" * text.count("\n", start, end)) for start, end in source.comments)
+        lines = (line.strip(_SPACE) for line in overwritten(text, only_breaks).split("\n"))
+        return list(filter(None, lines))
+
+    def without_respellings(self, code: str) -> str:
+        return formatters.without(code, _JSX_SPACE, formatters.NUMBER_PADDING)
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
         return directives.in_comments(source, suppressions.FORMS)
@@ -53,11 +63,16 @@ class EcmaScript(Language):
     def casts(self, source: Source) -> Iterable[Span]:
         return casts.find(source)
 
-    def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        return uses.environment(source, prefixes)
+    def cast_operators(self, source: Source) -> dict[Span, int]:
+        return casts.operators(source)
 
-    def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
-        return uses.references(source, names)
+    def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
+        yield from environment.reads(source)
+        if any(prefix in source.text for prefix in prefixes):
+            yield from environment.literals(source, prefixes)
+
+    def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
+        return [Named(use.name, *span(use.node)) for use in names.find(source, wanted, local_heads=True)]
 
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         from ratchets.languages.ecmascript import imports
@@ -68,4 +83,6 @@ class EcmaScript(Language):
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:
+        from ratchets.languages.definitions import at_margin
+
         return at_margin(source, _DEFINITION, self.strings(source))

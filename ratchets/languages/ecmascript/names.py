@@ -2,70 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from ratchets.languages.base import is_field, of_kinds, span
-from ratchets.languages.ecmascript import lexer
+from ratchets.languages.base import leading_parts
+from ratchets.languages.ecmascript import origins, values, words
+from ratchets.languages.ecmascript.origins import Use
 from ratchets.languages.ecmascript.scopes import Scopes
-from ratchets.languages.masks import LITERAL
+from ratchets.languages.ecmascript.values import members as members
+from ratchets.languages.ecmascript.values import outermost as outermost
+from ratchets.languages.ecmascript.values import spelled as spelled
+from ratchets.languages.ecmascript.words import mentions as mentions
+from ratchets.languages.trees import field_text, parent_of, span
+from ratchets.sites import Span
 
 if TYPE_CHECKING:
-    from ast_grep_py import SgNode
-
     from ratchets.languages.source import Source
 
-_ANY = ""
-"""The name of a module or of the global object, whose members go by their bare names."""
-_GLOBAL_OBJECTS = ("globalThis", "window", "global", "self")
-_WRAPPERS = ("parenthesized_expression", "non_null_expression", "await_expression", "type_assertion")
-_TYPED = ("as_expression", "satisfies_expression")
-_MEMBERS = ("member_expression", "nested_identifier", "nested_type_identifier", "subscript_expression")
-_IN_LIST = re.compile(r"\s*(?:[,}:=]|as\b)")
-_LOADS: Any = {"kind": "call_expression", "has": {"field": "function", "regex": "^(require|import)$"}}
-_BINDERS = {
-    "variable_declarator": ("name", "value"),
-    "assignment_expression": ("left", "right"),
-    "assignment_pattern": ("left", "right"),
-    "object_assignment_pattern": ("left", "right"),
-    "required_parameter": ("pattern", "value"),
-}
-
-
-class Use(NamedTuple):
-    name: str
-    node: SgNode
-    """An expression, or the part of a destructuring pattern that takes the value."""
-    imported: bool = False
-    """It is a module, or is taken from one by `const { a } = require("m")`, which is an import and no use."""
-
-
-def mentions(source: Source, word: str, unless: str = "(?!)") -> bool:
-    """Whether the word stands outside the comments, where the regex `unless` does not follow.
-
-    A file without it need not be parsed.
-    """
-    return next(_places(source, word, unless), None) is not None
-
-
-def _is_taken(source: Source, word: str) -> bool:
-    """Whether the word stands where it may be taken from an object: after a dot, in a string or in a pattern."""
-    for start in _places(source, word):
-        code, at = lexer.tokens(source).code, start - 1
-        while at > 0 and code[at].isspace():
-            at -= 1
-        listed = (code[at] in "{," or code.endswith("type", 0, at + 1)) and _IN_LIST.match(code, start + len(word))
-        if listed or code[at] == "." or code[start] == LITERAL:
-            return True
-    return False
-
-
-def _places(source: Source, word: str, unless: str = "(?!)") -> Iterator[int]:
-    escaped = re.escape(word)
-    for match in re.finditer(rf"{escaped}(?![\w$])(?<![\w$]{escaped})(?!{unless})", source.text):
-        if lexer.tokens(source).code[match.start()] != " ":
-            yield match.start()
+_VARIABLES = ("identifier", "shorthand_property_identifier_pattern")
 
 
 def find(source: Source, names: Collection[str], aliases: bool = False, local_heads: bool = False) -> list[Use]:
@@ -73,133 +27,72 @@ def find(source: Source, names: Collection[str], aliases: bool = False, local_he
 
     With `local_heads`, a name with a dot may start at a parameter or a local variable.
     """
-    names = [name for name in names if (_is_taken if "." in name else mentions)(source, name.rpartition(".")[2])]
+    names = {name for name in names if _may_be_used(source, name)}
     if not names:
         return []
-    leading = {name[: dot.start()] for name in names for dot in re.finditer(r"\.|$", name)}
-    leading |= {_ANY for name in leading if "." not in name and _is_taken(source, name)}
-    scopes = source.once(Scopes)
-    pending = [use for use in _roots(source, scopes, leading) if use.name in leading]
-    for head in {name.partition(".")[0] for name in names if local_heads and "." in name}:
-        taken = (
-            use for read in scopes.local_reads(head) for use in _further(Use(head, read), scopes, head not in names)
-        )
-        pending += [use for use in taken if use.name in leading]
-    seen: dict[tuple[tuple[int, int], str], Use] = {}
-    while pending:
-        use = pending.pop()
-        if (place := (span(use.node), use.name)) not in seen:
-            seen[place] = use
-            follows = aliases or use.imported or use.name not in names
-            pending += [further for further in _further(use, scopes, follows) if further.name in leading]
-    found = (seen[place] for place in sorted(seen))
-    return [use for use in found if use.name in names and (aliases or not use.imported) and not _closes_tag(use.node)]
+    search = _Search(source, names, aliases)
+    starts = origins.find(source, search.leading)
+    if local_heads:
+        starts += search.from_local_heads()
+    return search.uses_from(starts)
 
 
-def members(node: SgNode) -> Iterator[tuple[SgNode, SgNode]]:
-    """Each key that is taken from a value, with the expression or the part of a pattern that takes it."""
-    node, parent = outermost(node)
-    if (target := _target(node, parent)) and target.kind() == "object_pattern":
-        for part in target.named_children():
-            key = part.field("key") or part.field("left") or part
-            if part.kind() not in ("rest_pattern", "comment"):
-                yield key.named_children()[0] if key.kind() == "computed_property_name" else key, part
-    elif parent.kind() in _MEMBERS and node.prev() is None:
-        yield parent.field("index") or parent.named_children()[-1], parent
+def with_aliases(source: Source, use: Use) -> list[Use]:
+    """An expression, and the reads of the variables that get its value."""
+    return _Search(source, {use.name}, aliases=True).uses_from([use])
 
 
-def spelled(key: SgNode) -> str | None:
-    """The name that a property or a plain string spells."""
-    if key.kind() in ("string", "template_string"):
-        return None if "${" in key.text() or "\\" in key.text() else key.text()[1:-1]
-    return key.text() if "property_identifier" in key.kind() or key.kind() == "type_identifier" else None
+def _may_be_used(source: Source, name: str) -> bool:
+    owner, _, word = name.rpartition(".")
+    return words.is_taken(source, word) if owner else words.mentions(source, word)
 
 
-def outermost(node: SgNode) -> tuple[SgNode, SgNode]:
-    """The node with the brackets, casts and `!` around it, and the parent of that."""
-    while parent := node.parent():
-        if parent.kind() not in _WRAPPERS and not (parent.kind() in _TYPED and node.prev() is None):
-            return node, parent
-        node = parent
-    return node, node
+class _Search:
+    """Follows values from member to member and from variable to variable, as long as they lead to a wanted name."""
+
+    def __init__(self, source: Source, names: set[str], aliases: bool) -> None:
+        self._names, self._aliases = names, aliases
+        self._scopes = source.once(Scopes)
+        self.leading = leading_parts(names)
+        if any("." not in name and words.is_taken(source, name) for name in self.leading):
+            self.leading.add(origins.NAMELESS)
+
+    def from_local_heads(self) -> Iterator[Use]:
+        """The first steps from the parameters and local variables that are named like the start of a dotted name."""
+        for head in {name.partition(".")[0] for name in self._names if "." in name}:
+            for read in self._scopes.local_reads(head):
+                yield from self._steps(Use(head, read), into_aliases=head not in self._names)
+
+    def uses_from(self, starts: Iterable[Use]) -> list[Use]:
+        seen: dict[tuple[Span, str], Use] = {}
+        pending = list(starts)
+        while pending:
+            use = pending.pop()
+            place = (span(use.node), use.name)
+            if use.name in self.leading and place not in seen:
+                seen[place] = use
+                pending += self._steps(use, into_aliases=self._aliases or use.imported or use.name not in self._names)
+        return [seen[place] for place in sorted(seen) if self._counts(seen[place])]
+
+    def _counts(self, use: Use) -> bool:
+        if use.name not in self._names or (use.imported and not self._aliases):
+            return False
+        return parent_of(use.node).kind() != "jsx_closing_element"
+
+    def _steps(self, use: Use, into_aliases: bool) -> Iterator[Use]:
+        """Where the value goes next."""
+        yield from _members(use)
+        node, parent = values.outermost(use.node)
+        if parent.kind() == "binary_expression" and field_text(parent, "operator") in ("??", "||"):
+            yield from self._steps(use._replace(node=parent), into_aliases)
+        alias = values.target_of(node, parent)
+        if into_aliases and alias and alias.kind() in _VARIABLES:
+            reads = self._scopes.reads(alias.text(), self._scopes.scope_of(alias))
+            yield from (Use(use.name, read) for read in reads if span(read) != span(alias))
 
 
-def _target(node: SgNode, parent: SgNode) -> SgNode | None:
-    """The variable or pattern that gets the node's value."""
-    if parent.kind() == "object_pattern":
-        inner = node.field("value") or node
-        return inner.field("left") or inner
-    if parent.kind() == "member_expression":
-        return _receiver(parent) if node.kind() == "call_expression" and node.matches(**_LOADS) else None
-    target, value = _BINDERS.get(parent.kind(), ("", ""))
-    return parent.field(target) if target and is_field(parent, value, node) else None
-
-
-def _receiver(method: SgNode) -> SgNode | None:
-    """The parameter that gets the module in `import("m").then((m) => ...)`."""
-    arguments = (method.parent() or method).field("arguments")
-    callback = _first(arguments) if (method.field("property") or method).text() == "then" else None
-    parameter = (callback.field("parameter") or _first(callback.field("parameters"))) if callback else None
-    return (parameter.field("pattern") or parameter) if parameter else None
-
-
-def _first(listed: SgNode | None) -> SgNode | None:
-    return next((node for node in listed.named_children() if node.kind() != "comment"), None) if listed else None
-
-
-def _further(use: Use, scopes: Scopes, follows: bool) -> Iterator[Use]:
-    for key, taker in members(use.node):
-        if name := spelled(key):
-            bound = taker.kind() not in _MEMBERS or _target(*outermost(taker)) is not None
-            yield Use(_joined(use.name, name), taker, use.imported and bound)
-    node, parent = outermost(use.node)
-    if parent.kind() == "binary_expression" and (parent.field("operator") or parent).kind() in ("??", "||"):
-        yield from _further(use._replace(node=parent), scopes, follows)
-    alias = _target(node, parent)
-    if follows and alias and alias.kind() in ("identifier", "shorthand_property_identifier_pattern"):
-        reads = scopes.reads(alias.text(), scopes.scope_of(alias))
-        yield from (Use(use.name, read) for read in reads if span(read) != span(alias))
-
-
-def _roots(source: Source, scopes: Scopes, leading: set[str]) -> Iterator[Use]:
-    """Globals and top-level variables by their own names, and what is imported by its name in its module."""
-    renamed = set()
-    for node in source.tree.find_all(any=[*of_kinds("import_statement", "meta_property"), _LOADS]):
-        if node.kind() == "meta_property":
-            yield Use("".join(node.text().split()), node)
-        elif node.kind() == "call_expression":
-            yield from (Use(name, node, True) for name in _module_names(node.find(kind="string")))
-        else:
-            for local, names in _imported(node):
-                yield from (Use(name, read) for name in names if name in leading for read in scopes.reads(local))
-                renamed |= {local} - set(names)
-    for name in (leading | set(_GLOBAL_OBJECTS)) - renamed:
-        yield from (Use(name, read) for read in scopes.reads(name))
-        if name in _GLOBAL_OBJECTS:
-            yield from (Use(_ANY, read) for read in scopes.reads(name))
-
-
-def _imported(statement: SgNode) -> Iterator[tuple[str, list[str]]]:
-    """Each local name, with the names that it stands for."""
-    modules = _module_names(statement.field("source") or statement.find(kind="string"))
-    for node in statement.find_all(kind="identifier"):
-        parent, original = node.parent() or node, "default"
-        if parent.kind() == "import_specifier":
-            if node.next():  # It is the name before `as`.
-                continue
-            original = (parent.field("name") or node).text().strip("\"'")
-        members = [_joined(module, original) for module in modules]
-        yield node.text(), [node.text(), *modules] if original == "default" else members
-
-
-def _module_names(specifier: SgNode | None) -> list[str]:
-    """`node:fs/promises` is `fs.promises`."""
-    return [_ANY, specifier.text()[1:-1].removeprefix("node:").replace("/", ".")] if specifier else []
-
-
-def _joined(owner: str, member: str) -> str:
-    return f"{owner}.{member}" if owner else member
-
-
-def _closes_tag(node: SgNode) -> bool:
-    return (node.parent() or node).kind() == "jsx_closing_element"
+def _members(use: Use) -> Iterator[Use]:
+    for key, taker in values.members(use.node):
+        if name := values.spelled(key):
+            is_bound = taker.kind() not in values.MEMBERS or values.target_of(*values.outermost(taker)) is not None
+            yield Use(origins.joined(use.name, name), taker, use.imported and is_bound)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import is_field, of_kinds, shallow, span
+from ratchets.languages.trees import is_field, of_kinds, parent_of, shallow, span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _OWN_SCOPE_FIELDS = {
 }
 _IMPORTS = ("import_specifier", "import_clause", "namespace_import", "import_require_clause", "namespace_export")
 _DECLARATIONS = ("_declaration", "variable_declarator", "function_signature", "internal_module")
-_FUNCTIONS = ("function", "method_definition", "program")
+_BLOCKS = ("statement_block", "for_statement", "switch_body")
 
 
 class Scopes:
@@ -42,80 +42,108 @@ class Scopes:
         for node in source.tree.find_all(any=of_kinds(*_VARIABLES, *types)):
             self._nodes.setdefault(node.text(), []).append(node)
         self._reads: dict[str, dict[Span, list[SgNode]]] = {}
+        """By a name and a scope. A name is resolved when it is first asked for."""
         self._declarations: dict[tuple[str, Span], list[SgNode]] = {}
-        self._homes: dict[Span, Span] = {}
+        self._scopes: dict[Span, Span] = {}
+        """From an identifier to the scope that declares it."""
 
     def reads(self, name: str, scope: Span = TOP) -> list[SgNode]:
         """Where the variable of that scope is read."""
-        if name not in self._reads:
-            self._reads[name] = self._resolve(shallow(self._nodes.get(name, [])))
-        return self._reads[name].get(scope, [])
+        return self._reads_by_scope(name).get(scope, [])
 
     def local_reads(self, name: str) -> list[SgNode]:
         """Where any parameter or local variable of that name is read."""
-        self.reads(name)
-        return [read for scope, reads in self._reads[name].items() if scope != TOP for read in reads]
+        return [read for scope, reads in self._reads_by_scope(name).items() if scope != TOP for read in reads]
 
     def scope_of(self, variable: SgNode) -> Span:
         """The scope that holds the declaration of an identifier."""
-        self.reads(variable.text())
-        return self._homes.get(span(variable), TOP)
+        self._reads_by_scope(variable.text())
+        return self._scopes.get(span(variable), TOP)
 
     def declarations(self, variable: SgNode) -> list[SgNode]:
         """The identifiers that declare it."""
         scope = self.scope_of(variable)
         return self._declarations.get((variable.text(), scope), [])
 
-    def _resolve(self, nodes: list[SgNode]) -> dict[Span, list[SgNode]]:
+    def _reads_by_scope(self, name: str) -> dict[Span, list[SgNode]]:
+        if name not in self._reads:
+            self._reads[name] = self._resolve(name, shallow(self._nodes.get(name, [])))
+        return self._reads[name]
+
+    def _resolve(self, name: str, nodes: list[SgNode]) -> dict[Span, list[SgNode]]:
         declared = [_declared_in(node) for node in nodes]
-        ahead = sorted({scope for scope in declared if scope and scope != TOP}, key=lambda scope: (-scope[0], scope[1]))
-        around: list[Span] = []
+        declaring = _NestedScopes(set(filter(None, declared)) - {TOP})
         reads: dict[Span, list[SgNode]] = {}
         for node, own in zip(nodes, declared, strict=True):
             place = span(node)
-            while ahead and ahead[-1][0] <= place[0]:
-                around.append(ahead.pop())
-            while around and around[-1][1] <= place[0]:
-                around.pop()
-            self._homes[place] = own or (around[-1] if around else TOP)
+            scope = own or declaring.around(place[0])
+            self._scopes[place] = scope
             if own:
-                self._declarations.setdefault((node.text(), own), []).append(node)
+                self._declarations.setdefault((name, scope), []).append(node)
             elif not _is_label(node):
-                reads.setdefault(self._homes[place], []).append(node)
+                reads.setdefault(scope, []).append(node)
         return reads
 
 
-def _declared_in(node: SgNode) -> Span | None:
+class _NestedScopes:
+    """Finds the innermost of some scopes around each offset, where the offsets are asked for in order."""
+
+    def __init__(self, scopes: set[Span]) -> None:
+        self._ahead = sorted(scopes, key=lambda scope: (scope[0], -scope[1]), reverse=True)
+        """The next to open is last. Of two that start together, the outer one opens first."""
+        self._open: list[Span] = []
+
+    def around(self, offset: int) -> Span:
+        while self._ahead and self._ahead[-1][0] <= offset:
+            self._open.append(self._ahead.pop())
+        while self._open and self._open[-1][1] <= offset:
+            self._open.pop()
+        return self._open[-1] if self._open else TOP
+
+
+def _declared_in(identifier: SgNode) -> Span | None:
     """The scope in which this identifier declares a name. `None` if it declares none."""
-    parent = node.parent() or node
-    while parent.kind() in _PATTERNS or _fills(parent, _PATTERN_FIELDS, node):
-        node, parent = parent, parent.parent() or parent
+    node, parent = _with_patterns(identifier)
     kind = parent.kind()
     if kind in _IMPORTS:
         return TOP
     if kind == "formal_parameters":
-        return span(parent.parent() or parent)
+        return span(parent_of(parent))
     if _fills(parent, _OWN_SCOPE_FIELDS, node):
         return span(parent.ancestors()[1] if kind == "type_parameter" else parent)
     if kind == "for_in_statement" and parent.field("kind") and is_field(parent, "left", node):
         return span(parent)
-    if not (kind.endswith(_DECLARATIONS) and is_field(parent, "name", node)):
-        return None
-    hoisted = (parent.parent() or parent).kind() == "variable_declaration"
-    for up in parent.ancestors():
-        is_function = any(word in up.kind() for word in _FUNCTIONS)
-        if is_function or (not hoisted and up.kind() in ("statement_block", "for_statement", "switch_body")):
-            return TOP if up.kind() == "program" else span(up)
+    if kind.endswith(_DECLARATIONS) and is_field(parent, "name", node):
+        return _scope_around(parent)
+    return None
+
+
+def _with_patterns(node: SgNode) -> tuple[SgNode, SgNode]:
+    """The node with the destructuring patterns that bind it, and the parent of that."""
+    parent = parent_of(node)
+    while parent.kind() in _PATTERNS or _fills(parent, _PATTERN_FIELDS, node):
+        node, parent = parent, parent_of(parent)
+    return node, parent
+
+
+def _scope_around(declaration: SgNode) -> Span:
+    """The innermost block. For a `var`, the innermost function."""
+    is_var = parent_of(declaration).kind() == "variable_declaration"
+    for up in declaration.ancestors():
+        kind = up.kind()
+        if "function" in kind or kind == "method_definition" or (kind in _BLOCKS and not is_var):
+            return span(up)
     return TOP
 
 
 def _fills(parent: SgNode, fields: dict[str, str], node: SgNode) -> bool:
+    """Whether the node is the field that `fields` has for the parent's kind."""
     return parent.kind() in fields and is_field(parent, fields[parent.kind()], node)
 
 
 def _is_label(node: SgNode) -> bool:
     """An identifier that reads no variable."""
-    parent = node.parent() or node
+    parent = parent_of(node)
     if parent.kind() == "export_specifier":
         return not is_field(parent, "name", node) or parent.ancestors()[1].field("source") is not None
     return _fills(parent, {"nested_type_identifier": "name", "index_signature": "name"}, node)

@@ -7,15 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages import masks
-from ratchets.languages.base import ERRORS, of_kinds, parse, span
 from ratchets.languages.ecmascript import lexer
+from ratchets.languages.trees import ERRORS, of_kinds, parse, span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
-
-Edit = tuple[int, int, str]
 
 _RESPELLINGS = {
     # Variance marks: `<in out A>`.
@@ -29,6 +27,7 @@ _RESPELLINGS = {
 """The first group is filled with the character."""
 _SIGNATURE_START = r'[\w$>\])}"](?<!=>)\s++(?=<)'
 _IN_ANGLES = re.compile(r"=>|[<>;(\[{]")
+_ANGLES = {"<": 1, ">": -1}
 _PARAMETERS, _AFTER_PARAMETERS = re.compile(r"\s*\("), re.compile(r"\s*(=>|:|\{)")
 _LONGEST_PARAMETERS = 20_000
 
@@ -55,8 +54,10 @@ def repaired(text: str, code: str, grammar: str, kinds: tuple[str, ...] = ()) ->
 
 
 def remark(source: Source, found: Syntax) -> None:
+    """Mark the file in the report if its tree has errors."""
     if found.errors:
-        line = source.position(span(found.errors[0])[0])[0]
+        start, _ = span(found.errors[0])
+        line = source.line_of(start)
         source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
 
 
@@ -65,7 +66,8 @@ def parameters_after(code: str, start: int) -> int:
     at, angles = start, 0
     while (mark := _IN_ANGLES.search(code, at, start + _LONGEST_PARAMETERS)) and mark[0] != ";":
         at = masks.closed_at(code, mark.start()) if mark[0] in "([{" else mark.end()
-        if not (angles := angles + {"<": 1, ">": -1}.get(mark[0], 0)):
+        angles += _ANGLES.get(mark[0], 0)
+        if not angles:
             bracket = _PARAMETERS.match(code, at)
             return bracket.end() - 1 if bracket else 0
     return 0
@@ -73,7 +75,9 @@ def parameters_after(code: str, start: int) -> int:
 
 def after_parameters(code: str, bracket: int) -> str:
     """The `=>`, `:` or `{` that follows the parameters, if one does."""
-    after = bracket and _AFTER_PARAMETERS.match(code, masks.closed_at(code, bracket))
+    if not bracket:
+        return ""
+    after = _AFTER_PARAMETERS.match(code, masks.closed_at(code, bracket))
     return after[1] if after else ""
 
 
@@ -85,7 +89,7 @@ def parsed(text: str, grammar: str, kinds: tuple[str, ...]) -> Syntax:
     return Syntax(root, [node for node in nodes if node.kind() in kinds], errors)
 
 
-def _repairs(text: str, code: str) -> Iterator[Edit]:
+def _repairs(text: str, code: str) -> Iterator[masks.Edit]:
     """Edits that keep every offset."""
     respelled = {match.span(1): fill for form, fill in _RESPELLINGS.items() for match in re.finditer(form, code)}
     for (start, end), fill in respelled.items():

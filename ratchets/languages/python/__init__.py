@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ratchets.errors import Unmeasurable
-from ratchets.languages import directives
-from ratchets.languages.base import Import, Language, Named, at_margin, unified
-from ratchets.languages.python import lexer, suppressions, syntax, uses
+from ratchets.languages import directives, formatters
+from ratchets.languages.base import Import, Language, Named
+from ratchets.languages.python import casts, docstrings, encoding, environment, lexer, suppressions, syntax
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -22,15 +21,10 @@ _FROM_HASH = re.compile(r"#.*")
 
 
 class Python(Language):
-    def decode(self, data: bytes) -> str:
-        try:
-            if b"coding" not in data[: data.find(b"\n", data.find(b"\n") + 1) % (len(data) + 1)]:
-                return unified(data.decode("utf-8-sig"))
-            from importlib.util import decode_source
+    is_wrapped = True
 
-            return decode_source(data)
-        except (SyntaxError, UnicodeError, LookupError) as error:
-            raise Unmeasurable(f"it is not in its encoding ({error}); save it as UTF-8 or exclude it") from error
+    def decode(self, data: bytes) -> str:
+        return encoding.decode(data)
 
     def parse(self, source: Source) -> SgNode:
         return source.once(syntax.analyse).root
@@ -48,28 +42,36 @@ class Python(Language):
 
     def prose(self, source: Source) -> list[Span]:
         tokens = self._tokens(source)
-        return sorted(tokens.comments + lexer.docstrings(source.text, tokens))
+        return sorted(tokens.comments + docstrings.find(tokens))
+
+    def without_respellings(self, code: str) -> str:
+        return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
+
+    def with_blanks_marked(self, text: str) -> str:
+        return formatters.with_blanks_marked(text, "def |async def |class |@")
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
         found = directives.in_comments(source, suppressions.FORMS)
         if "skip_file" not in source.text:
             return found
-        docstrings = lexer.docstrings(source.text, self._tokens(source))
-        return sorted([*found, *suppressions.in_docstrings(source.text, docstrings)], key=lambda each: each.start)
+        in_docstrings = suppressions.in_docstrings(source.text, docstrings.find(self._tokens(source)))
+        return sorted([*found, *in_docstrings], key=lambda each: each.start)
 
     def casts(self, source: Source) -> Iterable[Span]:
-        return uses.casts(source)
+        return casts.find(source)
 
     def cast_text(self, code: str) -> str:
-        return uses.cast_text(code)
+        return casts.without_callee(code)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        return uses.environment(source, prefixes, self._tokens)
+        yield from environment.reads(source)
+        if any(prefix in source.text for prefix in prefixes):
+            yield from environment.literals(source.text, self._tokens(source).strings, prefixes)
 
-    def references(self, source: Source, names: Sequence[str]) -> Iterable[Named]:
+    def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
         from ratchets.languages.python import references
 
-        return references.find(source, names)
+        return references.find(source, wanted)
 
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         from ratchets.languages.python import imports
@@ -82,9 +84,12 @@ class Python(Language):
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:
+        from ratchets.languages.definitions import at_margin
+
         return at_margin(source, _DEFINITION, self._tokens(source).strings)
 
     def _tokens(self, source: Source) -> lexer.Tokens:
+        """Raises `Unmeasurable` where they look wrong and the parsers reject the file."""
         tokens = source.once(lexer.tokens)
         if tokens.suspect and not source.lenient:
             source.once(syntax.analyse)

@@ -4,74 +4,99 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages.base import Named
-from ratchets.languages.python import lexer, names
+from ratchets.languages.masks import Edit, overwritten
+from ratchets.languages.python import lexer, variables
 from ratchets.languages.source import Source
+from ratchets.sites import Span
+
+Work = Callable[[Source], Iterable[Named]]
 
 WORTHWHILE = 4000
 """Characters. A shorter file is parsed whole."""
 
-_BLOCK = (
-    r"\n([ \t]*+)(?:(?:async )?def (\w+)|(\w++)(?::[^\n=]++| )= (?=[^\n]*[(\[{]\n))[^\n]*+"
-    r"(?:\n(?:\1[ \t)\]}][^\n]*+|[ \t]*+(?:#[^\n]*+)?(?=\n)))*+"
-)
+_FIRST_LINE = r"(?:(?:async )?def (?P<function>\w+)|(?P<table>\w++)(?::[^\n=]++| )= (?=[^\n]*[(\[{]\n))[^\n]*+"
+_FURTHER_LINE = r"\n(?:(?P=indent)[ \t)\]}][^\n]*+|[ \t]*+(?:#[^\n]*+)?(?=\n))"
+"""One that is indented more or closes a bracket, a blank one, or a comment."""
+_BLOCK = rf"\n(?P<indent>[ \t]*+){_FIRST_LINE}(?:{_FURTHER_LINE})*+"
 _ASSIGNED = r"=[\s(\\]*+(?:\w++\s*+\.\s*+)*+\Z"
 _LOOK_BACK = 200
 
 
-def find(source: Source, words: Collection[str], work: Callable[[Source], Iterable[Named]]) -> list[Named]:
+def find(source: Source, words: Collection[str], work: Work) -> list[Named]:
     """`work(source)`, for work whose every result holds one of the words, unless the file gives it another name."""
-    words = [word for word in words if names.mentions(source, word)]
+    words = [word for word in words if variables.mentions(source, word)]
     if not words:
         return []
     if len(source.text) >= WORTHWHILE and not any(is_renamed(source, word) for word in words):
-        text, restored = _abridge(source, words)
-        short = Source(source.path, b"")
-        short.text = text
-        try:
-            if not short.once(lexer.tokens).suspect:
-                found = list(work(short))
-                source.note = source.note or short.note
-                return [Named(name, restored(start), restored(end - 1) + 1) for name, start, end in found]
-        except Unmeasurable:
-            pass  # The whole file gives the verdict, and the right line.
-        finally:
-            short.close()
+        found = _in_abridged(source, words, work)
+        if found is not None:
+            return found
     return list(work(source))
 
 
 def is_renamed(source: Source, word: str) -> bool:
     """By `import ... as`, by an assignment, or by a spelling that only Unicode's normal form makes equal."""
-    text = source.text
-    if source.once(names.normal_text).count(word) != text.count(word):
+    text, normal = source.text, source.once(variables.normal_text)
+    if normal is not text and normal.count(word) != text.count(word):
         return True
+    neither_called_nor_indexed = rf"{word}\b(?<!\w{word})(?!(?:\.\w++)*+ *[(\[])(?P<as>[\s\\]+as\b)?"
     return any(
-        match[1] or re.compile(_ASSIGNED).search(text, max(match.start() - _LOOK_BACK, 0), match.start())
-        for match in re.finditer(rf"{word}\b(?<!\w{word})(?!(?:\.\w++)*+ *[(\[])([\s\\]+as\b)?", text)
+        match["as"] or re.compile(_ASSIGNED).search(text, max(match.start() - _LOOK_BACK, 0), match.start())
+        for match in re.finditer(neither_called_nor_indexed, text)
     )
 
 
-def _abridge(source: Source, words: list[str]) -> tuple[str, Callable[[int], int]]:
-    """The short text, and a function from its offsets to those of the file."""
-    text, tokens = source.text, source.once(lexer.tokens)
-    needed = [*words, "global"]
-    pieces, starts, shifts, at = list[str](), [0], [0], 0
+def _in_abridged(source: Source, words: list[str], work: Work) -> list[Named] | None:
+    """`None` where either text is broken: then the whole file gives the verdict, and the right line."""
+    tokens = source.once(lexer.tokens)
+    if tokens.suspect:
+        return None
+    stubs = list(_stubs(source.text, tokens.strings, [*words, "global"]))
+    short = Source(source.path, b"")
+    short.text = overwritten(source.text, stubs)
+    try:
+        if short.once(lexer.tokens).suspect:
+            return None
+        found = list(work(short))
+    except Unmeasurable:
+        return None
+    finally:
+        short.close()
+    source.note = source.note or short.note
+    return _restored(found, stubs)
 
-    def in_string(offset: int) -> bool:
-        before = bisect_left(tokens.strings, (offset, 0))
-        return before > 0 and offset < tokens.strings[before - 1][1]
 
-    for block in () if tokens.suspect else re.finditer(_BLOCK, text):
+def _stubs(text: str, strings: list[Span], needed: list[str]) -> Iterator[Edit]:
+    """One line in place of each block that holds no needed word. The name stays bound, and a block around it filled."""
+    for block in re.finditer(_BLOCK, text):
         start, end = block.span()
-        is_table = block[3] and ",\n" in block[0]
-        kept = any(map(block[0].__contains__, needed)) or in_string(start) or in_string(end) or text[end - 1] == "\\"
-        if (block[2] or is_table) and not kept:
-            # The name stays bound, and a block around it stays filled.
-            pieces += (text[at:start], f"\n{block[1]}{block[3]}=0" if is_table else f"\n{block[1]}def {block[2]}():0")
-            starts.append(starts[-1] + len(pieces[-2]) + len(pieces[-1]))
-            shifts.append(end - starts[-1])
-            at = end
-    return "".join(pieces) + text[at:], lambda offset: offset + shifts[bisect_right(starts, offset) - 1]
+        if any(map(block[0].__contains__, needed)):
+            continue
+        if _in_string(strings, start) or _in_string(strings, end) or text[end - 1] == "\\":
+            continue
+        if block["function"]:
+            yield start, end, f"\n{block['indent']}def {block['function']}():0"
+        elif ",\n" in block[0]:
+            yield start, end, f"\n{block['indent']}{block['table']}=0"
+
+
+def _in_string(strings: list[Span], offset: int) -> bool:
+    before = bisect_left(strings, (offset, 0))
+    return before > 0 and offset < strings[before - 1][1]
+
+
+def _restored(found: list[Named], stubs: list[Edit]) -> list[Named]:
+    """With the offsets of the whole file."""
+    starts, shifts = [0], [0]  # From each start in the short text on, the file's offsets are larger by its shift.
+    for start, end, stub in stubs:
+        shifts.append(shifts[-1] + end - start - len(stub))
+        starts.append(end - shifts[-1])
+
+    def in_file(offset: int) -> int:
+        return offset + shifts[bisect_right(starts, offset) - 1]
+
+    return [Named(name, in_file(start), in_file(end - 1) + 1) for name, start, end in found]

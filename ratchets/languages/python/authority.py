@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -13,12 +14,13 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider, QualifiedNameSource, ScopeProvider
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages.base import MAX_DEPTH
 from ratchets.languages.python import lexer
+from ratchets.languages.python.strings import MAX_NESTING
+from ratchets.languages.trees import MAX_DEPTH
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import TypeVar
 
     from ratchets.languages.source import Source
@@ -26,8 +28,11 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _STACK_BYTES, _RECURSION = 255 * 2**20, 10 * MAX_DEPTH
-_TOO_DEEP = f"it nests more than {lexer.MAX_NESTING} brackets or {MAX_DEPTH} operators; simplify or exclude it"
+_TOO_DEEP = f"it nests more than {MAX_NESTING} brackets or {MAX_DEPTH} operators; simplify or exclude it"
 _LAZY = re.compile(r"((?:^|[;:])[ \t]*)lazy([ \t]+)(import|from)\b", re.MULTILINE)
+_NESTING_MARK = re.compile(r"[-+*/%&|^@~.,\n()\[\]{}]|\b(?:and|or|not|if|lambda|await)\b|<<|>>")
+_PARSER_TALK = re.compile(r"^(?:parser|tokenizer) error: (?:error at \S+ )?| at byte range \d+\.\.\d+|\.$")
+_LONGEST_CAUSE = 80
 
 
 class Meaning(NamedTuple):
@@ -50,22 +55,12 @@ class Opinion:
             self._wrapper = MetadataWrapper(_deeply(lambda: cst.parse_module(self._text)), unsafe_skip_copy=True)
         except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError) as error:
             line = min(getattr(error, "raw_line", 1), len(source.lines))
-            cause = re.sub(
-                r"^parser error: error at \S+ |^tokenizer error: ", "", getattr(error, "message", str(error))
-            )
-            raise Unmeasurable(f"it is not valid Python ({cause[:80]}); fix it or exclude it", line) from error
+            raise Unmeasurable(f"it is not valid Python ({_cause(error)}); fix it or exclude it", line) from error
         self._positions = _deeply(lambda: self._wrapper.resolve(PositionProvider))
 
     @cached_property
     def flat_text(self) -> str:
         """The simple statements and the expressions of compound ones, at their own offsets, on one logical line."""
-        spans, pending = [], list[cst.CSTNode]([self._wrapper.module])
-        while pending:
-            node = pending.pop()
-            if isinstance(node, cst.BaseSmallStatement | cst.BaseExpression) and not isinstance(node, cst.TypeAlias):
-                spans.append(self._span(node))
-            else:
-                pending += node.children
         found = self._source.once(lexer.tokens)
         text = list(re.sub(r"\\?\n", lambda match: " " * len(match[0]), self._text))
         for start, end in found.strings:
@@ -73,9 +68,18 @@ class Opinion:
         for start, end in found.comments:
             text[start:end] = " " * (end - start)
         flat = [" "] * (len(text) + 1)
-        for start, end in spans:
+        for start, end in self._simple_parts():
             flat[start : end + 1] = [*text[start:end], ";"]
         return "".join(flat)
+
+    def _simple_parts(self) -> Iterator[Span]:
+        pending: list[cst.CSTNode] = [self._wrapper.module]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, cst.BaseSmallStatement | cst.BaseExpression) and not isinstance(node, cst.TypeAlias):
+                yield self._span(node)
+            else:
+                pending += node.children
 
     def meaning(self, offset: int) -> Meaning:
         """Of the name that starts at this offset."""
@@ -104,23 +108,34 @@ def consult(source: Source) -> Opinion:
     return Opinion(source)
 
 
+def _cause(error: Exception) -> str:
+    """LibCST's words, without its offsets and the names of its parts."""
+    words = _PARSER_TALK.sub("", getattr(error, "message", str(error)))
+    return textwrap.shorten(words[:1].lower() + words[1:], _LONGEST_CAUSE, placeholder="...")
+
+
 def _refuse_deep_nesting(skeleton: str) -> None:
     """LibCST's native parser would overflow its stack, which no handler can catch."""
-    chains = [0]
-    for mark in re.findall(
-        r"[-+*/%&|^@~.,\n()\[\]{}]|\b(?:and|or|not|if|lambda|await)\b|<<|>>", skeleton.replace("\\\n", "")
-    ):
-        if mark in "([{":
-            chains[-1] += 1
-            chains.append(chains[-1])
-        elif mark in ")]}":
-            del chains[max(len(chains) - 1, 1) :]
-        elif mark == "," or (mark == "\n" and len(chains) == 1):
-            chains[-1] = chains[-2] if len(chains) > 1 else 0
-        elif mark != "\n":
-            chains[-1] += 1
-        if len(chains) > lexer.MAX_NESTING + 1 or chains[-1] > MAX_DEPTH:
+    at_brackets: list[int] = []  # The depth of the tree at each open bracket.
+    depth = 0
+    for mark in _NESTING_MARK.findall(skeleton.replace("\\\n", "")):
+        if mark in ")]}":
+            depth = at_brackets.pop() if at_brackets else depth
+        elif mark in ",\n":
+            depth = _depth_after(mark, depth, at_brackets)
+        else:
+            depth += 1
+            if mark in "([{":
+                at_brackets.append(depth)
+        if len(at_brackets) > MAX_NESTING or depth > MAX_DEPTH:
             raise Unmeasurable(_TOO_DEEP)
+
+
+def _depth_after(separator: str, depth: int, at_brackets: list[int]) -> int:
+    """A comma ends a chain of operators, and so does a line break outside brackets."""
+    if not at_brackets:
+        return 0
+    return at_brackets[-1] if separator == "," else depth
 
 
 def _deeply(work: Callable[[], T]) -> T:

@@ -6,21 +6,23 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import normalize
 
-from ratchets.languages.base import span
 from ratchets.languages.python import syntax
+from ratchets.languages.python.nodes import name_of, scope_of
+from ratchets.languages.trees import of_kinds, span
+from ratchets.sites import Span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
 
-SCOPES = ("function_definition", "lambda", "module")
-
 
 class Binding(NamedTuple):
+    """One name that an import binds."""
+
     local: str
+    """The name in this file, or `*`."""
     written: str
     """The dotted name as the statement has it, with the dots of a relative one."""
     targets: list[str]
@@ -30,7 +32,7 @@ class Binding(NamedTuple):
 
 def holding(source: Source, words: Collection[str]) -> list[Binding]:
     """What the imports that hold one of the words bind."""
-    wanted = re.compile("|".join([*map(re.escape, words), r"[^\x00-\x7f]"]))
+    wanted = re.compile("|".join([*map(re.escape, words), r"[^\x00-\x7f]"]))  # Unicode has other spellings.
     return [
         Binding(local, written, absolute(written, source.path), scope_of(statement).kind() == "module")
         for statement in source.once(syntax.analyse).imports
@@ -44,29 +46,35 @@ def absolute(name: str, path: str) -> list[str]:
     rest = name.lstrip(".")
     if rest == name:
         return [name]
-    folders = path.split("/")[: len(rest) - len(name)]
-    return [
-        ".".join(filter(None, (*folders[root:], rest)))
-        for root, top in enumerate(folders)
-        if not root or folders[root - 1] == "src" or top not in sys.stdlib_module_names
-    ] or [name]
+    dots = len(name) - len(rest)
+    folders = path.split("/")[:-dots]
+    found = []
+    for root, top in enumerate(folders):
+        if root == 0 or folders[root - 1] == "src" or top not in sys.stdlib_module_names:
+            found.append(".".join(filter(None, [*folders[root:], rest])))
+    return found or [name]
 
 
 def all_imported(reads: list[SgNode]) -> bool:
     """Whether a function around each read imports the name itself."""
-    imported: dict[tuple[int, int], bool] = {}
+    imported: dict[Span, set[str]] = {}
 
     def imports(function: SgNode, name: str) -> bool:
         if span(function) not in imported:
-            statements = function.find_all(any=[{"kind": kind} for kind in syntax.IMPORTS])
-            own = [s for s in statements if span(scope_of(s)) == span(function)]
-            imported[span(function)] = any(local == name for s in own for local, _ in _bound_by(s))
-        return imported[span(function)]
+            imported[span(function)] = _imported_in(function)
+        return name in imported[span(function)]
 
     return all(
         any(up.kind() == "function_definition" and imports(up, name_of(read)) for up in read.ancestors())
         for read in reads
     )
+
+
+def _imported_in(function: SgNode) -> set[str]:
+    """The names that the function's own imports bind, and not those of inner functions."""
+    statements = function.find_all(any=of_kinds(*syntax.IMPORTS))
+    own = [statement for statement in statements if span(scope_of(statement)) == span(function)]
+    return {local for statement in own for local, _ in _bound_by(statement)}
 
 
 def _bound_by(statement: SgNode) -> Iterator[tuple[str, str]]:
@@ -75,19 +83,12 @@ def _bound_by(statement: SgNode) -> Iterator[tuple[str, str]]:
     module = name_of(origin) if origin else ""
     lead = f"{module}." if module.strip(".") else module
     items = statement.field_children("name")
-    for item in items:
-        name, alias = name_of(item.field("name") or item), item.field("alias")
-        first = name.partition(".")[0]
-        yield name_of(alias) if alias else first, lead + (name if alias else first)
     if not items:
         yield "*", module
-
-
-def scope_of(node: SgNode) -> SgNode:
-    return next((up for up in node.ancestors() if up.kind() in SCOPES), node)
-
-
-def name_of(node: SgNode) -> str:
-    """Python compares identifiers in NFKC form, and lets a dotted name hold spaces."""
-    text = node.text()
-    return text if text.isascii() and " " not in text else re.sub(r"[\s\\]", "", normalize("NFKC", text))
+    for item in items:
+        name = name_of(item.field("name") or item)
+        if alias := item.field("alias"):
+            yield name_of(alias), lead + name
+        else:
+            first = name.partition(".")[0]  # `import a.b` binds `a`.
+            yield first, lead + first

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import is_field, span
+from ratchets.languages.trees import is_field, parent_of, span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -19,16 +19,22 @@ _AROUND_A_METHOD = ("decorated_definition", "block", "if_statement", "elif_claus
 def holders(binders: list[SgNode]) -> set[Span] | None:
     """The functions and classes in which these identifiers bind the name. `None` if one binds it any other way."""
     found = set()
-    for node in binders:
-        above = node.ancestors()
-        is_method = above[0].kind() == "function_definition"
-        holder = next(
-            up for up in above[is_method:] if up.kind() not in _AROUND_A_METHOD * is_method + _AROUND_A_PARAMETER
-        )
-        if holder.kind() not in (("class_definition",) if is_method else _PARAMETER_LISTS):
+    for binder in binders:
+        holder = _holder(binder)
+        if holder is None:
             return None
-        found.add(span(holder if is_method else holder.parent() or holder))
+        found.add(span(holder))
     return found
+
+
+def _holder(binder: SgNode) -> SgNode | None:
+    """The class of a method, or the function of a parameter."""
+    parent = parent_of(binder)
+    if parent.kind() == "function_definition":
+        around = next(up for up in parent.ancestors() if up.kind() not in _AROUND_A_METHOD)
+        return around if around.kind() == "class_definition" else None
+    around = next(up for up in binder.ancestors() if up.kind() not in _AROUND_A_PARAMETER)
+    return parent_of(around) if around.kind() in _PARAMETER_LISTS else None
 
 
 def is_hidden(read: SgNode, holding: set[Span]) -> bool | None:

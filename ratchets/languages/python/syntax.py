@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ratchets.languages.base import of_kinds, outside, parse
-from ratchets.languages.masks import closed_at, overwritten
+from ratchets.languages.masks import Edit, closed_at, outside, overwritten
 from ratchets.languages.python import lexer
+from ratchets.languages.trees import of_kinds, parse
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -19,8 +19,9 @@ IMPORTS = ("import_statement", "import_from_statement")
 USUAL_NAMES = ("cast", "environ", "getenv", "os", "typing")
 """Those that the default rules ask for. They are collected in the walk that looks for errors."""
 
-_ERRORS: list[Any] = [{"kind": "ERROR"}, {"regex": f"^(?:|{'|'.join(USUAL_NAMES)})$"}]
-"""A token that the parser made up has no text."""
+_WANTED: list[Any] = [*of_kinds(*IMPORTS, "ERROR"), {"regex": f"^(?:|{'|'.join(USUAL_NAMES)})$"}]
+"""The regex also takes nodes without text: tokens that the parser made up to get past an error."""
+_DEFAULT_SIGN = r"(?<![=!<>:])=(?!=)"
 _TYPE_PARAMETERS = r"(?m)^[ \t]*(?:class|type|(?:async )?def) \w+(?=\[)"
 
 
@@ -52,29 +53,33 @@ def analyse(source: Source) -> Syntax:
 
 def _read(text: str) -> Syntax:
     root = parse(text, "python")
-    imports, usual, errors = [], [], False
-    for node in root.find_all(any=of_kinds(*IMPORTS) + _ERRORS):
+    imports, usual = [], []
+    has_errors = False
+    for node in root.find_all(any=_WANTED):
         kind = node.kind()
         if kind in IMPORTS:
             imports.append(node)
-        elif kind == "ERROR" or not node.text():
-            errors |= kind != "module"
+        elif kind == "ERROR" or (kind != "module" and not node.text()):
+            has_errors = True
         elif kind == "identifier":
             usual.append(node)
-    return Syntax(root, root, imports, usual, errors)
+    return Syntax(root, root, imports, usual, has_errors)
 
 
-def _type_defaults(source: Source) -> Iterator[tuple[int, int, str]]:
+def _type_defaults(source: Source) -> Iterator[Edit]:
     """The grammar lacks `class A[T = int]`, and takes `T | int`. That spares a common kind of file the slow way."""
-    headers = list(re.finditer(_TYPE_PARAMETERS, source.text))
-    if headers:
-        tokens = source.once(lexer.tokens)
-        code = overwritten(source.text, ((a, b, " " * (b - a)) for a, b in _outermost(tokens)))
-        for header in (header for header in headers if code[header.end()] == "["):
-            for sign in re.compile(r"(?<![=!<>:])=(?!=)").finditer(code, header.end(), closed_at(code, header.end())):
-                yield *sign.span(), "|"
+    brackets = [header.end() for header in re.finditer(_TYPE_PARAMETERS, source.text)]
+    if not brackets:
+        return
+    code = _only_code(source)
+    for bracket in brackets:
+        if code[bracket] == "[":
+            for sign in re.compile(_DEFAULT_SIGN).finditer(code, bracket, closed_at(code, bracket)):
+                yield sign.start(), sign.end(), "|"
 
 
-def _outermost(tokens: lexer.Tokens) -> list[tuple[int, int]]:
-    """A comment may stand in a formatted string."""
-    return sorted([*tokens.strings, *outside(tokens.comments, tokens.strings)])
+def _only_code(source: Source) -> str:
+    """The text with spaces for its strings and comments. A comment may stand in a formatted string."""
+    tokens = source.once(lexer.tokens)
+    holes = sorted([*tokens.strings, *outside(tokens.comments, tokens.strings)])
+    return overwritten(source.text, ((start, end, " " * (end - start)) for start, end in holes))
