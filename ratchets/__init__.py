@@ -3,8 +3,40 @@
 The names in `__all__` are the public interface. Each is imported on first use, so that the command starts fast.
 """
 
+import sys
+
 __version__ = "0.1.0"
 __all__ = ["BadSetting", "Example", "Finding", "Kind", "RatchetError", "Site", "Source", "Unmeasurable", "check"]
+
+_MODULES = {
+    "BadSetting": "ratchets.errors",
+    "Example": "ratchets.kinds.base",
+    "Finding": "ratchets.findings",
+    "Kind": "ratchets.kinds.base",
+    "RatchetError": "ratchets.errors",
+    "Site": "ratchets.sites",
+    "Source": "ratchets.languages.source",
+    "Unmeasurable": "ratchets.errors",
+    "check": "ratchets.api",
+}
+
+
+class WithoutCurrentFolder:
+    """In this `with` block nothing is imported from the current folder, which may be a stranger's checkout.
+
+    `python -c` and the interactive prompt put that folder on the path, as `""`. The class is here, and needs no
+    `contextlib`, because it has to work before the first import.
+    """
+
+    def __enter__(self) -> None:
+        self._places = [place for place, entry in enumerate(sys.path) if entry == ""]
+        for place in reversed(self._places):
+            del sys.path[place]
+
+    def __exit__(self, *error: object) -> None:
+        for place in self._places:
+            sys.path.insert(place, "")
+
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,9 +49,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        from importlib import import_module
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        with WithoutCurrentFolder():
+            from importlib import import_module
 
-        for module in ("errors", "findings", "sites", "kinds.base", "languages.source", "api") * (name in __all__):
-            if found := getattr(import_module(f"{__name__}.{module}"), name, None):
-                return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+            return getattr(import_module(_MODULES[name]), name)

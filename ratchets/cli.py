@@ -59,10 +59,13 @@ def _dispatch(argv: list[str]) -> int:
 def _fail(message: str) -> int:
     from contextlib import suppress
 
-    from ratchets.renderers.terminal import show_failure
+    from ratchets.git.events import on_github
+    from ratchets.renderers import github, terminal
 
     with suppress(OSError):
-        show_failure(message)
+        terminal.show_failure(message)
+        if on_github():
+            sys.stderr.write(github.failure(message))
     return 2
 
 
@@ -71,11 +74,25 @@ def run() -> None:
     import gc
 
     gc.set_threshold(200_000, 20, 20)  # A run makes many small objects and few cycles.
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
     status = main(sys.argv[1:])
     if sys.platform == "linux":  # Elsewhere the workers' semaphores need an orderly exit.
-        sys.stderr.flush()
-        os._exit(status)  # Everything is written and closed; tearing the interpreter down would only add time.
+        try:
+            sys.stderr.flush()
+        finally:
+            os._exit(status)  # Everything is written and closed; tearing the interpreter down would only add time.
     sys.exit(status)
+
+
+def _replace_closed_streams() -> None:
+    """After `2>&-` Python has no `sys.stderr`, and the next file that is opened would get its number."""
+    for descriptor in (0, 1, 2):
+        try:
+            os.fstat(descriptor)
+        except OSError:
+            os.set_inheritable(os.open(os.devnull, os.O_RDWR), True)  # It gets the lowest free number: this one.
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

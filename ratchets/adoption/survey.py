@@ -3,11 +3,12 @@
 import os
 import re
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets import config, inventory
+from ratchets.errors import RatchetError
 from ratchets.folders import upwards
+from ratchets.git.repository import Repository
 from ratchets.git.snapshots import Snapshot
 from ratchets.languages import grammar_of
 from ratchets.patterns import Patterns, escape
@@ -28,7 +29,8 @@ _MAX_LINES = re.compile(
     r"""|max-lines["']?\s*:\s*\[?\s*["']?(?:error|warn|deny|[12])\b"""
 )
 _ESLINT_DEFAULT = 300
-_PREFIX_SHARE, _PREFIX_NAMES = 0.5, 3
+_PREFIX_SHARE = 0.5
+_PREFIX_NAMES = 3
 
 
 class Choices(NamedTuple):
@@ -43,26 +45,26 @@ class Choices(NamedTuple):
 
 def look(workspace: Workspace) -> Choices:
     head = workspace.head
-    folders = upwards(workspace.repo.prefix)
-    folder = next(
-        f for f in folders if not f or any(os.path.exists(head.repo.on_disk(f + name)) for name in _MANIFESTS)
-    )
+    folder = _project_folder(workspace.repo)
     cap, cap_source = _existing_cap(head, folder)
     path = folder + config.OWN_FILE
     sources = Rule("line-cap", {}, Shared(path, {})).scope(head)
-    excluded = _by_name(sources, folder) | _by_attributes(workspace, sources, folder)
+    excluded = _by_name(sources, folder) | _by_attributes(head, sources, folder)
     shared = Shared(path, {"exclude": list(excluded)})
     rules = [Rule(name, table, shared) for name, table in config.starter_rules(shared, cap).items()]
     stocks = inventory.take(workspace.scanner, [inventory.scope_of(head, rule) for rule in rules])
-    for file in sorted({place for stock in stocks for place, _ in stock.entries if place}):
-        if _is_marked_generated(head.repo.on_disk(file)):
-            excluded[escape(file.removeprefix(folder))] = "marked as generated"
-    for stock in stocks:
-        for file, (cause, _) in sorted(stock.measured.failed.items()):
-            excluded[escape(file.removeprefix(folder))] = cause.partition(";")[0].partition(" (")[0]
+    excluded |= _by_header(workspace.repo, stocks, folder) | _unmeasurable(stocks, folder)
     names = [key for stock in stocks if stock.rule.kind.distinct for _, key in stock.entries]
     languages = Counter(str(grammar_of(file)) for file in stocks[0].paths)
     return Choices(folder, languages, excluded, cap, cap_source, _common_prefix(names))
+
+
+def _project_folder(repo: Repository) -> str:
+    """The nearest folder at or above the current one that has a manifest, or else the root."""
+    for folder in upwards(repo.prefix):
+        if any(os.path.lexists(repo.on_disk(folder + name)) for name in _MANIFESTS):
+            return folder
+    return ""
 
 
 def _by_name(sources: list[str], folder: str) -> dict[str, str]:
@@ -71,9 +73,9 @@ def _by_name(sources: list[str], folder: str) -> dict[str, str]:
     return {pattern: why for pattern, why in reasons.items() if any(map(Patterns([pattern], folder), suspects))}
 
 
-def _by_attributes(workspace: Workspace, sources: list[str], folder: str) -> dict[str, str]:
+def _by_attributes(head: Snapshot, sources: list[str], folder: str) -> dict[str, str]:
     """What `.gitattributes` tells GitHub to hide, where it covers source."""
-    text = (workspace.head.read(f"{folder}.gitattributes") or b"").decode("utf-8-sig", "replace")
+    text = _text(head, f"{folder}.gitattributes")
     marked = re.findall(r"^([^\s#]\S*).*\slinguist-(generated|vendored)(?:=true)?(?!\S)", text, re.MULTILINE)
     return {
         pattern: f"{why}, says .gitattributes"
@@ -82,21 +84,45 @@ def _by_attributes(workspace: Workspace, sources: list[str], folder: str) -> dic
     }
 
 
-def _is_marked_generated(location: str) -> bool:
-    with suppress(OSError), open(location, "rb", buffering=0) as file:
-        start = file.read(_HEADER).decode(errors="replace")
-        return "generated" in start.lower() and bool(_MARKED_GENERATED.search(start))
-    return False
+def _by_header(repo: Repository, stocks: list[inventory.Stock], folder: str) -> dict[str, str]:
+    """The files with debt whose first lines say that they are generated."""
+    with_debt = sorted({path for stock in stocks for path, _ in stock.entries if path})
+    generated = [path for path in with_debt if _is_marked_generated(repo, path)]
+    return {escape(path.removeprefix(folder)): "marked as generated" for path in generated}
+
+
+def _is_marked_generated(repo: Repository, path: str) -> bool:
+    try:
+        start, _ = repo.boundary.read(path, _HEADER) or (b"", 0)
+    except RatchetError:
+        return False
+    header = start.decode(errors="replace")
+    return "generated" in header.lower() and bool(_MARKED_GENERATED.search(header))
+
+
+def _unmeasurable(stocks: list[inventory.Stock], folder: str) -> dict[str, str]:
+    """Each with its cause, less the remedy after `;` and the details in brackets."""
+    excluded = {}
+    for stock in stocks:
+        for path, problem in sorted(stock.measured.failed.items()):
+            excluded[escape(path.removeprefix(folder))] = re.split(r";| \(", problem.cause)[0]
+    return excluded
+
+
+def _text(head: Snapshot, path: str) -> str:
+    """The survey only gathers hints, so it passes over a file that may not be read."""
+    try:
+        return (head.read(path) or b"").decode("utf-8-sig", "replace")
+    except RatchetError:
+        return ""
 
 
 def _existing_cap(head: Snapshot, folder: str) -> tuple[int, str]:
     """The `max-lines` of ESLint or oxlint. Their configuration is read as text, since running it is not safe."""
-    for path in sorted(
-        folder + name for name in os.listdir(head.repo.on_disk(folder)) if _LINT_CONFIGS.fullmatch(name)
-    ):
-        text = re.sub(r"(?m)^\s*(?://|#).*", "", (head.read(path) or b"").decode(errors="replace"))
-        if match := _MAX_LINES.search(text):
-            return max(int(match[1] or match[2] or _ESLINT_DEFAULT), 1), path
+    for name in sorted(filter(_LINT_CONFIGS.fullmatch, os.listdir(head.repo.on_disk(folder)))):
+        without_comments = re.sub(r"(?m)^[ \t]*(?://|#).*", "", _text(head, folder + name))
+        if match := _MAX_LINES.search(without_comments):
+            return max(int(match[1] or match[2] or _ESLINT_DEFAULT), 1), folder + name
     return config.LINE_CAP, ""
 
 

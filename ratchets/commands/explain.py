@@ -16,18 +16,8 @@ from ratchets.workspace import opened
 
 def run(args: Namespace) -> int:
     current = _configuration()
-    name = args.name
-    if name is None:
-        lines = list(_overview(current))
-    else:
-        rule = current.rules.get(name)
-        kind_name = rule.kind_name if rule else current.table.get("rules", {}).get(name, {}).get("kind", name)
-        kind = find_kind(kind_name)
-        if kind is None:
-            raise RatchetError(f"there is no rule or kind {name}; {nearest(name, {*current.rules, *kind_names()})}")
-        lines = [f"# {name}", "", *(_effective(rule) if rule else ["No rule of this name runs here.", ""])]
-        lines += [f"## The kind {kind_name}", "", *reference.describe(kind_name, kind)]
-    lines = "\n".join(lines).split("\n")
+    paragraphs = _overview(current) if args.name is None else _about(current, args.name)
+    lines = "\n".join(paragraphs).split("\n")
     if terminal.is_coloured(sys.stdout):
         from rich.console import Console
         from rich.markdown import Markdown
@@ -49,25 +39,43 @@ def _configuration() -> config.Config:
 
 
 def _overview(current: config.Config) -> Iterator[str]:
-    yield from (f"# The rules of {current.path}" if current.path else "# The rules that run with no configuration", "")
-    yield from (f"- `{name}`: {rule.kind.summary}" for name, rule in current.rules.items())
+    yield f"# The rules of {current.path}" if current.path else "# The rules that run with no configuration"
+    yield ""
+    for name, rule in current.rules.items():
+        yield f"- `{name}`: {rule.kind.summary}"
     yield from ("", "# Other kinds", "")
     used = {rule.kind_name for rule in current.rules.values()}
-    yield from (
-        f"- `{name}`: {kind.summary}" for name in kind_names() if name not in used and (kind := find_kind(name))
-    )
+    for name in kind_names():
+        kind = None if name in used else find_kind(name)
+        if kind:
+            yield f"- `{name}`: {kind.summary}"
     yield from ("", "`ratchet explain NAME` says more.")
 
 
+def _about(current: config.Config, name: str) -> Iterator[str]:
+    """`name` is that of a rule, which may be disabled, or of a kind."""
+    rule = current.rules.get(name)
+    written = current.table.get("rules", {}).get(name, {})
+    kind_name = rule.kind_name if rule else written.get("kind", name)
+    kind = find_kind(kind_name)
+    if kind is None:
+        raise RatchetError(f"there is no rule or kind {name}; {nearest(name, {*current.rules, *kind_names()})}")
+    yield from (f"# {name}", "")
+    if rule:
+        yield from _effective(rule)
+    else:
+        yield "No rule of this name runs here."
+    yield from ("", f"## The kind {kind_name}", "")
+    yield from reference.describe(kind_name, kind)
+
+
 def _effective(rule: Rule) -> Iterator[str]:
-    shared = {key: value for key, value in rule.shared.settings.items() if value}
-    own = {key: value for key, value in sorted(rule.settings.items()) if key != "attached"}
     yield from ("Its effective settings:", "", "```toml")
-    yield from (f"{key} = {reference.toml(value)}" for key, value in shared.items())
-    yield from (
-        "",
-        f"[rules.{rule.name}]",
-        *(f"{key} = {reference.toml(value)}" for key, value in own.items()),
-        "```",
-        "",
-    )
+    for key, value in rule.shared.settings.items():
+        if value:
+            yield f"{key} = {reference.toml(value)}"
+    yield from ("", f"[rules.{rule.name}]")
+    for key, value in sorted(rule.settings.items()):
+        if key != "attached":
+            yield f"{key} = {reference.toml(value)}"
+    yield "```"

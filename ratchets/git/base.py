@@ -2,52 +2,30 @@
 
 import os
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from typing import NamedTuple
+from contextlib import suppress
 
 from ratchets.errors import RatchetError
 from ratchets.git import events
+from ratchets.git.events import Event
+from ratchets.git.forks import DEEPEN, USUAL_BASES, Base, Forks
 from ratchets.git.repository import Repository
 
+__all__ = ["AUTO", "Base", "find"]
+
 AUTO = "auto"
-USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _NAME_ONE = "Fetch it, pass --base, set `base` in the configuration, or use `check --all`, which needs no base."
-_DEEPEN = "Run `git fetch --unshallow`, or on GitHub Actions give actions/checkout `fetch-depth: 0`."
-
-
-class Base(NamedTuple):
-    commits: Sequence[str | None]
-    """One, or several from which the head inherits alike. `None` is the empty tree."""
-    label: str
-    pushed: bool = False
-    """It is `HEAD` itself on a push, where a comparison would be empty."""
 
 
 def find(repo: Repository, ref: str | None, configured: Sequence[str], staged: bool, merge_base: bool) -> Base:
+    """`ref` is the value of `--base`, and `configured` the configuration's `base`."""
     head = repo.commit("HEAD")
     if head is None:
         return Base([None], "an empty repository")
     tips = [head, *_merging(repo)]
     if staged and ref is None:
         return Base(tips, "HEAD" if len(tips) == 1 else "both parents of the merge")
-    search, event = _Search(repo, tips, merge_base), events.current(needed=ref in (None, AUTO))
-    base: Base | None
-    if ref is not None and ref != AUTO:
-        base = (event and search.named_by(event, ref)) or search.ref(ref)
-    else:
-        base = (event and search.event(event, configured)) or search.default(configured)
-        if base is None:
-            tried = ", ".join(configured or USUAL_BASES)
-            remedy = _DEEPEN if repo.shallow else _NAME_ONE
-            raise RatchetError(f"no base was found: none of {tried} exists. {remedy}")
-    if event and base.commits == [head]:
-        if event.on_target:
-            raise RatchetError(
-                "this pull_request_target run has the target branch checked out, so there is nothing to compare; "
-                "use the pull_request event, or check out the pull request"
-            )
-        return base._replace(pushed=event.kind == events.PUSH)
-    return base
+    search = _Search(repo, head, Forks(repo, tips, merge_base), configured)
+    return search.base(None if ref == AUTO else ref)
 
 
 def _merging(repo: Repository) -> list[str]:
@@ -64,92 +42,97 @@ def _merging(repo: Repository) -> list[str]:
 
 
 class _Search:
-    def __init__(self, repo: Repository, tips: list[str], merge_base: bool) -> None:
-        self._repo, self._tips, self._merge_base = repo, tips, merge_base
+    def __init__(self, repo: Repository, head: str, forks: Forks, configured: Sequence[str]) -> None:
+        self._repo = repo
+        self._head = head
+        self._forks = forks
+        self._configured = configured
 
-    def ref(self, ref: str, label: str = "") -> Base:
-        commit = self._repo.commit(ref)
-        if commit:
-            return self._fork(commit, label or ref)
-        remote, _, branch = ref.removeprefix("refs/remotes/").partition("/")
-        fetch = f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}" if branch else f"git fetch origin {ref}"
-        remedy = f"This clone is shallow. {_DEEPEN} " if self._repo.shallow else ""
-        raise RatchetError(f"the base {ref} is not in this repository. {remedy}Check its name, or run `{fetch}`.")
+    def base(self, ref: str | None) -> Base:
+        event = events.current(needed=ref is None)
+        if event is None:
+            return self._trunk("") if ref is None else self._forks.from_ref(ref)
+        base = self._of_event(event) if ref is None else self._named(event, ref)
+        is_head = list(base.commits) == [self._head]
+        if event.kind == events.PULL_REQUEST and event.on_default_branch and (is_head or not self._has(event)):
+            raise RatchetError(
+                "this pull_request_target run does not have the pull request checked out, so nothing of it would be "
+                "read; use the pull_request event, or give actions/checkout "
+                "`ref: ${{ github.event.pull_request.head.sha }}`"
+            )
+        return base._replace(pushed=is_head and event.kind != events.MERGE_REQUEST)
 
-    def named_by(self, event: events.Event, ref: str) -> Base | None:
-        """The event's base, where `ref` is only another name for its target branch."""
-        spellings = [f"{start}{event.branch}" for start in ("", "origin/", "refs/heads/", "refs/remotes/origin/")]
-        if event.kind == events.PULL_REQUEST and ref and ref in (*spellings, event.base):
-            return self._test_merge(event)
-        return self.event(event, ()) if event.kind == events.QUEUE and event.branch and ref in spellings else None
+    def _named(self, event: Event, ref: str) -> Base:
+        """Where `ref` is only another name for the event's target branch, the event knows the base better."""
+        if event.kind == events.PULL_REQUEST and event.is_named_by(ref):
+            return self._test_merge(event) or self._forks.from_ref(ref)
+        if event.kind == events.QUEUE and event.base and event.is_named_by(ref):
+            return self._of_event(event)
+        return self._forks.from_ref(ref)
 
-    def event(self, event: events.Event, configured: Sequence[str]) -> Base | None:
+    def _of_event(self, event: Event) -> Base:
         if event.kind == events.PULL_REQUEST:
-            target = f"origin/{event.branch}"
-            fetched = (ref for ref in (target, event.branch, event.base) if self._repo.commit(ref))
-            return self._test_merge(event) or self.ref(next(fetched, target), target)
-        if event.kind != events.PUSH:
-            return self.ref(event.base, f"the base of the {event.kind}") if event.base else None
+            return self._test_merge(event) or self._of_pull_request(event)
+        if event.kind == events.PUSH:
+            return self._of_push(event)
+        if event.base:
+            return self._forks.from_ref(event.base, f"the base of the {event.kind}")
+        return self._trunk(event.default_branch)
+
+    def _of_pull_request(self, event: Event) -> Base:
+        target = f"origin/{event.target}"
+        return self._forks.from_first([target, event.target, event.base], target) or self._forks.from_ref(target)
+
+    def _of_push(self, event: Event) -> Base:
         # Against its own last push, a branch would inherit its own growth, and answer for what it merged from main.
-        trunk = event.branch and self._nearest(configured or [f"origin/{event.branch}"])
-        if trunk and trunk.commits != self._tips[:1]:
-            return trunk
-        return self.ref(event.base, "the commit before the push") if self._repo.commit(event.base) else None
+        if event.default_branch and not event.on_default_branch:
+            trunk = self._forks.from_nearest(self._configured or [f"origin/{event.default_branch}"])
+            if trunk and list(trunk.commits) != [self._head]:
+                return trunk
+        with suppress(RatchetError):  # After a force push, that commit may be gone, or share no history with HEAD.
+            return self._forks.from_ref(event.base, "the commit before the push")
+        if event.on_default_branch:
+            return Base([self._head], event.default_branch)
+        return self._trunk(event.default_branch)
 
-    def default(self, configured: Sequence[str]) -> Base | None:
-        if configured:
-            return self._nearest(configured)
-        return next((self.ref(ref) for ref in USUAL_BASES if self._repo.commit(ref)), None)
+    def _trunk(self, default_branch: str) -> Base:
+        """The nearest of the configured bases; else the default branch that an event names; else a usual one."""
+        if self._configured:
+            tried = self._configured
+            found = self._forks.from_nearest(tried)
+        else:
+            tried = (f"origin/{default_branch}", default_branch) if default_branch else USUAL_BASES
+            found = self._forks.from_first(tried)
+        if found is None:
+            remedy = DEEPEN if self._repo.shallow else _NAME_ONE
+            raise RatchetError(f"no base was found: none of {', '.join(tried)} exists. {remedy}")
+        return found
 
-    def _test_merge(self, event: events.Event) -> Base | None:
-        """Its first parent, since the event's own base can be older."""
-        head = self._tips[0]
-        header = self._repo.run("cat-file", "commit", head).partition("\n\n")[0]
-        parents = [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
-        if len(parents) != 2 or head == event.head or not (head == event.test_merge or parents[1] == event.head):
+    def _test_merge(self, event: Event) -> Base | None:
+        """If `HEAD` is GitHub's test merge, its first parent, since the event's own base can be older."""
+        parents = self._parents()
+        if len(parents) != 2 or self._head == event.head:
+            return None
+        is_named_by_event = self._head == event.commit and not event.on_default_branch
+        if not is_named_by_event and parents[1] != event.head:
             return None
         if not self._repo.commit(parents[0]):
             raise RatchetError(
                 "this clone is too shallow to hold the base of the pull request. Give actions/checkout "
                 f"`fetch-depth: 2`, or run `git fetch --depth=1 origin {parents[0]}`."
             )
-        return Base(parents[:1], event.branch or "the target branch")
+        return Base(parents[:1], event.target or "the target branch")
 
-    def _nearest(self, patterns: Sequence[str]) -> Base | None:
-        """Only refs count, and the checked-out branch last, or a branch could name itself as its base."""
-        listing = self._repo.run("for-each-ref", "--format=%(HEAD)%(refname) %(refname:lstrip=2)").splitlines()
-        matching = [
-            (line[0] == "*" and short not in USUAL_BASES, short, full)
-            for line in listing
-            for full, short in [line[1:].split(" ")]
-            if any(fnmatchcase(name, pattern) for name in (full, short) for pattern in patterns)
-        ]
-        own = {short for is_own, short, _ in matching if is_own}
-        found = {short: commit for _, short, full in matching if (commit := self._repo.commit(full))}
-        if own == found.keys():
-            return (self.default(()) or self.ref(own.pop())) if own else None
-        found = {short: commit for short, commit in found.items() if short not in own}
-
-        def distance(ref: str) -> int:
-            return int(self._repo.run("rev-list", "--count", *self._tips, f"^{found[ref]}", "--"))
-
-        nearest = min(found, key=distance)
-        return self._fork(found[nearest], nearest)
-
-    def _fork(self, commit: str, label: str) -> Base:
-        if not self._merge_base:
-            return Base([commit], label)
-        forks = self._repo.ask("merge-base", "--all", commit, *self._tips)
-        if self._repo.shallow and (not forks or self._is_cut(commit, forks)):
-            raise RatchetError(f"this clone is shallow and lacks the merge base of {label} and HEAD. {_DEEPEN}")
-        if not forks:
-            raise RatchetError(f"{label} and HEAD share no history; name another base, or pass --no-merge-base")
-        return Base(forks, label)
-
-    def _is_cut(self, commit: str, forks: list[str]) -> bool:
-        """Whether history is cut off after the merge base that git found, so that a later one may be hidden."""
-        if commit in forks or self._tips[0] in forks:
+    def _has(self, pull_request: Event) -> bool:
+        """Whether `HEAD` is the pull request: its tip, a merge of it, or a commit that was pushed to it since."""
+        if pull_request.head in (self._head, *self._parents()[1:]):
+            return True
+        if self._head == pull_request.commit:
             return False
-        ends = self._repo.ask("rev-list", "--timestamp", "--max-parents=0", commit, *self._tips, "--not", *forks, "--")
-        forked = self._repo.ask("rev-list", "--timestamp", "--max-count=1", *forks, "--")[0]
-        return any(int(time) >= int(forked) for time in ends[::2])
+        tip = self._repo.commit(pull_request.head)
+        return tip is not None and self._repo.ask("merge-base", tip, self._head) == [tip]
+
+    def _parents(self) -> list[str]:
+        """From the commit's own text, since a shallow clone hides them from other commands."""
+        header, _, _ = self._repo.run("cat-file", "commit", self._head).partition("\n\n")
+        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]

@@ -6,20 +6,33 @@ from typing import Any, NamedTuple
 
 from ratchets.errors import RatchetError
 
-PULL_REQUEST, PUSH, QUEUE, MERGE_REQUEST = "pull request", "push", "merge queue", "merge request"
+PULL_REQUEST = "pull request"
+PUSH = "push"
+QUEUE = "merge queue"
+OTHER = "event"
+"""Any other GitHub event, such as a schedule or a manual run. It names no base."""
+MERGE_REQUEST = "merge request"
+"""GitLab's. All the others are GitHub's."""
 
 
 class Event(NamedTuple):
     kind: str
     base: str = ""
     """The commit that the event names as the base."""
-    branch: str = ""
-    """The target branch of a pull request. For a push, the default branch, unless that is what was pushed."""
+    target: str = ""
+    """The branch that a pull request or a merge queue goes into."""
+    default_branch: str = ""
     head: str = ""
     """The tip of a pull request's own branch."""
-    test_merge: str = ""
-    on_target: bool = False
-    """The default checkout is the target branch, not the pull request."""
+    commit: str = ""
+    """What is checked out unless the workflow says otherwise: for a pull request, its test merge."""
+    on_default_branch: bool = False
+    """It is a push to the default branch, or `pull_request_target`, whose `commit` is that branch's tip."""
+
+    def is_named_by(self, ref: str) -> bool:
+        """Whether a ref is the event's base, or a spelling of its target branch."""
+        spellings = [start + self.target for start in ("", "origin/", "refs/heads/", "refs/remotes/origin/")]
+        return bool(ref) and ref in (self.base, *spellings)
 
 
 def on_github() -> bool:
@@ -28,29 +41,48 @@ def on_github() -> bool:
 
 def current(needed: bool) -> Event | None:
     """Unless it is `needed`, a payload that cannot be read is taken for an empty one."""
-    env = os.environ
-    if not on_github():
-        base = env.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA")
-        return Event(MERGE_REQUEST, base) if base else None
-    name, payload = env.get("GITHUB_EVENT_NAME", ""), _payload(env.get("GITHUB_EVENT_PATH"), needed)
-    if name.startswith("pull_request") or (not name and env.get("GITHUB_BASE_REF")):
-        on_target = name == "pull_request_target"
+    if on_github():
+        return _on_github(_payload(os.environ.get("GITHUB_EVENT_PATH"), needed))
+    base = os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or os.environ.get("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+    return Event(MERGE_REQUEST, base) if base else None
+
+
+def _on_github(payload: Any) -> Event | None:
+    name = os.environ.get("GITHUB_EVENT_NAME", "")
+    target = os.environ.get("GITHUB_BASE_REF", "")
+    if name.startswith("pull_request") or (target and not name):
         return Event(
             PULL_REQUEST,
-            _field(payload, "pull_request.base.sha"),
-            env.get("GITHUB_BASE_REF") or _field(payload, "pull_request.base.ref"),
-            _field(payload, "pull_request.head.sha"),
-            "" if on_target else env.get("GITHUB_SHA", ""),
-            on_target,
+            base=_field(payload, "pull_request.base.sha"),
+            target=target or _field(payload, "pull_request.base.ref"),
+            head=_field(payload, "pull_request.head.sha"),
+            commit=os.environ.get("GITHUB_SHA", ""),
+            on_default_branch=name == "pull_request_target",
         )
     if name == "merge_group":
-        branch = _field(payload, "merge_group.base_ref").removeprefix("refs/heads/")
-        return Event(QUEUE, _field(payload, "merge_group.base_sha"), branch)
+        target = _field(payload, "merge_group.base_ref").removeprefix("refs/heads/")
+        return Event(QUEUE, base=_field(payload, "merge_group.base_sha"), target=target)
     if name == "push":
-        before, default = _field(payload, "before"), _field(payload, "repository.default_branch")
-        elsewhere = _field(payload, "ref") != f"refs/heads/{default}"
-        return Event(PUSH, before if before.strip("0") else "", default if elsewhere else "")
-    return None
+        return _push(payload)
+    return Event(OTHER, default_branch=_default_branch(name, payload)) if name else None
+
+
+def _push(payload: Any) -> Event:
+    before = _field(payload, "before")
+    default = _field(payload, "repository.default_branch")
+    return Event(
+        PUSH,
+        base=before if before.strip("0") else "",  # All zeros for a new branch.
+        default_branch=default,
+        on_default_branch=_field(payload, "ref") == f"refs/heads/{default}",
+    )
+
+
+def _default_branch(event_name: str, payload: Any) -> str:
+    named = _field(payload, "repository.default_branch")
+    if not named and event_name == "schedule":  # It always runs on that branch, and its payload may be bare.
+        return os.environ.get("GITHUB_REF", "").removeprefix("refs/heads/")
+    return named
 
 
 def _payload(location: str | None, needed: bool) -> Any:

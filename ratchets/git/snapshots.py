@@ -63,6 +63,10 @@ class Snapshot:
             self._files = self._list_files()
         return self._files
 
+    @files.setter
+    def files(self, files: dict[str, str]) -> None:
+        self._files = files
+
     @property
     def has_listed_files(self) -> bool:
         """Whether `files` costs nothing any more."""

@@ -1,7 +1,8 @@
 """One self-contained HTML page: no script, and nothing that is loaded from elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 
 from ratchets.findings import plural
 from ratchets.history.timeline import Point, deltas
@@ -10,8 +11,12 @@ from ratchets.renderers.terminal import inert
 from ratchets.rules import Rule
 from ratchets.sites import number
 
-_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 880, 200, 64, 12, 12, 28
-_LISTED, _MARKED = 5, 200
+_WIDTH, _HEIGHT = 880, 200
+_LEFT, _RIGHT, _TOP, _BOTTOM = 64, _WIDTH - 12, 12, _HEIGHT - 28
+"""The edges of the plot inside a chart. The labels stand to its left and below it."""
+_LISTED = 5
+_MARKED = 200
+"""How many of the largest changes are listed under a chart, and how many have a tooltip in it."""
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #fff; --ink: #1f2328; --faint: #59636e; --rule: #d1d9e0;
@@ -52,16 +57,25 @@ def _text(words: str) -> str:
 
 
 def _section(points: Sequence[Point], rule: Rule) -> str:
-    start, now = points[0].totals[rule.name], points[-1].totals[rule.name]
-    changes = sorted(deltas(points, rule.name), key=lambda change: -abs(change[0]))
+    start = points[0].totals[rule.name]
+    now = points[-1].totals[rule.name]
     trend = _signed(number(now - start), rule) if now != start else "no change"
-    lists = ""
-    for title, sign in (("Added most", rule.sign), ("Paid most", -rule.sign)):
-        rows = [_row(change, point, rule) for change, point in changes if change * sign > 0][:_LISTED]
-        lists += f"<div><h3>{title}</h3><table>{''.join(rows)}</table></div>" if rows else ""
-    chart = _chart(points, rule.name, {point.commit: change for change, point in changes[:_MARKED]})
     heading = f"<h2>{_text(rule.name)}</h2><p>{now:,} {_text(measure_word(rule, now))}, from {start:,} ({trend})</p>"
+    changes = sorted(deltas(points, rule.name), key=_size_of_change, reverse=True)
+    chart = _Chart(points, rule.name).svg({point.commit: change for change, point in changes[:_MARKED]})
+    added = [_row(change, point, rule) for change, point in changes if change * rule.sign > 0]
+    paid = [_row(change, point, rule) for change, point in changes if change * rule.sign < 0]
+    lists = _list("Added most", added) + _list("Paid most", paid)
     return f'<section>{heading}{chart}<div class="lists">{lists}</div></section>\n'
+
+
+def _size_of_change(delta: tuple[float, Point]) -> float:
+    change, _ = delta
+    return abs(change)
+
+
+def _list(title: str, rows: list[str]) -> str:
+    return f"<div><h3>{title}</h3><table>{''.join(rows[:_LISTED])}</table></div>" if rows else ""
 
 
 def _signed(change: float, rule: Rule) -> str:
@@ -73,34 +87,51 @@ def _row(change: float, point: Point, rule: Rule) -> str:
     return f"<tr><td>{_signed(change, rule)}</td><td>{commit}</td><td>{_text(point.subject)}</td></tr>"
 
 
-def _chart(points: Sequence[Point], name: str, marked: dict[str, float]) -> str:
+class _Chart:
     """A step line over the commits, evenly spaced, on a scale from the lowest total to the highest."""
-    totals = [point.totals[name] for point in points]
-    low, high = min(totals), max(max(totals), min(totals) + 1)
-    right, bottom = _WIDTH - _RIGHT, _HEIGHT - _BOTTOM
 
-    def x(index: int) -> float:
-        return round(_LEFT + (right - _LEFT) * index / max(len(points) - 1, 1), 1)
+    def __init__(self, points: Sequence[Point], name: str) -> None:
+        self._points = points
+        self._name = name
+        self._totals = [point.totals[name] for point in points]
+        self._low = min(self._totals)
+        self._high = max(*self._totals, self._low + 1)
 
-    def y(total: float) -> float:
-        return round(bottom - (bottom - _TOP) * (total - low) / (high - low), 1)
+    def svg(self, marked: dict[str, float]) -> str:
+        """`marked` has the change of each commit that gets a tooltip."""
+        parts = [*self._scale(), *self._dates(), self._line(), *self._tooltips(marked)]
+        label = f"{_text(self._name)}, from {self._totals[0]:,} to {self._totals[-1]:,}"
+        return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
 
-    parts = [
-        f'<line x1="{_LEFT}" x2="{right}" y1="{y(tick)}" y2="{y(tick)}"/>'
-        f'<text x="{_LEFT - 8}" y="{y(tick) + 4}" text-anchor="end">{number(tick):,}</text>'
-        for tick in sorted({low, max((low + high) // 2, low), high})
-    ]
-    anchors = {len(points) // 2: "middle", len(points) - 1: "end", 0: "start"}
-    parts += [
-        f'<text x="{x(i)}" y="{_HEIGHT - 6}" text-anchor="{a}">{points[i].date[:10]}</text>' for i, a in anchors.items()
-    ]
-    turns = "".join(f"H{x(i)}V{y(total)}" for i, total in enumerate(totals) if i and total != totals[i - 1])
-    parts.append(f'<path class="line" d="M{_LEFT} {y(totals[0])}{turns}H{right}"/>')
-    parts += [
-        f'<circle cx="{x(i)}" cy="{y(totals[i])}" r="5"><title>{marked[point.commit]:+,} to {totals[i]:,}: '
-        f"{point.commit[:7]} {_text(point.subject)}</title></circle>"
-        for i, point in enumerate(points)
-        if point.commit in marked
-    ]
-    label = f"{_text(name)}, from {totals[0]:,} to {totals[-1]:,}"
-    return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
+    def _x(self, index: int) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * index / max(len(self._points) - 1, 1), 1)
+
+    def _y(self, total: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (total - self._low) / (self._high - self._low), 1)
+
+    def _scale(self) -> Iterator[str]:
+        middle = max((self._low + self._high) // 2, self._low)
+        for tick in sorted({self._low, middle, self._high}):
+            y = self._y(tick)
+            yield f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{y}" y2="{y}"/>'
+            yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{number(tick):,}</text>'
+
+    def _dates(self) -> Iterator[str]:
+        count = len(self._points)
+        anchors = {count // 2: "middle", count - 1: "end", 0: "start"}  # Of two at one commit, the later wins.
+        for index, anchor in anchors.items():
+            date = self._points[index].date[:10]
+            yield f'<text x="{self._x(index)}" y="{_HEIGHT - 6}" text-anchor="{anchor}">{date}</text>'
+
+    def _line(self) -> str:
+        steps = [f"M{_LEFT} {self._y(self._totals[0])}"]
+        for index, (before, total) in enumerate(pairwise(self._totals), 1):
+            if total != before:
+                steps.append(f"H{self._x(index)}V{self._y(total)}")
+        return f'<path class="line" d="{"".join(steps)}H{_RIGHT}"/>'
+
+    def _tooltips(self, marked: dict[str, float]) -> Iterator[str]:
+        for index, (point, total) in enumerate(zip(self._points, self._totals, strict=True)):
+            if point.commit in marked:
+                words = f"{marked[point.commit]:+,} to {total:,}: {point.commit[:7]} {_text(point.subject)}"
+                yield f'<circle cx="{self._x(index)}" cy="{self._y(total)}" r="5"><title>{words}</title></circle>'

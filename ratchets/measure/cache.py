@@ -29,8 +29,10 @@ def _stamp(location: str | None) -> tuple[int, int]:
 def _code_version() -> str:
     """The size and time of this package's files and of its parsers: package metadata is slow to read."""
     package = os.path.dirname(os.path.dirname(__file__))
-    own = [os.path.join(top, name) for top, _, names in os.walk(package) for name in names if name.endswith(".py")]
-    parsers = [spec.origin for name in ("ast_grep_py", "libcst") if (spec := find_spec(name))]
+    own = []
+    for folder, _, names in os.walk(package):
+        own += [os.path.join(folder, name) for name in names if name.endswith(".py")]
+    parsers = [spec.origin for spec in map(find_spec, ("ast_grep_py", "libcst")) if spec]
     return repr((__version__, sys.version, [_stamp(file) for file in (*sorted(own), *parsers)]))
 
 
@@ -45,7 +47,8 @@ class Cache:
         self._location = os.path.join(self._folder, self._name)
         self.entries: Entries = {}
         with suppress(OSError, ValueError, EOFError), open(self._location, "rb") as file:
-            checksum, data = file.read(4), file.read()
+            checksum = file.read(4)
+            data = file.read()
             if checksum == self._checksum(data):
                 self.entries = marshal.loads(data)
 
@@ -65,6 +68,10 @@ class Cache:
                     file.write(self._checksum(data) + data)
                 os.replace(draft, self._location)
             finally:
-                for entry in list(os.scandir(self._folder)):
-                    if entry.path == draft or entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
-                        os.unlink(entry.path)
+                self._clean_up(draft)
+
+    def _clean_up(self, draft: str) -> None:
+        """Remove a draft that did not take its place, and the files of settings that are long out of use."""
+        for entry in list(os.scandir(self._folder)):
+            if entry.path == draft or entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                os.unlink(entry.path)

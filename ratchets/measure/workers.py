@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from ratchets.errors import RatchetError, Unmeasurable
@@ -15,17 +15,19 @@ from ratchets.git.repository import Repository
 from ratchets.kinds.exemptions import allowed
 from ratchets.languages.source import Source
 from ratchets.rules import Rule
-from ratchets.sites import Problem
+from ratchets.sites import Problem, Site
 
 Job = tuple[Blob, list[int]]
 """A file, and the indexes of the rules that want it."""
 Result = tuple[Any, ...]
 """A `Problem`, or plain tuples that are quick to store: `()`, or a syntax note and then the sites."""
 
-_TRIAL_SECONDS, _WORTH_A_POOL_SECONDS = 0.05, 0.25
+_TRIAL_SECONDS = 0.05
+_WORTH_A_POOL_SECONDS = 0.25
 _SURELY_WORTH_A_POOL = 1500
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_CHUNKS_PER_CORE, _MAX_CORES = 24, 32
+_CHUNKS_PER_CORE = 24
+_MAX_CORES = 32
 
 
 class Worker(NamedTuple):
@@ -45,10 +47,7 @@ class Worker(NamedTuple):
 
     def scan(self, rule: Rule, source: Source) -> Result:
         try:
-            sites = list((rule.kind.inventory if self.thorough or rule.is_bounded else rule.kind.scan)(source))
-            if sites and rule.honours_exemptions and not rule.kind.reports:
-                with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
-                    sites = allowed(source, sites, rule.name)
+            sites = self._sites(rule, source)
         except Unmeasurable as error:
             return Problem(error.cause, error.line)
         except (RatchetError, KeyboardInterrupt, SystemExit):
@@ -57,22 +56,39 @@ class Worker(NamedTuple):
             return Problem(f"the kind {rule.kind_name} failed on it ({error!r:.200}); exclude it and report this")
         return (source.note, *map(tuple, sites)) if sites or source.note else ()
 
+    def _sites(self, rule: Rule, source: Source) -> list[Site]:
+        find = rule.kind.inventory if self.thorough or rule.is_bounded else rule.kind.scan
+        sites = list(find(source))
+        if sites and rule.honours_exemptions and not rule.kind.reports:
+            with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
+                return allowed(source, sites, rule.name)
+        return sites
+
 
 def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Result]]:
     """The results of each job, in order."""
-    stored = [blob.id for blob, _ in jobs if blob.where == STORED]
-    worker.objects.expect(len(stored))
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    stored = sum(blob.where == STORED for blob, _ in jobs)
+    worker.objects.expect(stored)
+    cores = min(_usable_cores(), _MAX_CORES)
     started = time.monotonic()
     for done, job in enumerate(jobs, 1):
         yield worker(job)
-        spent, left = time.monotonic() - started, len(jobs) - done
-        is_worth_it = left > _SURELY_WORTH_A_POOL or (
-            spent > _TRIAL_SECONDS and spent / done * left > _WORTH_A_POOL_SECONDS
-        )
-        if usable > 1 and left > 1 and is_worth_it:
-            yield from _in_pool(repo, worker, jobs[done:], min(usable, left, _MAX_CORES), len(stored))
+        left = len(jobs) - done
+        if cores > 1 and left > 1 and _is_worth_a_pool(time.monotonic() - started, done, left):
+            yield from _in_pool(repo, worker, jobs[done:], min(cores, left), stored)
             return
+
+
+def _usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _is_worth_a_pool(seconds: float, done: int, left: int) -> bool:
+    if left > _SURELY_WORTH_A_POOL:
+        return True
+    return seconds > _TRIAL_SECONDS and seconds / done * left > _WORTH_A_POOL_SECONDS
 
 
 def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int, stored: int) -> Iterator[list[Result]]:
@@ -81,16 +97,31 @@ def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int, stor
 
     context = get_context(_START_METHOD if threading.active_count() == 1 else "spawn")  # A fork copies held locks.
     try:
-        pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough, stored))
+        with _spawning_safely():
+            pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough, stored))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
         yield from (worker(job) for job in jobs)
         return
     try:
-        yield from pool.map(_work, jobs, chunksize=max(len(jobs) // (cores * _CHUNKS_PER_CORE), 1))
+        with _spawning_safely():  # Every worker starts here, as the jobs are handed in.
+            results = pool.map(_work, jobs, chunksize=max(len(jobs) // (cores * _CHUNKS_PER_CORE), 1))
+        yield from results
     except BrokenProcessPool as error:
         raise RatchetError("a worker process was killed, perhaps for lack of memory; run the command again") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _spawning_safely() -> Iterator[None]:
+    """A process is spawned as `python -c`, which imports from the current folder first: from the checkout."""
+    with ExitStack() as undo:
+        if not os.environ.get("PYTHONSAFEPATH"):
+            os.environ["PYTHONSAFEPATH"] = "1"
+            undo.callback(os.environ.pop, "PYTHONSAFEPATH", None)
+        if sys.flags.ignore_environment and not sys.flags.safe_path:  # It inherits `-E`, and so ignores the variable.
+            undo.enter_context(chdir(os.path.dirname(os.__file__)))
+        yield
 
 
 _this_process: list[Worker] = []

@@ -11,7 +11,8 @@ from ratchets.rules import with_defaults
 
 def describe(name: str, kind: type[Kind]) -> Iterator[str]:
     yield from (kind.summary, "", dedent(kind.explanation).strip(), "", f"To fix a finding: {kind.fix}.", "")
-    defaults = with_defaults(kind, dict.fromkeys({"artifacts"} & {*kind.required}))
+    # Some defaults differ for a rule that reads artifacts.
+    defaults = with_defaults(kind, {"artifacts": None} if "artifacts" in kind.required else {})
     shown = ", ".join(f"`{key} = {toml(defaults[key])}`" for key in ("ci", "baseline", "tests"))
     required = f" Required: {', '.join(f'`{key}`' for key in kind.required)}." if kind.required else ""
     yield f"Defaults: {shown}.{required}"
@@ -27,11 +28,13 @@ def toml(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(toml, value))}]"
     if isinstance(value, dict):
-        pairs = (
-            f"{key if key.isidentifier() and key.isascii() else toml(key)} = {toml(v)}" for key, v in value.items()
-        )
+        pairs = [f"{_key(key)} = {toml(item)}" for key, item in value.items()]
         return f"{{ {', '.join(pairs)} }}"
     return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
+
+
+def _key(name: str) -> str:
+    return name if name.isidentifier() and name.isascii() else toml(name)
 
 
 def _meaning(option: Schema) -> str:

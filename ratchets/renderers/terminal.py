@@ -24,7 +24,9 @@ def inert(text: str) -> str:
 
 def _spelled(match: re.Match[str]) -> str:
     code = ord(match[0])
-    return f"\\x{code - 0xDC00:02x}" if 0xDC80 <= code <= 0xDCFF else match[0].encode("unicode_escape").decode()
+    if 0xDC80 <= code <= 0xDCFF:  # Python's stand-in for a byte of a file name that is not UTF-8.
+        return f"\\x{code - 0xDC00:02x}"
+    return match[0].encode("unicode_escape").decode()
 
 
 def log_safe(line: str) -> str:
@@ -61,11 +63,9 @@ def say(*lines: str) -> None:
 
 def show_failure(message: str) -> None:
     first, *rest = message.split("\n")
-    show([[("error", "bold red"), (f": {first}", "")], *([(f"       {line}", "")] for line in rest)], sys.stderr)
-    if on_github():
-        from ratchets.renderers.github import command
-
-        sys.stderr.write(command("error", {"title": "ratchet could not check"}, message))
+    lines: list[Line] = [[("error", "bold red"), (f": {first}", "")]]
+    lines += [[(f"       {line}", "")] for line in rest]
+    show(lines, sys.stderr)
 
 
 def progress(work: Iterator[T], total: int) -> Iterator[T]:
@@ -85,7 +85,8 @@ def _with_bar(work: Iterator[T], done: int, total: int) -> Iterator[T]:
 
     # No thread refreshes it, since workers may yet be forked.
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False) as bar:
-        task, drawn = bar.add_task("Measuring", total=total, completed=done), 0.0
+        task = bar.add_task("Measuring", total=total, completed=done)
+        drawn = 0.0
         for completed, item in enumerate(work, done + 1):
             if time.monotonic() - drawn > 0.1:
                 drawn = time.monotonic()

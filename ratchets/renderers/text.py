@@ -8,7 +8,9 @@ from ratchets.renderers.terminal import Line, inert
 
 _STYLES = {ERROR: "bold red", WARNING: "bold yellow", NOTICE: "bold cyan"}
 _GUTTER = "bold blue"
-_WIDEST, _LEAD = 140, 40
+_WIDEST = 140
+_LEAD = 40
+"""How much of a long source line is shown, and how much of that stands before the site."""
 
 
 def full(verdict: Verdict) -> Iterator[Line]:
@@ -20,16 +22,36 @@ def full(verdict: Verdict) -> Iterator[Line]:
 
 def concise(verdict: Verdict) -> Iterator[Line]:
     for finding in once_per_file(verdict.findings):
-        yield [(str(finding) + (f"; {finding.help}" if finding.help else ""), "")]
+        line = f"{finding}{reason_suffix(finding)}"
+        if finding.help:
+            line += f"; {finding.help}"
+        yield [(line, "")]
     yield from closing(verdict)
+
+
+def without_reason(finding: Finding) -> str:
+    """The message, for a format that has a place of its own for the reason."""
+    return finding.message.removesuffix(f": {finding.reason}")
+
+
+def reason_suffix(finding: Finding) -> str:
+    """What has to follow the message so that the reason is shown once."""
+    if not finding.reason or finding.message.endswith(f": {finding.reason}"):
+        return ""
+    return f" (reason: {finding.reason})"
 
 
 def once_per_file(findings: list[Finding]) -> list[Finding]:
     """A file that cannot be measured is one problem, however many rules wanted it."""
-    kept: dict[object, Finding] = {}
-    for index, finding in enumerate(findings):
-        kept.setdefault((finding.path, finding.message) if finding.code == UNMEASURED else index, finding)
-    return list(kept.values())
+    kept = []
+    problems: set[tuple[str, str]] = set()
+    for finding in findings:
+        if finding.code == UNMEASURED:
+            if (finding.path, finding.message) in problems:
+                continue
+            problems.add((finding.path, finding.message))
+        kept.append(finding)
+    return kept
 
 
 def outcome(verdict: Verdict) -> str:
@@ -44,10 +66,10 @@ def closing(verdict: Verdict) -> Iterator[Line]:
 
 
 def _block(finding: Finding) -> Iterator[Line]:
-    style, margin = _STYLES[finding.severity], " " * len(str(finding.line))
-    yield [(f"{finding.severity}[{finding.rule}]", style), (f": {finding.headline}", "bold")]
-    place = f":{finding.line}:{finding.column}" if finding.excerpt else f":{finding.line}" * (finding.line > 1)
-    yield [(f"{margin}--> ", _GUTTER), (finding.path + place, "")]
+    style = _STYLES[finding.severity]
+    margin = " " * len(str(finding.line))
+    yield [(f"{finding.severity}[{finding.rule}]", style), (f": {finding.headline}{reason_suffix(finding)}", "bold")]
+    yield [(f"{margin}--> ", _GUTTER), (_place(finding), "")]
     if finding.excerpt:
         before, marked, after = _split(finding)
         yield [(f"{margin} |", _GUTTER)]
@@ -57,9 +79,18 @@ def _block(finding: Finding) -> Iterator[Line]:
         yield [(f"{margin} = ", _GUTTER), ("help", "bold"), (f": {' '.join(finding.help.split())}", "")]
 
 
+def _place(finding: Finding) -> str:
+    if finding.excerpt:
+        return f"{finding.path}:{finding.line}:{finding.column}"
+    if finding.line > 1:
+        return f"{finding.path}:{finding.line}"
+    return finding.path
+
+
 def _split(finding: Finding) -> tuple[str, str, str]:
     """The source line before, in and after the site, cut to a readable width."""
-    line, start = finding.excerpt, finding.column - 1
+    line = finding.excerpt
+    start = finding.column - 1
     end = finding.end_column - 1 if finding.end_line == finding.line else len(line)
     before, marked, after = (inert(part.replace("\t", "    ")) for part in (line[:start], line[start:end], line[end:]))
     if len(before + marked + after) > _WIDEST:

@@ -81,7 +81,8 @@ def test_sarif_has_what_code_scanning_requires(branch):
     places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
     assert places[0]["region"] == {"startLine": 3, "startColumn": 9, "endLine": 3, "endColumn": 32}
     assert places[1]["artifactLocation"]["uri"] == "new%20file%5B1%5D.py"
-    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}) == 4
+    assert len({result["partialFingerprints"]["ratchet/v1"] for result in run["results"]}) == 4
+    assert "primaryLocationLineHash" not in json.dumps(document)
 
 
 def test_gitlab_fingerprints_survive_a_shift_of_lines(branch):
