@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
     except RatchetError as error:
         return _fail(str(error))
     except KeyboardInterrupt:
-        return _fail("interrupted; no baseline is half written")
+        return _fail("interrupted; no file is half written")
     except OSError as error:
         return _fail(f"{error.filename or 'input or output'}: {error.strerror or error}; fix that and run it again")
     except Exception as error:

@@ -36,30 +36,27 @@ def _code_version() -> str:
     return repr((__version__, sys.version, [_stamp(file) for file in (*sorted(own), *parsers)]))
 
 
-class Cache:
-    """One file for each rule's settings."""
+class CacheFile:
+    """One value of plain types, for an `identity` and this version of the code."""
 
-    def __init__(self, git_dir: str, rule: Rule) -> None:
-        kind = _stamp(sys.modules[type(rule.kind).__module__].__file__)
-        identity = f"{_code_version()}{kind}{rule.signature}".encode()
+    def __init__(self, git_dir: str, identity: str) -> None:
         self._folder = os.path.join(git_dir, "ratchet")
-        self._name = blake2b(identity, digest_size=16).hexdigest()
+        whole_identity = f"{_code_version()}{identity}".encode(errors="backslashreplace")
+        self._name = blake2b(whole_identity, digest_size=16).hexdigest()
         self._location = os.path.join(self._folder, self._name)
-        self.entries: Entries = {}
+
+    def load(self) -> Any:
+        """`None` where the file is missing or damaged."""
         with suppress(OSError, ValueError, EOFError), open(self._location, "rb") as file:
             checksum = file.read(4)
             data = file.read()
             if checksum == self._checksum(data):
-                self.entries = marshal.loads(data)
+                return marshal.loads(data)
+        return None
 
-    def _checksum(self, data: bytes) -> bytes:
-        return crc32(data, crc32(self._name.encode())).to_bytes(4)
-
-    def save(self, used: Entries) -> None:
-        if used.keys() <= self.entries.keys():
-            return
-        crowded = len(self.entries) > 2 * len(used) + _SPARE_ENTRIES
-        data = marshal.dumps(used if crowded else self.entries | used)
+    def save(self, value: Any) -> None:
+        """Does nothing where the file cannot be written."""
+        data = marshal.dumps(value)
         draft = f"{self._location}.{os.getpid()}"
         with suppress(OSError):
             os.makedirs(self._folder, exist_ok=True)
@@ -70,8 +67,26 @@ class Cache:
             finally:
                 self._clean_up(draft)
 
+    def _checksum(self, data: bytes) -> bytes:
+        return crc32(data, crc32(self._name.encode())).to_bytes(4)
+
     def _clean_up(self, draft: str) -> None:
         """Remove a draft that did not take its place, and the files of settings that are long out of use."""
         for entry in list(os.scandir(self._folder)):
             if entry.path == draft or entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                 os.unlink(entry.path)
+
+
+class Cache:
+    """The scan results of one rule's settings."""
+
+    def __init__(self, git_dir: str, rule: Rule) -> None:
+        kind_version = _stamp(sys.modules[type(rule.kind).__module__].__file__)
+        self._file = CacheFile(git_dir, f"{kind_version}{rule.signature}")
+        self.entries: Entries = self._file.load() or {}
+
+    def save(self, used: Entries) -> None:
+        if used.keys() <= self.entries.keys():
+            return
+        is_crowded = len(self.entries) > 2 * len(used) + _SPARE_ENTRIES
+        self._file.save(used if is_crowded else self.entries | used)
