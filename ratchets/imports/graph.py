@@ -1,19 +1,18 @@
-"""The files that some files load, near and far, and the chains of imports between them."""
+"""The files that some files load, near and far."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.imports.memo import Memo
-from ratchets.imports.targets import PYTHON_FILES, Origin, Resolved, Target
-from ratchets.sites import Problem
+from ratchets.imports.resolver import Resolver, ecosystem_of
+from ratchets.imports.selectors import Selectors
+from ratchets.imports.targets import Imported, Origin, Resolved, Target
+from ratchets.sites import Problem, Site
 
 if TYPE_CHECKING:
-    from ratchets.imports.resolver import Imported, Resolver
-    from ratchets.imports.selectors import Selectors
     from ratchets.trees import Tree
 
 LONGEST_CHAIN = 24
@@ -24,7 +23,7 @@ _REACHED = "{}; files in scope import it, so only `generated` can exclude it"
 
 class Graph:
     def __init__(self, resolver: Resolver, with_packages: bool, generated: Selectors) -> None:
-        """`with_packages` makes each Python file load the `__init__.py` above it."""
+        """`with_packages` makes each file load its package too, as Python does with the `__init__.py` above it."""
         self._resolver, self._with_packages = resolver, with_packages
         self._generated = generated
         self._followed = Memo[Resolved, Resolved](self._without_generated)
@@ -40,15 +39,14 @@ class Graph:
         """Read these files and all that they reach, one batch for each step away from them."""
         seen, batch = set(paths), paths
         while batch:
-            scanned, reached = tree.scanned(batch), set()
+            scanned = tree.scanned(batch)
             for path, (cause, line) in scanned.failed.items():
                 self.failed[path] = Problem(cause if batch is paths else _REACHED.format(cause), line)
             self.notes |= scanned.notes
+            reached = set()
             for path in batch:
-                self.imports[path], self.loads[path] = [], []
                 try:
-                    self.imports[path] = self._resolver.imports(path, scanned.sites.get(path, []))
-                    self._add(path)
+                    self._add(path, scanned.sites.get(path, []))
                 except Unmeasurable as error:
                     self.failed.setdefault(path, Problem(error.cause, error.line))
                 reached.update(self.successors(path))
@@ -68,86 +66,36 @@ class Graph:
     def _without_generated(self, found: Resolved) -> Resolved:
         return Resolved(tuple(target for target in found.targets if not self._generated.key(target)))
 
-    def _add(self, path: str) -> None:
-        loads = self.loads[path]
+    def _add(self, path: str, statements: list[Site]) -> None:
+        loads: list[str] = []
+        self.imports[path], self.loads[path] = [], loads  # These stay empty if a manifest is broken.
+        self.imports[path] = self._resolver.imports(path, statements)
         for site, found in self.imports[path]:
             if site.exemption is None:
                 followed = self._followed[found] if self._generated.entries else found
                 loads += followed.files
                 if followed.blind:
-                    self.failed.setdefault(path, Problem(_why_blind(followed.blind[0]), site.line))
-        if self._with_packages and path.endswith(PYTHON_FILES) and (above := self._resolver.python.package_of(path)):
-            self.package[path] = above
+                    self.failed.setdefault(path, Problem(_why_blind(path, followed.blind[0]), site.line))
+        if self._with_packages and (package := self._resolver.package_of(path)):
+            self.package[path] = package
 
 
-def _why_blind(target: Target) -> str:
+def _why_blind(importer: str, target: Target) -> str:
     if target.origin is Origin.FILE:
         return f"the imports of {target.path} cannot be read; list it under `generated` to let chains end there"
-    remedy = "`roots` or the manifest" if target.separator == "." else "`aliases` or tsconfig.json"
     return (
-        f"its import of {target.label} resolves to no file; mend the import, say where it is in {remedy}, "
-        "or list it under `generated`"
+        f"its import of {target.label} resolves to no file; mend the import, "
+        f"say where it is in {ecosystem_of(importer).where_to_map}, or list it under `generated`"
     )
-
-
-class Routes:
-    """The shortest way from every file to an import of one forbidden thing."""
-
-    def __init__(
-        self, graph: Graph, ends: Mapping[str, str], before: Mapping[str, list[str]], closed: Collection[str]
-    ) -> None:
-        """`ends` has the files with such an import, and what they import. No way leads through a `closed` file."""
-        self._graph = graph
-        self._last = {path: (path, ends[path]) for path in sorted(ends) if path not in closed}
-        self._next: dict[str, str] = {}
-        self.distance = distance = dict.fromkeys(self._last, 0)
-        pending = deque(distance)
-        while pending:
-            path = pending.popleft()
-            for earlier in before[path]:
-                if earlier not in distance and earlier not in closed:
-                    distance[earlier], self._next[earlier], self._last[earlier] = (
-                        distance[path] + 1,
-                        path,
-                        self._last[path],
-                    )
-                    pending.append(earlier)
-
-    def chain(self, start: str, loaded: Collection[str]) -> list[str] | None:
-        """A way from `start` through none of the files that are `loaded` already. Its last item is what it reaches."""
-        nearest = min((self.distance[path] for path in loaded if path in self.distance), default=len(self.distance))
-        came_from: dict[str, str | None] = {start: None}
-        pending = deque([start] if start in self.distance else [])
-        while pending:
-            path = pending.popleft()
-            if self._is_clear(path, loaded, nearest):
-                return self._spelled(trail(came_from, path)[::-1])
-            for other in self._graph.successors(path):
-                if other in self.distance and other not in came_from and other not in loaded:
-                    came_from[other] = path
-                    pending.append(other)
-        return None
-
-    def _is_clear(self, path: str, loaded: Collection[str], nearest: int) -> bool:
-        while self.distance[path] > nearest:
-            path = self._next[path]
-            if path in loaded:
-                return False
-        return True
-
-    def _spelled(self, chain: list[str]) -> list[str]:
-        while chain[-1] in self._next and len(chain) < LONGEST_CHAIN:
-            chain.append(self._next[chain[-1]])
-        last, reached = self._last[chain[-1]]
-        skipped = self.distance[chain[-1]]
-        return [*chain, *[GAP] * (skipped > 1), *[last] * (skipped > 0), reached]
 
 
 def trail(steps: Mapping[str, str | None], start: str, limit: int | None = None) -> list[str]:
     """The files from `start` on, until there is no step or there are `limit` of them."""
     found = [start]
-    while (following := steps[found[-1]]) and len(found) != limit:
+    following = steps[start]
+    while following and len(found) != limit:
         found.append(following)
+        following = steps[following]
     return found
 
 

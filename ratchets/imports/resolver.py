@@ -2,82 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.folders import folder_of
-from ratchets.imports.layout import Layout
-from ratchets.imports.targets import PYTHON_FILES, Manifest, Resolved
+from ratchets.imports.ecmascript.ecosystem import EcmaScript
+from ratchets.imports.ecosystem import Ecosystem, Modules, Settings
+from ratchets.imports.layout import Layout, name_of
+from ratchets.imports.memo import Memo
+from ratchets.imports.python.ecosystem import Python
+from ratchets.imports.targets import Imported, Target
 from ratchets.sites import Measured, Problem, Site
 
 if TYPE_CHECKING:
-    from ratchets.imports.ecmascript.resolver import EcmaScriptResolver
-    from ratchets.imports.python.resolver import PythonResolver
     from ratchets.trees import Tree
 
-_NAMES = {"type": "array", "items": {"type": "string", "minLength": 1}}
-OPTIONS: dict[str, dict[str, Any]] = {
-    "roots": {**_NAMES, "description": "More folders that hold top-level Python modules, as `PYTHONPATH` would."},
-    "aliases": {
-        "type": "object",
-        "additionalProperties": {"type": "string", "minLength": 1},
-        "description": 'Aliases that only a bundler knows, each with its path: `{ "@" = "src" }`.',
-    },
-    "conditions": {
-        **_NAMES,
-        "description": "The conditions of `exports` and `imports` that hold. By default every branch is followed.",
-    },
-    "provides": {
-        "type": "object",
-        "additionalProperties": _NAMES,
-        "description": 'The modules of Python distributions whose names differ: `{ pillow = ["PIL"] }`.',
-    },
-}
-"""The keys of a rule that steer resolution."""
+_PYTHON, _ECMASCRIPT = Python(), EcmaScript()
+ECOSYSTEMS = (_PYTHON, _ECMASCRIPT)
+_BY_MANIFEST = {ecosystem.manifest_name: ecosystem for ecosystem in ECOSYSTEMS}
 
-Imported = list[tuple[Site, Resolved]]
+
+def ecosystem_of(path: str) -> Ecosystem:
+    """That of a source file. JavaScript can import any other kind of file, so those are its own too."""
+    return _PYTHON if path.endswith(_PYTHON.endings) else _ECMASCRIPT
+
+
+def ecosystem_of_manifest(path: str) -> Ecosystem | None:
+    return _BY_MANIFEST.get(name_of(path))
+
+
+def may_be_manifest(path: str) -> bool:
+    """Whether resolution may read this file."""
+    return any(ecosystem.may_read(path) for ecosystem in ECOSYSTEMS)
+
+
+def may_be_top_level(path: str, folder: str) -> bool:
+    return ecosystem_of(path).may_be_top_level(path, folder)
 
 
 class Resolver:
-    def __init__(self, tree: Tree, settings: Mapping[str, Any], folder: str) -> None:
-        self.layout, self._settings = Layout(tree, folder), settings
+    """Its methods raise `BrokenManifest` where the answer depends on one."""
+
+    def __init__(self, tree: Tree, settings: Settings, folder: str) -> None:
+        self.layout = layout = Layout(tree, folder)
+        self.modules = Memo[Ecosystem, Modules](lambda ecosystem: ecosystem.modules(layout, settings))
 
     def inherit(self, former: Resolver) -> None:
         """Take over the answers for another snapshot that hold for this one too, which are normally nearly all."""
-        changed = self.layout.changes_since(former.layout)
-        if changed is not None and "python" in vars(former):
-            self.python.inherit(former.python, changed)
-        if changed == set() and "ecmascript" in vars(former):
-            self.ecmascript.inherit(former.ecmascript)
-
-    @cached_property
-    def python(self) -> PythonResolver:
-        from ratchets.imports.python.resolver import PythonResolver
-
-        return PythonResolver(self.layout, self._settings)
-
-    @cached_property
-    def ecmascript(self) -> EcmaScriptResolver:
-        from ratchets.imports.ecmascript.resolver import EcmaScriptResolver
-
-        return EcmaScriptResolver(self.layout, self._settings)
-
-    def language(self, path: str) -> PythonResolver | EcmaScriptResolver:
-        return self.python if path.endswith(PYTHON_FILES) else self.ecmascript
-
-    def manifest(self, path: str, folder: str | None = None) -> Manifest | None:
-        """The nearest one in the language of `path`, from its folder or from another."""
-        manifests = self.python.projects if path.endswith(PYTHON_FILES) else self.ecmascript.packages
-        return manifests.nearest(folder_of(path) if folder is None else folder)
+        changed = set(self.layout.paths).symmetric_difference(former.layout.paths)
+        if any(map(may_be_manifest, changed)) or not self.layout.has_the_manifests_of(former.layout):
+            return
+        for ecosystem, modules in former.modules.items():
+            self.modules[ecosystem].inherit(modules, changed)
 
     def imports(self, path: str, statements: list[Site]) -> Imported:
-        """Raises `Unmeasurable` where a manifest is broken."""
-        if not statements:
-            return []
-        read = self.language(path).reader(path)
-        return [(site, read(site.key)) for site in statements]
+        return self.modules[ecosystem_of(path)].imports(path, statements) if statements else []
+
+    def describe(self, path: str) -> Target:
+        return self.modules[ecosystem_of(path)].describe(path)
+
+    def package_of(self, path: str) -> str | None:
+        return self.modules[ecosystem_of(path)].package_of(path)
 
 
 def each_file(scanned: Measured, paths: Collection[str], work: Callable[[str, list[Site]], list[Site]]) -> Measured:
@@ -90,9 +75,3 @@ def each_file(scanned: Measured, paths: Collection[str], work: Callable[[str, li
             except Unmeasurable as error:
                 failed[path] = Problem(error.cause, error.line)
     return Measured(sites, failed, scanned.notes)
-
-
-def may_be_top_level(path: str, folder: str) -> bool:
-    """Whether this Python file can be what makes a name first party, in the usual layouts."""
-    above = folder_of(path.removesuffix("/__init__.py"))
-    return path.endswith(PYTHON_FILES) and (above in ("", folder) or f"/{above}".endswith(("/src/", "/lib/")))

@@ -4,8 +4,10 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
+from ratchets.sites import Site
 
-PYTHON_FILES = endings_of(PYTHON)
+DOT, SLASH = ".", "/"
+"""What stands between the parts of a module's name: `app.db`, or `lodash/fp`."""
 _READABLE = endings_of(PYTHON, ECMASCRIPT)
 _UNREADABLE = (".vue", ".svelte", ".astro", ".mdx")
 
@@ -34,7 +36,7 @@ class Target(NamedTuple):
     names: tuple[str, ...]
     """What it is called. The first is for messages."""
     separator: str
-    """Between the parts of a name."""
+    """`DOT` or `SLASH`."""
     path: str = ""
     """Its file or, where it is first party and has none, the path that it would have."""
     package: str = ""
@@ -45,6 +47,12 @@ class Target(NamedTuple):
     @property
     def label(self) -> str:
         return self.path if self.origin is Origin.FILE else self.names[0]
+
+    def by_member(self) -> list["Target"]:
+        """What it would be if each member had an import of its own."""
+        if len(self.members) < 2:
+            return [self]
+        return [self._replace(members=(member,)) for member in self.members]
 
 
 Targets = tuple[Target, ...]
@@ -62,18 +70,14 @@ class Resolved:
         self.blind: Targets = ()
         """Those that may have imports which cannot be."""
         for target in targets:
-            is_file = target.origin is Origin.FILE
-            if is_file and target.path.endswith(_READABLE):
+            if target.origin is not Origin.FILE:
+                if target.origin in UNRESOLVED:
+                    self.blind += (target,)
+            elif target.path.endswith(_READABLE):
                 self.files += (target.path,)
-            elif target.path.endswith(_UNREADABLE) if is_file else target.origin in UNRESOLVED:
+            elif target.path.endswith(_UNREADABLE):
                 self.blind += (target,)
 
 
-class Manifest(NamedTuple):
-    """What a package says of itself."""
-
-    path: str
-    name: str
-    private: bool
-    runtime: frozenset[str]
-    development: frozenset[str]
+Imported = list[tuple[Site, Resolved]]
+"""A file's imports, each with what it loads."""

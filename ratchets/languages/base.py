@@ -40,6 +40,8 @@ class Import(NamedTuple):
     end: int
     type_only: bool
     lazy: bool
+    names_only_types: bool = False
+    """As in `import { type A }`, which a compiler drops or keeps according to its settings."""
 
 
 def leading_parts(names: Iterable[str]) -> set[str]:

@@ -124,7 +124,7 @@ def test_what_is_not_fetched_may_be_private(repo):
     assert sites(repo, {"package.json": package("app", **needs), **files}, **KIND) == ["package.json:5 private:alias"]
 
 
-@pytest.mark.parametrize("content", ["[project", PROJECT + 'dependencies = "rich"\n', "project = 1\n", DYNAMIC])
+@pytest.mark.parametrize("content", ["[project", PROJECT + 'dependencies = "rich"\n', "project = 1\n"])
 def test_a_broken_pyproject_is_named(repo, content):
     repo.adopt(rule(**KIND), {"app/pyproject.toml": PROJECT, "app/a.py": "import os\n"})
     repo.write({"app/pyproject.toml": content})

@@ -14,8 +14,8 @@ from unittest import mock
 from ratchets.errors import Unmeasurable
 from ratchets.imports.resolver import Resolver
 from ratchets.imports.statements import TYPE_ONLY, statements
-from ratchets.imports.targets import PYTHON_FILES, Origin, Target
-from ratchets.kinds.base import SOURCE
+from ratchets.imports.targets import Origin, Target
+from ratchets.languages import ECMASCRIPT, endings_of
 from ratchets.languages.source import Source
 from ratchets.sites import Measured, Site
 from tools.oracles import packages
@@ -142,7 +142,7 @@ def _module(path: str) -> str:
 
 def _ecmascript(folder: Folder, scratch: Path) -> tuple[int, set[Edge], set[Edge], set[Edge]]:
     """As `_python`. Beyond the compiler are files that it does not find, such as assets."""
-    paths = sorted(path for path in folder.paths if path.endswith(SOURCE) and not path.endswith(PYTHON_FILES))
+    paths = sorted(path for path in folder.paths if path.endswith(endings_of(ECMASCRIPT)))
     if not paths:
         return 0, set(), set(), set()
     answers = subprocess.check_output(

@@ -1,43 +1,28 @@
-"""What `package.json` files say, and which of them are one workspace."""
+"""What `package.json` files say, and which first-party package a name means."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of, upwards
-from ratchets.imports.ecmascript.files import best_match
-from ratchets.imports.layout import Layout, as_folder, field, is_sample, joined, strings_in
+from ratchets.imports.ecmascript.workspaces import Matcher
+from ratchets.imports.layout import Layout, as_folder, is_sample, joined, name_of
+from ratchets.imports.manifests import BrokenManifest, Manifest, field, strings_in
 from ratchets.imports.memo import Memo
-from ratchets.imports.targets import Manifest
-from ratchets.patterns import Patterns
 
-FILE = "package.json"
+if TYPE_CHECKING:
+    from ratchets.languages.source import Source
+
+FILE, _PNPM_FILE = "package.json", "pnpm-workspace.yaml"
 RUNTIME_SECTIONS = ("dependencies", "optionalDependencies", "peerDependencies")
 _SECTIONS = (*RUNTIME_SECTIONS, "devDependencies")
-_BY_PATH = re.compile(r"(?:file|link|portal):(.+)|workspace:(\..*)")
+_BY_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.))(.+)")
 _BY_ALIAS = re.compile(r"workspace:(@?[^@]+)@.*")
-_ELSEWHERE = ("npm:", "git", "http")
-
-
-def split(specifier: str) -> tuple[str, str]:
-    """A bare specifier's package, and the path inside it."""
-    parts = specifier.split("/")
-    length = 2 if specifier.startswith("@") else 1
-    return "/".join(parts[:length]), "/".join(parts[length:])
-
-
-def _yaml(text: str) -> object:
-    import yaml
-
-    try:
-        return yaml.safe_load(text) or {}
-    except yaml.YAMLError as error:
-        raise ValueError(error) from error
+_FROM_ELSEWHERE = ("npm:", "git", "http")
+_TYPES = "@types/"
 
 
 class Packages:
@@ -45,59 +30,97 @@ class Packages:
         self._layout = layout
         self._workspaces = Memo(self._workspace)
         self.at = Memo(self._manifest)
-        """The manifest in a folder, unless it is a mere marker such as `{"type": "module"}`."""
+        """By folder: its manifest, unless that is a mere marker such as `{"type": "module"}`."""
+        self.nearest = Memo(self._nearest)
+        """By folder: the manifest of the package that it is in."""
 
     def document(self, folder: str) -> dict[str, Any]:
-        return self._layout.document(folder + FILE, json.loads)
+        return self._layout.document(folder + FILE, _parse_json)
 
-    def nearest(self, folder: str) -> Manifest | None:
-        return next(filter(None, (self.at[up] for up in upwards(folder))), None)
+    def declares(self, folder: str, package: str) -> bool:
+        own = self.nearest[folder]
+        return own is not None and (package in own.runtime or package in own.development)
 
     def folder_named(self, name: str, importer: str) -> str | None:
         """The folder of the first-party package that a name means in the folder `importer`."""
-        if own := self.nearest(importer):
-            home = folder_of(own.path)
-            ranges = (field(own.path, self.document(home), section, dict).get(name) for section in _SECTIONS)
-            wanted = next(iter(strings_in(list(ranges))), "")
-            if (linked := _BY_PATH.fullmatch(wanted)) and self.at[
-                to := as_folder(joined(home, linked[1] or linked[2]))
-            ]:
-                return to
-            if own.name == name and not wanted:
-                return home
-            if wanted.startswith(_ELSEWHERE):
-                return None
-            name = alias[1] if (alias := _BY_ALIAS.fullmatch(wanted)) else name
+        own = self.nearest[importer]
+        if own is None:
+            return self._member_named(name, importer)
+        home, wanted = folder_of(own.path), self._version_wanted(own, name)
+        if by_path := _BY_PATH.fullmatch(wanted):
+            linked = as_folder(joined(home, by_path[1]))
+            if self.at[linked]:
+                return linked
+        if own.name == name and not wanted:
+            return home
+        if wanted.startswith(_FROM_ELSEWHERE):
+            return None
+        by_alias = _BY_ALIAS.fullmatch(wanted)
+        return self._member_named(by_alias[1] if by_alias else name, importer)
+
+    def _version_wanted(self, own: Manifest, name: str) -> str:
+        document = self.document(folder_of(own.path))
+        versions = strings_in([field(own.path, document, section, dict).get(name) for section in _SECTIONS])
+        return versions[0] if versions else ""
+
+    def _member_named(self, name: str, importer: str) -> str | None:
+        """Of several, the one that is nearest to the importer."""
         members = [folder for folder in self._by_name.get(name, ()) if self._is_member(folder)]
         if not members:
             for folder in filter(self._is_member, self._by_name.get(None, ())):
-                self.document(folder)  # It is broken, so the name may be its own.
-        return next((member for up in upwards(importer) for member in members if member.startswith(up)), None)
+                self.document(folder)  # This raises: the package is broken, so the name may be its own.
+            return None
+        return next(member for up in upwards(importer) for member in members if member.startswith(up))
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        found = [path for path in self._layout.paths if path.endswith(FILE)]
+        return [folder_of(path) for path in sorted(found) if name_of(path) == FILE and "node_modules/" not in path]
 
     @cached_property
     def _by_name(self) -> dict[str | None, list[str]]:
+        """The folders of the packages. The broken ones are under `None`."""
         found: dict[str | None, list[str]] = {}
-        for path in sorted(path for path in self._layout.notable if path.endswith(FILE)):
-            if path == (folder := folder_of(path)) + FILE and "node_modules/" not in path:
-                try:
-                    name: str | None = str(self.document(folder).get("name", ""))
-                except Unmeasurable:
-                    name = None
-                found.setdefault(name, []).append(folder)
+        for folder in self._folders:
+            try:
+                name: str | None = str(self.document(folder).get("name", ""))
+            except BrokenManifest:
+                name = None
+            found.setdefault(name, []).append(folder)
         return found
 
     def _is_member(self, folder: str) -> bool:
-        """Where no workspace is declared, every package is one, except for samples."""
-        declared = [patterns for up in list(upwards(folder))[1:] if (patterns := self._workspaces[up])]
-        return any(patterns(folder + FILE) for patterns in declared) if declared else not is_sample(folder)
+        """Where no workspace is declared above it, every package is one, except for samples."""
+        is_in_a_workspace = False
+        for root in list(upwards(folder))[1:]:
+            members = self._workspaces[root]
+            if isinstance(members, BrokenManifest):
+                raise BrokenManifest(members.path, members.fault)
+            if members is not None:
+                if folder[len(root) : -1] in members:
+                    return True
+                is_in_a_workspace = True
+        return not is_in_a_workspace and not is_sample(folder)
 
-    def _workspace(self, folder: str) -> Patterns | None:
-        listed = self._layout.document(folder + "pnpm-workspace.yaml", _yaml).get("packages")
-        listed = listed or self.document(folder).get("workspaces")
-        globs = strings_in(listed.get("packages") if isinstance(listed, dict) else listed)
-        expanded = [choice for glob in globs for choice in _without_braces(glob)]
-        anchored = [f"{'!' * glob.startswith('!')}/{glob.lstrip('!').rstrip('/')}/{FILE}" for glob in expanded]
-        return Patterns(anchored, folder) if anchored else None
+    def _workspace(self, root: str) -> set[str] | BrokenManifest | None:
+        """The members' folders, from the root. A fault is kept too, since finding it may have taken seconds."""
+        of_pnpm = strings_in(self._layout.document(root + _PNPM_FILE, _parse_yaml).get("packages"))
+        written = of_pnpm or self._npm_globs(root)
+        if not written:
+            return None
+        matcher = Matcher()
+        below = [folder[len(root) : -1] for folder in self._folders if folder.startswith(root) and folder != root]
+        try:
+            return matcher.members(matcher.as_pnpm(written) if of_pnpm else matcher.as_npm(written), below)
+        except (ValueError, RecursionError) as error:
+            return BrokenManifest(root + (_PNPM_FILE if of_pnpm else FILE), str(error))
+
+    def _npm_globs(self, root: str) -> list[str]:
+        listed = self.document(root).get("workspaces")
+        return strings_in(listed.get("packages") if isinstance(listed, dict) else listed)
+
+    def _nearest(self, folder: str) -> Manifest | None:
+        return next(filter(None, (self.at[up] for up in upwards(folder))), None)
 
     def _manifest(self, folder: str) -> Manifest | None:
         path, document = folder + FILE, self.document(folder)
@@ -106,44 +129,26 @@ class Packages:
         sections = (*RUNTIME_SECTIONS, "peerDependenciesMeta")
         runtime = frozenset(name for section in sections for name in field(path, document, section, dict))
         development = frozenset(field(path, document, "devDependencies", dict))
+        types = frozenset(_typed_by(name) for name in runtime | development if name.startswith(_TYPES))
         private = document.get("private") in (True, "true")
-        return Manifest(path, field(path, document, "name", str), private, runtime, development)
+        return Manifest(path, field(path, document, "name", str), private, runtime, development, types)
 
 
-def _without_braces(glob: str) -> list[str]:
-    braces = re.search(r"\{([^{}]*)\}", glob)
-    return [glob.replace(braces[0], choice, 1) for choice in braces[1].split(",")] if braces else [glob]
+def _typed_by(name: str) -> str:
+    """`@types/node` has the types of `node`, and `@types/babel__core` those of `@babel/core`."""
+    package = name.removeprefix(_TYPES)
+    return "@" + package.replace("__", "/", 1) if "__" in package else package
 
 
-def mapped(table: object, key: str, conditions: Collection[str] | None) -> list[str]:
-    """The targets of a key of `exports` or `imports`. Without `conditions`, those of every branch that holds code."""
-    if not (isinstance(table, dict) and any(name.startswith((".", "#")) for name in table)):
-        table = {".": table}
-    if not (match := best_match(table, key)):
-        return []
-    code: list[str] = []
-    types: list[str] = []
-    pending = [(table[match[0]], code)]
-    while pending:
-        value, found = pending.pop()
-        if isinstance(value, str):
-            found.append(value.replace("*", match[1]))
-        elif isinstance(value, list):
-            pending += [(item, found) for item in reversed(value)]
-        elif isinstance(value, dict):
-            met = [name for name in value if conditions is None or name in (*conditions, "default", "types")]
-            pending += [(value[name], types if name.startswith("types") else found) for name in reversed(met)]
-    return list(dict.fromkeys(code or types))[: None if conditions is None else 1]
+def _parse_json(source: Source) -> object:
+    return json.loads(source.text)
 
 
-def shipped(document: dict[str, Any]) -> list[tuple[str, str]]:
-    """The section and name of each package that an installation must get from a registry."""
-    bundled = document.get("bundleDependencies") or document.get("bundledDependencies")
-    peers = field(FILE, document, "peerDependenciesMeta", dict)
-    spared = {name for name, meta in peers.items() if isinstance(meta, dict) and meta.get("optional")}
-    return [
-        (section, name)
-        for section in RUNTIME_SECTIONS
-        for name in field(FILE, document, section, dict)
-        if not (name in spared if section == "peerDependencies" else bundled is True or name in strings_in(bundled))
-    ]
+def _parse_yaml(source: Source) -> object:
+    """The base loader builds only strings, lists and tables. It also leaves `<<` alone, which can multiply a file."""
+    import yaml
+
+    try:
+        return yaml.load(source.text, yaml.BaseLoader) or {}
+    except yaml.YAMLError as error:
+        raise ValueError(error) from error

@@ -9,17 +9,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.ecmascript import packages
-from ratchets.imports.layout import Layout, as_folder, broken, field, joined, strings_in
+from ratchets.imports.ecmascript.exports import exported
+from ratchets.imports.ecmascript.files import first_of
+from ratchets.imports.ecmascript.specifiers import split
+from ratchets.imports.layout import Layout, as_folder, joined
+from ratchets.imports.manifests import BrokenManifest, field, strings_in
 from ratchets.imports.memo import Memo
 from ratchets.matching.documents import strict_json
 from ratchets.patterns import Patterns
 
 if TYPE_CHECKING:
+    from ratchets.languages.source import Source
     from ratchets.trees import Tree
 
 NAMES = ("tsconfig.json", "jsconfig.json")
 LONGEST_CHAIN = 100
 """Of the files that one configuration extends, near and far."""
+_MAX_GLOB_TEXT = 50_000
 _OWN_FOLDER = "${configDir}"
 _CONDITIONS = ("require", "types", "node")
 """Those that hold when `extends` is looked up in a package's `exports`."""
@@ -96,14 +102,19 @@ class Tsconfig:
         for glob in globs:
             names_a_folder = not re.search(r"[.*?]", glob.rpartition("/")[2])
             patterns.append(_pattern(glob) if names_a_folder else _pattern(glob) + _END)
-        return Patterns(patterns)
+        return self._patterns(patterns)
 
     @cached_property
     def _excluded(self) -> Patterns:
         globs = self.places(self.listed("exclude"))
         if not self.listed("exclude"):
             globs = self.places(self.options.get("outDir")) + self.places(self.options.get("declarationDir"))
-        return Patterns(map(_pattern, globs))
+        return self._patterns([_pattern(glob) for glob in globs])
+
+    def _patterns(self, patterns: list[str]) -> Patterns:
+        if sum(map(len, patterns)) > _MAX_GLOB_TEXT:
+            raise BrokenManifest(self.path, f"its globs have more than {_MAX_GLOB_TEXT:,} characters")
+        return Patterns(patterns)
 
 
 def _pattern(glob: str) -> str:
@@ -117,6 +128,7 @@ class Tsconfigs:
     def __init__(self, layout: Layout, workspace: packages.Packages) -> None:
         self._layout, self._packages = layout, workspace
         self._read = Memo(self._load)
+        self._parents = Memo(self._parents_of)
 
     @classmethod
     def of(cls, tree: Tree) -> Tsconfigs:
@@ -133,12 +145,19 @@ class Tsconfigs:
 
     def governing(self, path: str) -> Tsconfig | None:
         """The nearest configuration that includes a source file, itself or by `references`, or else the nearest."""
+        return next(iter(self._compiling(path)), None)
+
+    def is_on_for(self, path: str, option: str) -> bool:
+        """Whether any project that compiles a source file has an option on."""
+        return any(config.is_on(option) for config in self._compiling(path))
+
+    def _compiling(self, path: str) -> list[Tsconfig]:
         above = self.above(folder_of(path))
         for nearest in above:
-            for candidate in (nearest, *self.read(nearest).references):
-                if self.read(candidate).includes(path):
-                    return self.read(candidate)
-        return self.read(above[0]) if above else None
+            projects = [self.read(other) for other in (nearest, *self.read(nearest).references)]
+            if including := [project for project in projects if project.includes(path)]:
+                return including
+        return [self.read(above[0])] if above else []
 
     def _load(self, path: str) -> Tsconfig:
         """Walks from the strongest file to the weakest, so one that is met twice counts where it is met first."""
@@ -149,14 +168,20 @@ class Tsconfigs:
             if part.path in chain:
                 continue
             if len(chain) > LONGEST_CHAIN:
-                raise broken(path, f"it extends more than {LONGEST_CHAIN} files")
+                raise _too_long(path)
             chain[part.path] = part
             if part.document:
-                pending += [self._extended(part.path, name) for name in strings_in(part.document.get("extends"))]
+                pending += self._parents[part.path]
         return Tsconfig(list(chain.values()), self._references(path))
 
     def _part(self, path: str) -> Part:
         return Part(path, self._layout.document(path, _parse))
+
+    def _parents_of(self, path: str) -> list[Part]:
+        names = strings_in(self._layout.document(path, _parse).get("extends"))
+        if len(names) > LONGEST_CHAIN:
+            raise _too_long(path)
+        return [self._extended(path, name) for name in names]
 
     def _references(self, path: str) -> list[str]:
         found = []
@@ -180,22 +205,24 @@ class Tsconfigs:
             return self._in_package(folder, written.rpartition("/node_modules/")[2], by_exports=False)
         if _HIDDEN_FOLDER.search(written):
             return None
-        raise broken(path, f"it extends {written}, which is no file of the repository")
+        raise BrokenManifest(path, f"it extends {written}, which is no file of the repository")
 
     def _in_package(self, importer: str, specifier: str, by_exports: bool = True) -> str | None:
-        package, inside = packages.split(specifier)
+        package, inside = split(specifier)
         home = self._packages.folder_named(package, importer)
         if home is None:
             return None
         exports = self._packages.document(home).get("exports")
         if exports and by_exports:
-            exported = packages.mapped(exports, f"./{inside}".rstrip("/"), _CONDITIONS)
-            if file := self._first([joined(home, target) for target in exported]):
+            targets = exported(exports, inside, _CONDITIONS)
+            if file := self._first([joined(home, target) for target in targets]):
                 return file
         place = joined(home, inside)
-        if inside and (file := self._first([place, f"{place}.json"])):
-            return file
-        folder = as_folder(place)
+        file = self._first([place, f"{place}.json"]) if inside else None
+        return file or self._in_folder(as_folder(place))
+
+    def _in_folder(self, folder: str) -> str | None:
+        """The file that the `tsconfig` field of the folder's `package.json` names, or else the usual one."""
         named = strings_in(self._packages.document(folder).get("tsconfig"))
         by_field = self._file(joined(folder, named[0])) if named else None
         return by_field or self._first([folder + NAMES[0]])
@@ -204,10 +231,14 @@ class Tsconfigs:
         return self._first([path, f"{path}.json", as_folder(path) + NAMES[0]])
 
     def _first(self, candidates: list[str]) -> str | None:
-        return next((path for path in candidates if path in self._layout.paths), None)
+        return first_of(self._layout.paths, candidates)
 
 
-def _parse(text: str) -> object:
+def _parse(source: Source) -> object:
     """JSON with comments and trailing commas. An empty file is an empty table."""
-    strict = strict_json(text)
+    strict = strict_json(source.text)
     return json.loads(strict) if strict.strip() else {}
+
+
+def _too_long(path: str) -> BrokenManifest:
+    return BrokenManifest(path, f"it extends more than {LONGEST_CHAIN} files")

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 _IN_SOME_VERSIONS = """
     aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils imghdr imp lib2to3 mailcap
@@ -35,7 +35,10 @@ _OTHER_NAMES = """
     graphql-core:graphql tortoise-orm:tortoise umap-learn:umap websocket-client:websocket wxpython:wx
     imbalanced-learn:imblearn import-linter:importlinter factory-boy:factory ruamel.yaml:ruamel.yaml
 """
-_AFFIXES = re.compile(r"^(?:python3?|types)_|_(?:python3?|py|binary|stubs|cpu|gpu|nightly)$")
+_AFFIXES = re.compile(r"^python3?_|_(?:python3?|py|binary|cpu|gpu|nightly)$")
+_OF_STUBS = re.compile(r"^types_|_stubs$")
+_DEEPEST_PACKAGE = 10
+"""The parts of a module's name that may be those of its distribution."""
 _API_VERSION = re.compile(r"_v\d\w*$")
 
 
@@ -53,14 +56,21 @@ def provided(distributions: Iterable[str], extra: Mapping[str, list[str]]) -> fr
     names = set()
     for name in map(normal, distributions):
         bare = _AFFIXES.sub("", name)
-        names |= {name, bare, *map(normal, (*_KNOWN.get(name, ()), *_KNOWN.get(bare, ()), *added.get(name, ())))}
+        modules = [*_KNOWN.get(name, ()), *_KNOWN.get(bare, ()), *added.get(name, ())]
+        names |= {name, bare, *map(normal, modules)}
     return frozenset(names)
 
 
-def covers(names: frozenset[str], module: str, members: Iterable[str] = ()) -> bool:
+def stubbed(distributions: Iterable[str]) -> list[str]:
+    """The distributions for which these hold types: `requests` for `types-requests`, `pandas` for `pandas-stubs`."""
+    return [_OF_STUBS.sub("", name) for name in map(normal, distributions) if _OF_STUBS.search(name)]
+
+
+def covers(names: frozenset[str], module: str, members: Collection[str] = ()) -> bool:
     """Whether `provided` names hold the module, a package above it, or each of the members taken from it."""
-    parts = [_API_VERSION.sub("", part) for part in module.split(".")]
-    if normal(module) in names or any(normal("_".join(parts[: end + 1])) in names for end in range(len(parts))):
+    if normal(module) in names:
         return True
-    taken = [covers(names, f"{module}.{member}") for member in members]
-    return bool(taken) and all(taken)
+    parts = [_API_VERSION.sub("", part) for part in module.split(".")[:_DEEPEST_PACKAGE]]
+    if any(normal("_".join(parts[: end + 1])) in names for end in range(len(parts))):
+        return True
+    return bool(members) and all(covers(names, f"{module}.{member}") for member in members)

@@ -77,7 +77,7 @@ class EcmaScript(Language):
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         from ratchets.languages.ecmascript import imports
 
-        return [Import(*named, type_only, lazy) for named, type_only, lazy in imports.find(source, timed)]
+        return imports.find(source, timed)
 
     def assertions(self, source: Source) -> Iterable[Span]:
         return assertions.find(source)

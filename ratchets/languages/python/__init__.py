@@ -76,7 +76,7 @@ class Python(Language):
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         from ratchets.languages.python import imports
 
-        return [Import(*named, type_only, lazy) for named, type_only, lazy in imports.find(source)]
+        return imports.find(source)
 
     def assertions(self, source: Source) -> Iterable[Span]:
         from ratchets.languages.python import assertions

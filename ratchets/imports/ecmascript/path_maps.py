@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from ratchets.folders import folder_of
 from ratchets.imports.ecmascript.tsconfig import Tsconfig, Tsconfigs
-from ratchets.imports.layout import as_folder, broken, strings_in
+from ratchets.imports.layout import as_folder
+from ratchets.imports.manifests import BrokenManifest, strings_in
 from ratchets.imports.memo import Memo
 
 
-class Mapping(NamedTuple):
+class PathMap(NamedTuple):
     """Every path is from the repository's root."""
 
     base_url: str | None
@@ -18,14 +19,14 @@ class Mapping(NamedTuple):
     root_dir: str | None
 
 
-class Mappings:
+class PathMaps:
     def __init__(self, tsconfigs: Tsconfigs) -> None:
         self._tsconfigs = tsconfigs
-        self._of_file = Memo[str, Mapping](lambda path: _mapping(tsconfigs.read(path)))
+        self._of_file = Memo[str, PathMap](lambda path: _path_map(tsconfigs.read(path)))
         self.above = Memo(self._above)
         """By folder: that of its nearest configuration, then of those that this refers to and that may hold it."""
 
-    def _above(self, folder: str) -> list[Mapping]:
+    def _above(self, folder: str) -> list[PathMap]:
         above = self._tsconfigs.above(folder)
         if not above:
             return []
@@ -40,7 +41,7 @@ def _may_include(config: Tsconfig, folder: str) -> bool:
     return any(folder.startswith(as_folder(glob.partition("*")[0].rstrip("/"))) for glob in globs)
 
 
-def _mapping(config: Tsconfig) -> Mapping:
+def _path_map(config: Tsconfig) -> PathMap:
     def folders(name: str) -> list[str]:
         return list(dict.fromkeys(map(as_folder, config.places(config.options.get(name)))))
 
@@ -48,7 +49,7 @@ def _mapping(config: Tsconfig) -> Mapping:
         return next(iter(folders(name)), None)
 
     base_url = folder("baseUrl")
-    return Mapping(base_url, _paths(config, base_url), folders("rootDirs"), folder("outDir"), folder("rootDir"))
+    return PathMap(base_url, _paths(config, base_url), folders("rootDirs"), folder("outDir"), folder("rootDir"))
 
 
 def _paths(config: Tsconfig, base_url: str | None) -> dict[str, list[str]]:
@@ -57,7 +58,7 @@ def _paths(config: Tsconfig, base_url: str | None) -> dict[str, list[str]]:
     if option is None or option.value is None:
         return {}
     if not isinstance(option.value, dict):
-        raise broken(option.path, "`compilerOptions.paths` must be a table")
+        raise BrokenManifest(option.path, "`compilerOptions.paths` must be a table")
     start = folder_of(option.path) if base_url is None else base_url
     return {
         pattern: [config.place(start, written) for written in strings_in(targets)]

@@ -1,0 +1,145 @@
+"""Turns one snapshot's resolved imports into the sites of the kind `imports`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ratchets.errors import Unmeasurable
+from ratchets.fingerprints import fingerprint
+from ratchets.imports.boundaries import Boundary, Crossing
+from ratchets.imports.cycles import Cycles
+from ratchets.imports.graph import Graph
+from ratchets.imports.members import is_insider
+from ratchets.imports.resolver import Resolver, each_file
+from ratchets.imports.restrictions import Restrictions
+from ratchets.imports.targets import DOT, Imported, Origin, Resolved, Target
+from ratchets.imports.unlisted import Unlisted
+from ratchets.sites import Measured, Site
+
+if TYPE_CHECKING:
+    from ratchets.trees import Tree
+
+_CYCLE, _LAYER = "cycle", "layer:"
+_fingerprint = cache(fingerprint)
+
+
+class Breaches:
+    def __init__(self, restrictions: Restrictions, resolver: Resolver) -> None:
+        self._rule, self._resolver = restrictions, resolver
+        self._bans: dict[Boundary, str] = {}
+        """The boundaries that no file may cross, each with the words that its findings add."""
+        if restrictions.forbid.entries:
+            self._bans[restrictions.forbidden] = ""
+        if restrictions.may_import:
+            self._bans[Boundary(Unlisted(restrictions.may_import, resolver))] = ", which is not in `may-import`"
+        self._cycles: Cycles | None = None
+        self._package: dict[str, str] = {}
+        self._scope: Collection[str] = ()
+
+    def measure(self, tree: Tree, paths: list[str]) -> Measured:
+        if not self._rule.needs_graph:
+            return each_file(tree.scanned(paths), paths, self._resolved_sites)
+        graph = Graph(self._resolver, self._rule.transitive, self._rule.generated)
+        graph.explore(tree, paths)
+        self._follow(graph, set(paths))
+        # A file with one import that leads nowhere still answers for its others.
+        unread = {path: problem for path, problem in graph.failed.items() if not graph.imports[path]}
+        found = each_file(
+            Measured({}, unread, graph.notes), paths, lambda path, _: self._sites(path, graph.imports[path])
+        )
+        return found._replace(failed=graph.failed | found.failed)
+
+    def _follow(self, graph: Graph, scope: Collection[str]) -> None:
+        self._package, self._scope = graph.package, scope
+        if self._rule.cycles:
+            self._cycles = Cycles(graph)
+        if not self._rule.transitive:
+            return
+        for boundary in self._bans:
+            boundary.follow(graph)
+        if self._rule.layers.entries:
+            # A file in a layer answers for its own imports.
+            closed = {path for path in scope if path not in graph.failed and self._is_in_a_layer(path)}
+            self._rule.layered.follow(graph, closed)
+
+    def _is_in_a_layer(self, path: str) -> bool:
+        try:
+            return self._layer_of(path) is not None
+        except Unmeasurable:  # `_sites` reports it.
+            return False
+
+    def _resolved_sites(self, path: str, statements: list[Site]) -> list[Site]:
+        return self._sites(path, self._resolver.imports(path, statements))
+
+    def _sites(self, path: str, imports: Imported) -> list[Site]:
+        sites: list[Site] = []
+        for boundary, words in self._bans.items():
+            sites += self._banned(path, imports, boundary, words)
+        if imports and self._rule.layers.entries:
+            sites += self._against_layers(path, imports)
+        if self._cycles:
+            sites += _on_cycles(self._cycles, imports)
+        return sites
+
+    def _banned(self, path: str, imports: Imported, boundary: Boundary, words: str) -> Iterator[Site]:
+        loaded = self._loaded_with(path)
+        for crossing in boundary.crossings(imports, loaded):
+            if not self._is_inside(path, crossing.key):
+                yield _crossing_site(crossing, words)
+        package = self._package.get(path)
+        if package is None or package in self._scope:  # A package that is in scope has the site itself.
+            return
+        implied_import = Site(path, ""), Resolved((Target(Origin.FILE, ("",), DOT, package),))
+        for crossing in boundary.crossings([implied_import], [path]):
+            if len(crossing.chain) > 1 and not self._is_inside(path, crossing.key):
+                yield _crossing_site(crossing, f"{words}, through this file's package")
+
+    def _is_inside(self, path: str, key: str) -> bool:
+        entries = (entry for entry in self._rule.forbid.entries if entry.text == key)
+        return any(is_insider(path, entry, self._resolver, self._rule.included) for entry in entries)
+
+    def _against_layers(self, path: str, imports: Imported) -> Iterator[Site]:
+        own = self._layer_of(path)
+        if own is None:
+            return
+        closed = self._rule.layers.closed_to[own]
+        for crossing in self._rule.layered.crossings(imports, self._loaded_with(path), closed):
+            words = f", against the layers ({own} to {crossing.key})"
+            yield _crossing_site(crossing._replace(key=_LAYER + crossing.key), words)
+
+    def _layer_of(self, path: str) -> str | None:
+        return self._rule.layers.key(self._resolver.describe(path))
+
+    def _loaded_with(self, path: str) -> list[str]:
+        """The file and its packages, innermost first."""
+        loaded = [path]
+        while loaded[-1] in self._package:
+            loaded.append(self._package[loaded[-1]])
+        return loaded
+
+
+def _on_cycles(cycles: Cycles, imports: Imported) -> Iterator[Site]:
+    for statement, found in imports:
+        for file in found.files:
+            if chain := cycles.through(statement.path, file):
+                yield _site(statement, _CYCLE, chain, f"import on a cycle: {_spelled(statement, chain)}")
+                break
+
+
+def _crossing_site(crossing: Crossing, words: str) -> Site:
+    statement, key, chain = crossing
+    detail = f"import of {chain[-1]}{words}"
+    if len(chain) > 1:
+        detail += f": {_spelled(statement, chain)}"
+    return _site(statement, key, chain, detail)
+
+
+def _spelled(statement: Site, chain: list[str]) -> str:
+    return " -> ".join([statement.path, *chain])
+
+
+def _site(statement: Site, key: str, chain: list[str], detail: str) -> Site:
+    """It is known by what it loads first, so neither its spelling nor the rest of its chain matters."""
+    return statement._replace(key=key, fingerprint=_fingerprint(chain[0]), detail=detail)
