@@ -94,7 +94,7 @@ def anchored(snapshot: Snapshot, sites: list[Site], exempting_rule: str | None =
     Raises `Misfit`. `ratchet: allow` comments that name `exempting_rule` are honoured.
     """
     with suppress(Unmeasurable):  # A file that cannot be read as text has no lines to follow.
-        source = snapshot.source(sites[0].path)
+        source = snapshot.source(sites[0].path) if sites else None
         if source is None:
             return sites
         lines = {number: _whole_line(source, number) for number in {site.line for site in sites}}

@@ -1,11 +1,10 @@
 """Reads what linters and type checkers print. The content tells the format, and one output may hold several."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ratchets.errors import Unmeasurable
-from ratchets.reports import common, eslint, mypy, pylint, pyright, ruff, sarif, tsc
+from ratchets.reports import common, eslint, mypy, pnpm, pylint, pyright, ruff, sarif, tsc
 from ratchets.reports.cursor import Cursor
 from ratchets.reports.report import Report, shortened
 
@@ -30,7 +29,7 @@ _LINE_END = re.compile(r"\r+\n?")
 _BLANK = re.compile(r"\s*\n")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|$))')
 _RUNNER_LINE = re.compile(
-    r"> |\$ |yarn run v|Done in \d|info Visit |error Command failed with exit code"
+    r"> |\$ |yarn run v|Done in \d|info Visit |error Command failed with exit code|Scope: .* workspace projects"
     r"|\s*\[?ELIFECYCLE|npm (?:error|ERR!|warn|notice)|make(?:\[\d+\])?: "
 )
 """What npm, pnpm, yarn and make print around a script's output."""
@@ -38,13 +37,22 @@ _CRASH = re.compile(
     r"Traceback \(most recent call last\)|Segmentation fault|Killed$|FATAL ERROR|Oops! Something went wrong"
     r"|thread '[^']*'[^:]* panicked|(?:\w+: )?(?:error|fatal|panic): |warning: Failed to (?:lint|parse|read) "
 )
+_FIRST_FAILURE = re.compile(r"ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL")
 _PLACE = re.compile(r"\.[A-Za-z]\w{0,9}(?::\d+|\(\d+[,)])")
 """A file's ending and a line number."""
 
 
 def read(output: str) -> Report:
     """Raises `Unmeasurable` where a part of the output may hold findings and cannot be read."""
-    report, cursor = Report(), Cursor(plain(output))
+    scripts, rest = pnpm.split(plain(output))
+    report = _read_records(rest)
+    for script in scripts:
+        pnpm.merge(report, script, _read_records(script.output))
+    return report
+
+
+def _read_records(text: str) -> Report:
+    report, cursor = Report(), Cursor(text)
     while not cursor.at_end:
         if cursor.take(_BLANK):
             continue
@@ -63,9 +71,11 @@ def plain(output: str) -> str:
     return _LINE_END.sub("\n", _COLOURS_AND_LINKS.sub("", output.removeprefix("\ufeff")))
 
 
-def crashes(output: str) -> Iterator[str]:
-    """The lines in which a tool says that it broke down."""
-    return filter(_CRASH.match, plain(output).split("\n"))
+def breakdown(line: str) -> str | None:
+    """Why the report is incomplete, if this line of a tool's output says that it is."""
+    if _FIRST_FAILURE.search(line):
+        return "pnpm stopped at the first package with findings, as it does without --no-bail"
+    return line if _CRASH.match(line) and not _RUNNER_LINE.match(line) else None
 
 
 def _read_json(cursor: Cursor, report: Report) -> None:
@@ -86,10 +96,10 @@ def _read_json(cursor: Cursor, report: Report) -> None:
 def _read_other_line(cursor: Cursor, report: Report) -> None:
     start = cursor.offset
     line = cursor.take_line()
-    if _RUNNER_LINE.match(line):
+    if cause := breakdown(line):
+        report.stop("", cause)
+    elif _RUNNER_LINE.match(line):
         return
-    if _CRASH.match(line):
-        report.stop("", line)
     elif _PLACE.search(line) and not report.stops:
         cause = f"this looks like a finding, in no known format: {shortened(line)}; {USE_A_KNOWN_FORMAT}"
         raise Unmeasurable(cause, cursor.line_at(start))

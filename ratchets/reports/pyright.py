@@ -9,12 +9,14 @@ from ratchets.reports.report import Place, Report
 TOOL = "pyright"
 _PROBLEMS = ("error", "warning")
 
-_POSITION = rf"(?::(?P<line>{NUMBER}):(?P<column>{NUMBER}) -|:? -|:)"
-_MESSAGE = re.compile(
-    rf"  {PATH}{_POSITION} (?P<severity>error|warning|information|note|hint): "
-    r"(?P<words>.*\n(?:(?:  \xa0|    |\xa0).*\n|  (?![^:\n]*(?::[\\/][^:\n]*)?(?::\d+:\d+ -|:? -|:) \w+: ).*\n)*)"
-)
+_SEVERITY = r"(?P<severity>error|warning|information|note|hint)"
+_ANOTHER_MESSAGE = r"[^:\n]*(?::[\\/][^:\n]*)?(?::\d+:\d+ -|:? -|:) (?:error|warning|information|note|hint): "
+_WORDS = rf"(?P<words>.*\n(?:(?:\xa0|  \xa0|   |  (?!{_ANOTHER_MESSAGE})).*\n)*)"
 """A message goes on over the indented lines that do not start another."""
+_ON_A_LINE = re.compile(rf"(?:  )?{PATH}:(?P<line>{NUMBER}):(?P<column>{NUMBER}) - {_SEVERITY}: {_WORDS}")
+_ON_A_FILE = re.compile(rf"  {PATH}(?::? -|:) {_SEVERITY}: {_WORDS}")
+_ANNOTATION = re.compile(r"::(?:error|warning|notice)\b.*\n")
+"""On GitHub Actions, basedpyright repeats each message as a workflow command."""
 _RULE = re.compile(r" \((report[A-Z]\w*)\)\s*$")
 _TOTAL = re.compile(rf"(?P<errors>{NUMBER}) errors?, (?P<warnings>{NUMBER}) warnings?, \d+ (?:information|note)s? *\n")
 
@@ -23,15 +25,17 @@ def read_text(cursor: Cursor, report: Report) -> bool:
     if total := cursor.take(_TOTAL):
         report.total(TOOL, int(total["errors"]) + int(total["warnings"]))
         return True
-    match = cursor.take(_MESSAGE)
+    match = cursor.take(_ON_A_LINE) or cursor.take(_ON_A_FILE)
     if not match:
         return False
+    cursor.take(_ANNOTATION)
     report.owes_total.add(TOOL)
     words, rule = match["words"], None
     if named := _RULE.search(words):
         words, rule = words[: named.start()], named[1]
     if match["severity"] in _PROBLEMS:
-        report.add(TOOL, Place.of(match), rule, words)
+        place = Place.of(match) if match.re is _ON_A_LINE else Place(match["path"])
+        report.add(TOOL, place, rule, words)
     return True
 
 

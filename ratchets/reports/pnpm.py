@@ -1,0 +1,51 @@
+"""The output of `pnpm --recursive run`, in which each line starts with its package's folder and the script's name."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from ratchets.reports.report import Report, Stop
+
+_SCRIPT_START = re.compile(r"^(?P<folder>[^\s:]+) (?P<script>\S+)\$ .*", re.MULTILINE)
+_SCRIPT_LINE = re.compile(r"(?P<folder>[^\s:]+) (?P<script>\S+):(?: (?P<text>.*))?")
+_ABSOLUTE = re.compile(r"[/\\]|\w+:")
+
+
+class Script(NamedTuple):
+    folder: str
+    lines: list[str]
+
+    @property
+    def output(self) -> str:
+        return "\n".join(line for line in self.lines if line not in ("Done", "Failed"))
+
+
+def split(output: str) -> tuple[list[Script], str]:
+    """What each package's script printed, and the lines that belong to none."""
+    if "$ " not in output:
+        return [], output
+    scripts = {start.groups(): Script(start["folder"], []) for start in _SCRIPT_START.finditer(output)}
+    rest = []
+    for line in output.split("\n"):
+        match = _SCRIPT_LINE.fullmatch(line)
+        if match and (match["folder"], match["script"]) in scripts:
+            scripts[match["folder"], match["script"]].lines.append(match["text"] or "")
+        elif not _SCRIPT_START.match(line):
+            rest.append(line)
+    return list(scripts.values()), "\n".join(rest)
+
+
+def merge(report: Report, script: Script, own: Report) -> None:
+    """Add a script's own report to that of the whole output."""
+    folder = script.folder.removeprefix(".../")  # pnpm cuts the start off a long name.
+    report.tools |= own.tools | {"pnpm"}
+    report.sites += [site._replace(path=_from_above(folder, site.path)) for site in own.sites]
+    report.stops += [Stop(_from_above(folder, stop.path), f"{folder}: {stop.words}") for stop in own.stops]
+    if not script.lines or script.lines[-1] not in ("Done", "Failed"):
+        report.stop("", f"the script of {folder} did not finish")
+    elif not own.sites and (script.lines[-1] == "Failed" or (own.other_lines and not own.tools)):
+        report.stop("", f"the script of {folder} gave no report: {script.output}")
+
+
+def _from_above(folder: str, path: str) -> str:
+    return posixpath.join(folder, path) if path and not _ABSOLUTE.match(path) else path
