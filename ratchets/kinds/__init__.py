@@ -14,6 +14,7 @@ BUILT_IN = {
     "blanket-suppressions": "suppressions:BlanketSuppressions",
     "env-vars": "env_vars:EnvVars",
     "type-assertions": "type_assertions:TypeAssertions",
+    "type-escapes": "type_escapes:TypeEscapes",
     "references": "references:References",
     "pattern": "pattern:Pattern",
     "text": "text:Text",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+
+ANY, NON_NULL, JSDOC_CAST, JSDOC_ANY, PYTHON_ANY = "any", "non-null", "jsdoc-cast", "jsdoc-any", "Any"
+"""The forms of type escapes."""
 
 
 class Named(NamedTuple):
@@ -124,6 +127,10 @@ class Language:
     def cast_text(self, code: str) -> str:
         """The part of a cast's code by which it is known after a move."""
         return code
+
+    def type_escapes(self, source: Source, forms: Collection[str]) -> Iterable[Named]:
+        """The ways past the type checker that have one of these forms, in order, each under its form's name."""
+        return ()
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         """Reads of environment variables, and literals that may be a name with one of the prefixes.

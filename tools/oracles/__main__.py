@@ -17,14 +17,17 @@ from ast_grep_py import SgNode
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
-from ratchets.languages.base import ERRORS, span
+from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, PYTHON_ANY
+from ratchets.languages.masks import between
 from ratchets.languages.source import MAX_BYTES, Source
+from ratchets.languages.trees import ERRORS, span
 from tools.oracles import packages
 
 Facts = dict[str, Any]
 
 HERE = Path(__file__).parent
-COLUMNS = ("files", "rejected", "lines", "comments", "casts", "environment", "differences")
+COLUMNS = ("files", "rejected", "lines", "comments", "casts", "environment", "escapes", "differences")
+ESCAPES = (ANY, NON_NULL, JSDOC_CAST, JSDOC_ANY, PYTHON_ANY)
 PLAIN_READ = {
     PYTHON: r"""(?s)(?:[^(\[]*[(\[]\s*)?[bu]?["'].*""",
     ECMASCRIPT: r"process\.env\s*\.\s*[\w$]+",
@@ -42,12 +45,7 @@ def main() -> int:
     print("| package | " + " | ".join(COLUMNS) + " |\n|---|" + "---:|" * len(COLUMNS))
     total = Counter[str]()
     for name, folder in _subjects(options.subjects, options.scratch):
-        tally = Counter[str]()
-        for family in (PYTHON, ECMASCRIPT, COMPILED):
-            found = (path for path in folder.rglob("*") if path.name.endswith(endings_of(family)))
-            paths = sorted(str(path) for path in found if path.is_file() and path.stat().st_size <= MAX_BYTES)
-            for path, expected in zip(paths, _ask(family, paths, options.scratch, options.python), strict=True):
-                tally += _compare(family, path, expected)
+        tally = _compare_folder(folder, options.scratch, options.python)
         _print_row(name, tally)
         total += tally
     _print_row("total", total)
@@ -61,16 +59,31 @@ def _subjects(wanted: list[str], scratch: Path) -> Iterator[tuple[str, Path]]:
     yield from ((name, Path(name)) for name in wanted if os.sep in name and Path(name).is_dir())
 
 
+def _compare_folder(folder: Path, scratch: Path, python: str) -> Counter[str]:
+    tally = Counter[str]()
+    for family in (PYTHON, ECMASCRIPT, COMPILED):
+        found = (path for path in folder.rglob("*") if path.name.endswith(endings_of(family)))
+        paths = sorted(str(path) for path in found if path.is_file() and path.stat().st_size <= MAX_BYTES)
+        for path, expected in zip(paths, _ask(family, paths, scratch, python), strict=True):
+            tally += _compare(family, path, expected)
+    return tally
+
+
 def _ask(family: str, paths: list[str], scratch: Path, python: str) -> list[Facts | None]:
     """The oracles are slow, so their answers are kept until they or the files change."""
     if family == COMPILED or not paths:
         return list(map(_grammar_facts, paths))
-    script = HERE / ("cpython.py" if family == PYTHON else "ecmascript.cjs")
-    command = [python, "-P", str(script)] if family == PYTHON else ["node", str(script)]
-    question = repr((command, script.read_text(), packages.NODE_TOOLS, [(p, os.stat(p).st_mtime_ns) for p in paths]))
+    if family == PYTHON:
+        command, scripts = [python, "-P", "-m", "tools.oracles.cpython"], sorted(HERE.glob("cpython*.py"))
+    else:
+        command, scripts = ["node", str(HERE / "ecmascript.cjs")], [HERE / "ecmascript.cjs"]
+    versions = [(path, os.stat(path).st_mtime_ns) for path in paths]
+    question = repr((command, [script.read_text() for script in scripts], packages.NODE_TOOLS, versions))
     kept = scratch / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
     if not kept.exists():
-        extra = {"NODE_PATH": str(packages.install_node_tools(scratch))} if family == ECMASCRIPT else {}
+        extra = {"PYTHONPATH": str(HERE.parent.parent)}
+        if family == ECMASCRIPT:
+            extra = {"NODE_PATH": str(packages.install_node_tools(scratch))}
         kept.write_bytes(subprocess.check_output(command, input=json.dumps(paths).encode(), env=os.environ | extra))
     answers: list[Facts | None] = json.loads(kept.read_bytes())
     return answers
@@ -84,9 +97,9 @@ def _grammar_facts(path: str) -> Facts | None:
         return None
     while pending:
         node = pending.pop()
-        start, end = span(node)
+        start, _ = span(node)
         if "comment" in node.kind() or "shebang" in node.kind():
-            comments.append((start, end - node.text().endswith("\n")))
+            comments.append((start, start + len(node.text().removesuffix("\n"))))
         elif node.kind() == "preproc_arg" and re.search("/[/*]", node.text()):
             return None  # The grammar does not look for comments in a macro's body.
         elif re.search("/[/*]|#!", node.text()):
@@ -97,9 +110,8 @@ def _grammar_facts(path: str) -> Facts | None:
 
 def _hidden_comments(source: Source, node: SgNode) -> Iterator[tuple[int, int]]:
     """Kotlin's grammar skips a block comment that follows a statement, and leaves a gap between nodes."""
-    edges = [span(node)[0], *(edge for child in node.children() for edge in span(child)), span(node)[1]]
     if source.language.grammar == "kotlin" and "string" not in node.kind():
-        for gap in zip(edges[::2], edges[1::2], strict=True):
+        for gap in between(*span(node), map(span, node.children())):
             yield from (match.span() for match in re.compile(r"(?s)/\*.*?\*/").finditer(source.text, *gap))
 
 
@@ -111,6 +123,7 @@ def _measure(family: str, source: Source) -> Facts:
         "comments": source.comments,
         "casts": list(language.casts(source)),
         "environment": [read for read in reads if re.fullmatch(PLAIN_READ[family], source.code(*read))],
+        "escapes": [(start, end) for _, start, end in language.type_escapes(source, ESCAPES)],
     }
 
 
@@ -118,7 +131,7 @@ def _compare(family: str, path: str, expected: Facts | None) -> Counter[str]:
     if expected is None:
         return Counter(rejected=1)
     source = Source(path, Path(path).read_bytes())
-    tally, differences = Counter(files=1), []
+    tally = Counter(files=1)
     try:
         measured = _measure(family, source)
     except Unmeasurable as error:
@@ -126,16 +139,22 @@ def _compare(family: str, path: str, expected: Facts | None) -> Counter[str]:
         return tally + Counter(differences=1)
     for fact, theirs in expected.items():
         tally[fact] = theirs if fact == "lines" else len(theirs)
-        if fact == "lines":
-            differences += [f"1: {measured[fact]} lines, and the oracle has {theirs}"] * (measured[fact] != theirs)
-            continue
-        for start, end in sorted(set(map(tuple, theirs)) ^ set(measured[fact])):
-            side = "only ratchet" if (start, end) in measured[fact] else "only the oracle"
-            differences.append(f"{source.position(start)[0]}: {fact}: {side} has {source.text[start:end][:120]!r}")
-    for difference in differences:
-        print(f"{path}:{difference}", file=sys.stderr)
+        for difference in _differences(source, fact, measured[fact], theirs):
+            print(f"{path}:{difference}", file=sys.stderr)
+            tally["differences"] += 1
     source.close()
-    return tally + Counter(differences=len(differences))
+    return tally
+
+
+def _differences(source: Source, fact: str, ours: Any, theirs: Any) -> Iterator[str]:
+    """Each starts with its line. `lines` is a number, and every other fact a list of spans."""
+    if fact == "lines":
+        if ours != theirs:
+            yield f"1: {ours} lines, and the oracle has {theirs}"
+        return
+    for start, end in sorted(set(map(tuple, theirs)) ^ set(ours)):
+        side = "only ratchet" if (start, end) in ours else "only the oracle"
+        yield f"{source.line_of(start)}: {fact}: {side} has {source.text[start:end][:120]!r}"
 
 
 def _print_row(name: str, tally: Counter[str]) -> None:

@@ -4,19 +4,24 @@ A file that this interpreter rejects is `null`. It imports nothing of ratchet, s
 """
 
 import ast
-import io
 import json
 import sys
-import tokenize
 import warnings
 from importlib.util import decode_source
-from itertools import accumulate
 from pathlib import Path
 
 import libcst as cst
-from libcst.metadata import MetadataWrapper, ParentNodeProvider, PositionProvider, QualifiedNameProvider
+from libcst.metadata import (
+    ExpressionContext,
+    ExpressionContextProvider,
+    MetadataWrapper,
+    ParentNodeProvider,
+    PositionProvider,
+    QualifiedNameProvider,
+)
 
-Span = tuple[int, int]
+from tools.oracles.cpython_any import ANY, any_in_types, assigned_any, imported_as_any
+from tools.oracles.cpython_text import Span, Text
 
 CASTS = {"typing.cast", "typing_extensions.cast"}
 MAPPINGS = {"os.environ", "os.environb"}
@@ -26,16 +31,21 @@ GETTERS = {"os.getenv", "os.getenvb"} | {
 
 
 class Uses(cst.CSTVisitor):
-    """Casts, and reads of a variable that a literal names. `short = typing.cast` makes an alias."""
+    """Casts, unquoted uses of `Any`, and reads of a variable that a literal names.
 
-    METADATA_DEPENDENCIES = (ParentNodeProvider, PositionProvider, QualifiedNameProvider)
+    `short = typing.cast` makes an alias.
+    """
 
-    def __init__(self, starts: list[int]) -> None:
+    METADATA_DEPENDENCIES = (ExpressionContextProvider, ParentNodeProvider, PositionProvider, QualifiedNameProvider)
+
+    def __init__(self, starts: list[int], any_aliases: set[str]) -> None:
         super().__init__()
+        self.any_aliases = any_aliases
         self.starts = starts
         self.aliases: dict[str, set[str]] = {}
         self.casts: list[Span] = []
         self.environment: list[Span] = []
+        self.escapes: list[Span] = []
 
     def names(self, node: cst.CSTNode) -> set[str]:
         if not isinstance(node, cst.Name | cst.Attribute):  # LibCST gives a call the name of its function.
@@ -48,6 +58,29 @@ class Uses(cst.CSTVisitor):
     def span(self, node: cst.CSTNode) -> Span:
         start, end = (extent := self.get_metadata(PositionProvider, node)).start, extent.end
         return self.starts[start.line - 1] + start.column, self.starts[end.line - 1] + end.column
+
+    def visit_Import(self, node: cst.Import) -> bool:
+        return False
+
+    def visit_ImportFrom(self, node: cst.ImportFrom) -> bool:
+        return False
+
+    def visit_Name(self, node: cst.Name) -> None:
+        self.escape(node)
+
+    def visit_Attribute(self, node: cst.Attribute) -> None:
+        self.escape(node)
+
+    def escape(self, node: cst.Name | cst.Attribute) -> None:
+        names = {name.name for name in self.get_metadata(QualifiedNameProvider, node, set())}
+        is_read = self.get_metadata(ExpressionContextProvider, node, None) == ExpressionContext.LOAD
+        if not is_read or not (names & ANY or names & self.any_aliases):
+            return
+        parent = self.get_metadata(ParentNodeProvider, node)
+        if isinstance(parent, cst.Element):
+            parent = self.get_metadata(ParentNodeProvider, self.get_metadata(ParentNodeProvider, parent))
+        if not isinstance(parent, cst.Comparison | cst.ComparisonTarget):
+            self.escapes.append(self.span(node))
 
     def visit_Assign(self, node: cst.Assign) -> None:
         target = node.targets[-1].target
@@ -78,35 +111,33 @@ class Uses(cst.CSTVisitor):
             self.environment.append(self.span(node))
 
 
-def docstrings(tree: ast.Module, lines: list[str], starts: list[int]) -> list[Span]:
-    def offset(line: int | None, column: int | None) -> int:
-        index = (line or 1) - 1
-        return starts[index] + len(lines[index].encode()[:column].decode())
-
+def docstrings(tree: ast.Module, text: Text) -> list[Span]:
     owners = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
-    firsts = [n.body[0] for n in ast.walk(tree) if isinstance(n, owners) and ast.get_docstring(n) is not None]
-    return [(offset(n.lineno, n.col_offset), offset(n.end_lineno, n.end_col_offset)) for n in firsts]
+    documented = [node for node in ast.walk(tree) if isinstance(node, owners) and ast.get_docstring(node) is not None]
+    return [text.span(node.body[0]) for node in documented]
 
 
 def facts(path: str) -> dict[str, object] | None:
     try:
-        text = decode_source(Path(path).read_bytes())
-        tree = ast.parse(text)
-        module = cst.parse_module(text) if any(word in text for word in ("cast", "environ", "getenv")) else None
+        text = Text(decode_source(Path(path).read_bytes()))
+        tree = ast.parse(text.text)
+        has_names = any(word in text.text for word in ("cast", "environ", "getenv", "Any"))
+        module = cst.parse_module(text.text) if has_names else None
     except (SyntaxError, ValueError, cst.ParserSyntaxError):
         return None
-    lines = text.split("\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    found = [token for token in tokenize.generate_tokens(io.StringIO(text).readline) if token.type == tokenize.COMMENT]
-    comments = [(starts[t.start[0] - 1] + t.start[1], starts[t.end[0] - 1] + t.end[1]) for t in found]
-    code = list(text)
-    for start, end in comments + docstrings(tree, lines, starts):
-        code[start:end] = [character if character == "\n" else " " for character in text[start:end]]
-    uses = Uses(starts)
+    spellings = imported_as_any(tree)
+    aliases = assigned_any(tree, spellings) if spellings else set()
+    uses = Uses(text.starts, aliases)
     if module:
         MetadataWrapper(module, unsafe_skip_copy=True).visit(uses)
-    count = sum(bool(line.strip()) for line in "".join(code).split("\n"))
-    return {"lines": count, "comments": comments, "casts": uses.casts, "environment": uses.environment}
+    comments = text.comments()
+    return {
+        "lines": text.lines_without(comments + docstrings(tree, text)),
+        "comments": comments,
+        "casts": uses.casts,
+        "environment": uses.environment,
+        "escapes": sorted({*uses.escapes, *any_in_types(tree, text, spellings | aliases)}),
+    }
 
 
 if __name__ == "__main__":

@@ -28,16 +28,46 @@ function isChecked(type) {
   return type.kind === ts.SyntaxKind.UnknownKeyword || ts.isConstTypeReference(type);
 }
 
-function casts(text, path) {
-  const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest);
-  const found = [];
-  const pending = [file];
+function nodesOf(root) {
+  const found = new Set();
+  const pending = [root];
   while (pending.length) {
     const node = pending.pop();
-    if (ts.isAssertionExpression(node) && !isChecked(node.type)) found.push([node.getStart(file), node.end]);
+    found.add(node);
     ts.forEachChild(node, (child) => void pending.push(child));
   }
-  return found;
+  return [...found];
+}
+
+function compile(path, text) {
+  return ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
+}
+
+function casts(nodes) {
+  const unchecked = nodes.filter((node) => ts.isAssertionExpression(node) && !isChecked(node.type));
+  return unchecked.map((node) => [node.getStart(), node.end]);
+}
+
+function typeScriptEscapes(node) {
+  if (node.kind === ts.SyntaxKind.AnyKeyword) return [[node.end - 3, node.end]];
+  if (ts.isNonNullExpression(node)) return [[node.end - 1, node.end]];
+  const definite = (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node)) && node.exclamationToken;
+  return definite ? [[definite.end - 1, definite.end]] : [];
+}
+
+// Each comment is compiled by itself, since the compiler skips one that stands before no declaration.
+function jsDocAny(text, [start, end]) {
+  const { AnyKeyword, JSDocAllType, JSDocUnknownType } = ts.SyntaxKind;
+  const lengths = { [AnyKeyword]: 3, [JSDocAllType]: 1, [JSDocUnknownType]: 1 };
+  const docs = compile("doc.js", `${text.slice(start, end)}\nfunction f() {}`).statements[0].jsDoc ?? [];
+  const found = docs.flatMap(nodesOf).filter((node) => node.kind in lengths);
+  return found.map((node) => [start + node.end - lengths[node.kind], start + node.end]);
+}
+
+function jsDocCast(node) {
+  if (!ts.isParenthesizedExpression(node)) return [];
+  const tag = node.jsDoc?.at(-1).tags?.find(ts.isJSDocTypeTag);
+  return tag && !isChecked(tag.typeExpression.type) ? [[tag.parent.pos, node.end]] : [];
 }
 
 // Only the plain spelling, `process.env.NAME`.
@@ -59,10 +89,14 @@ function facts(path) {
   if (!linted) return null;
   const pairs = [...text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)].map((match) => match.index);
   const spans = (ranges) => ranges.map((range) => range.map((at) => at - pairs.filter((pair) => pair < at).length));
+  const nodes = nodesOf(compile(path, text));
+  const comments = linted.code.getAllComments().map((comment) => comment.range);
+  const inJsDoc = () => [...nodes.flatMap(jsDocCast), ...comments.flatMap((comment) => jsDocAny(text, comment))];
   return {
     lines: linted.lines,
-    comments: spans(linted.code.getAllComments().map((comment) => comment.range)),
-    casts: typed ? spans(casts(text, path)) : [],
+    comments: spans(comments),
+    casts: typed ? spans(casts(nodes)) : [],
+    escapes: spans(typed ? nodes.flatMap(typeScriptEscapes) : inJsDoc()),
     environment: spans(environment(linted.code)),
   };
 }

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.languages import directives, formatters
-from ratchets.languages.base import Import, Language, Named
+from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, Import, Language, Named
 from ratchets.languages.ecmascript import assertions, casts, environment, lexer, names, suppressions, syntax
 from ratchets.languages.masks import overwritten
 from ratchets.languages.trees import span
@@ -65,6 +65,17 @@ class EcmaScript(Language):
 
     def cast_operators(self, source: Source) -> dict[Span, int]:
         return casts.operators(source)
+
+    def type_escapes(self, source: Source, forms: Collection[str]) -> Iterable[Named]:
+        """The compiler reads the types of JSDoc only in JavaScript."""
+        from ratchets.languages.ecmascript import escapes, jsdoc
+
+        if self.grammar == "javascript":
+            finders = {JSDOC_CAST: jsdoc.casts, JSDOC_ANY: jsdoc.any_types}
+        else:
+            finders = {ANY: escapes.explicit_any, NON_NULL: escapes.non_null}
+        found = [Named(form, *place) for form, find in finders.items() if form in forms for place in find(source)]
+        return sorted(found, key=lambda escape: escape.start)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         yield from environment.reads(source)

@@ -29,7 +29,7 @@ _OPERAND_ENDS = frozenset(("_", "``", ">", "!", "const", "void", "[]", *_EMPTIED
 _STATEMENT_STARTS = ("const", "let", "var", "return", ";")
 _LOOSER_OPERATORS = ("&&", "||", "==", "!=", "??")
 _ANGLES = {"<": 1, ">": -1}
-_LONGEST_CONDITION = 2000
+_LONGEST_CONDITION, _LONGEST_KEYWORDS = 2000, 20
 
 
 class Token(NamedTuple):
@@ -110,6 +110,14 @@ class Excerpts:
             return Token(";", 0, 0)
         start, end = len(self.code) - match.end(), len(self.code) - match.start()
         return Token(match[0], start, end) if match[0] in "()[]{}" else self._token(start, end)
+
+    def follows_operand(self, at: int) -> bool:
+        """Whether a name, a literal, an index or a call ends before the offset. The brackets of an `if` are none."""
+        last = self.previous(at)
+        if last.shape != ")":
+            return last.shape in ("_", "``", "]")
+        opener = self.opened_at(last.start)
+        return not operands.CONDITION.search(self.code, max(opener - _LONGEST_KEYWORDS, 0), opener)
 
     def opened_at(self, closer: int) -> int:
         """The offset of the bracket that this one closes."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.languages import directives, formatters
-from ratchets.languages.base import Import, Language, Named
+from ratchets.languages.base import PYTHON_ANY, Import, Language, Named
 from ratchets.languages.python import casts, docstrings, encoding, environment, lexer, suppressions, syntax
 from ratchets.sites import Span
 
@@ -62,6 +62,11 @@ class Python(Language):
 
     def cast_text(self, code: str) -> str:
         return casts.without_callee(code)
+
+    def type_escapes(self, source: Source, forms: Collection[str]) -> Iterable[Named]:
+        from ratchets.languages.python import escapes
+
+        return [Named(PYTHON_ANY, *place) for place in escapes.find(source)] if PYTHON_ANY in forms else []
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         yield from environment.reads(source)

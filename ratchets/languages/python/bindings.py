@@ -41,6 +41,20 @@ def holding(source: Source, words: Collection[str]) -> list[Binding]:
     ]
 
 
+def spellings(source: Source, names: Collection[str]) -> set[str]:
+    """How the file's imports let it write these dotted names, whatever else it binds: `t.Any` for `typing.Any`."""
+    found = set()
+    for binding in holding(source, {word for name in names for word in name.split(".")}):
+        for name in names:
+            module, _, member = name.rpartition(".")
+            if binding.local == "*":
+                if binding.written == module:
+                    found.add(member)
+            elif f"{name}.".startswith(f"{binding.written}."):
+                found.add(binding.local + name.removeprefix(binding.written))
+    return found
+
+
 def absolute(name: str, path: str) -> list[str]:
     """Any folder above the file may be the root of its package, but an inner `typing/` is not the standard one."""
     rest = name.lstrip(".")
