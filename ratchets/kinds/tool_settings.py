@@ -38,13 +38,10 @@ class ToolSettings(Kind):
         return ()
 
     def compare(self, change: Change) -> Differences:
-        listings = concerned(change.paths)
+        listings = concerned(change)
         if not listings:
             return Differences([], [])
-        from ratchets.tool_settings.comparison import Branch
-        from ratchets.tool_settings.files import Files
         from ratchets.tool_settings.guard import loosenings
 
-        branch = Branch(Files(change.base), Files(change.head), change.paths, lambda: change.renames)
-        findings = loosenings(branch, listings)
+        findings = loosenings(change, listings)
         return Differences(findings.sites, findings.doubts)

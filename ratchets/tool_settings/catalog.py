@@ -1,9 +1,14 @@
 """Every tool, by the names of its files. Each check imports this, so it imports no tool."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from ratchets.tool_settings import javascript, python
 from ratchets.tool_settings.listing import Listing
+
+if TYPE_CHECKING:
+    from ratchets.kinds.base import Change
 
 LISTINGS = (*python.LISTINGS, *javascript.LISTINGS)
 
@@ -18,7 +23,7 @@ def is_settings_file(path: str) -> bool:
     return any(name in listing.sections or listing.is_named(name) for listing in LISTINGS)
 
 
-def concerned(paths: Iterable[str]) -> list[Listing]:
-    """The tools that may read one of these files."""
-    names = {name_of(path) for path in paths if not path.endswith((".py", ".md"))}
-    return [listing for listing in LISTINGS if any(map(listing.may_read, names))]
+def concerned(change: Change) -> list[Listing]:
+    """The tools that may read one of the changed files."""
+    names = {name_of(path) for path in change.paths if not path.endswith((".py", ".md"))}
+    return [listing for listing in LISTINGS if any(map(listing.may_read, names)) or listing.is_brought_in(change)]

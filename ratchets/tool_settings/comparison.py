@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files, Unreadable
-from ratchets.tool_settings.governance import Governance, Governor, Settings
-from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Setting, Tool
+from ratchets.tool_settings.governance import Governance, Governor
+from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Setting, Settings, Tool
 
 STAND_IN = "new_file"
 """The name of the file that is imagined where settings govern none."""
@@ -22,6 +22,7 @@ class Loss(NamedTuple):
     after: Setting | None
     skipped_by: Place | None = None
     """With neither setting and no place, the tool's configuration is gone."""
+    certain: bool = True
 
     @property
     def subject(self) -> tuple[Role, str] | None:
@@ -91,6 +92,8 @@ class ToolComparison:
         """By path, what kept `affected` from comparing some files."""
 
     def affected(self) -> Iterator[Affected]:
+        if not any(map(self._is_reached, (*self._branch.changed, *self._settings_files))):
+            return
         sources = [path for path in self._branch.head.paths if path.endswith(self._tool.endings)]
         reached = sorted(filter(self._is_reached, sources))
         for path in (*reached, *self._stand_ins(reached)):
@@ -101,16 +104,16 @@ class ToolComparison:
         return bool(self._head.of(path).touched or self._base.of(path).touched)
 
     def _stand_ins(self, reached: list[str]) -> list[str]:
-        """Imagined files, for the configurations and the patterns that have no real one."""
+        """Imagined files, for the configurations and the patterns that check no real one."""
         governed: dict[Configuration | None, list[str]] = {}
         for path in reached:
             governed.setdefault(self._head.of(path).configuration, []).append(path)
         imagined = set()
         for path in filter(self._is_reached, self._settings_files):
             governor = self._head.of(path)
-            if governor.error or (governor.configuration and governor.configuration not in governed):
+            configuration = governor.configuration
+            if governor.error or (configuration and _skips_all(configuration, governed.setdefault(configuration, []))):
                 imagined.add(governor.folder + STAND_IN + self._tool.endings[0])
-                governed.setdefault(governor.configuration, [])
         for configuration, paths in governed.items():
             if configuration:
                 imagined.update(self._samples(configuration, paths))
@@ -146,41 +149,55 @@ class ToolComparison:
 
     def _losses(self, old_path: str, new_path: str) -> list[Loss]:
         base, head = self._base.of(old_path), self._head.of(new_path)
-        if error := head.error or base.error:
+        error = head.error or base.error
+        try:
+            if base.configuration and not error:
+                return self._losses_under(base.configuration, head.configuration, old_path, new_path)
+        except Unreadable as raised:
+            error = raised
+        if error:
             self.errors.setdefault(error.path, error)
-            return []
-        old, new = base.configuration, head.configuration
-        if old is None or old.skips(old_path):
-            return []
-        before = self._base.settings(old, old_path)
+        return []
+
+    def _losses_under(self, old: Configuration, new: Configuration | None, old_path: str, new_path: str) -> list[Loss]:
+        was_skipped = old.skips(old_path) is not None
         if new is None:
-            return [Loss(None, None)] if any(map(_demands, before.values())) else []
-        if place := new.skips(new_path):
-            return [Loss(None, None, place)]
-        after = self._head.settings(new, new_path)
+            return [] if was_skipped else _removal(self._base.settings(old, old_path))
+        skipped_by = new.skips(new_path)
+        if skipped_by and not was_skipped:
+            return [Loss(None, None, skipped_by, old.is_sure_of(skipped_by))]
+        # An imagined file that both sides skip still shows what holds for those that they would check.
+        is_imagined = new_path not in self._branch.head.paths
+        if was_skipped and not (skipped_by and is_imagined):
+            return []
+        before, after = self._base.settings(old, old_path), self._head.settings(new, new_path)
         pair = (id(before), id(after))
         if pair not in self._known_losses:
-            pairs = _pairs(before, after, lambda s: old.unlisted(old_path, s), lambda s: new.unlisted(new_path, s))
-            self._known_losses[pair] = [loss for loss in pairs if _is_loss(loss)]
+            losses = [Loss(was, after.get(key) or new.at_head(new_path, was, before)) for key, was in before.items()]
+            losses += [Loss(old.at_base(old_path, now, after), now) for key, now in after.items() if key not in before]
+            self._known_losses[pair] = list(filter(_is_laxer, losses))
         return self._known_losses[pair]
 
 
-_Unlisted = Callable[[Setting], Setting | None]
+def _skips_all(configuration: Configuration, paths: list[str]) -> bool:
+    return all(map(configuration.skips, paths))
 
 
-def _pairs(before: Settings, after: Settings, at_base: _Unlisted, at_head: _Unlisted) -> Iterator[Loss]:
-    for key, old in before.items():
-        yield Loss(old, after.get(key) or at_head(old))
-    for key, new in after.items():
-        if key not in before:
-            yield Loss(at_base(new), new)
+def _removal(before: Settings) -> list[Loss]:
+    """What is lost when no settings are left. If they asked for nothing beyond the defaults, that may be nothing."""
+    demands = [setting for setting in before.values() if _is_demand(setting)]
+    if not demands:
+        return []
+    return [Loss(None, None, None, any(setting.place for setting in demands))]
 
 
-def _demands(setting: Setting) -> bool:
+def _is_demand(setting: Setting) -> bool:
+    if setting.role is Role.LIMIT:
+        return setting.place is not None
     return setting.role is Role.CHECK and setting.strictness > OFF
 
 
-def _is_loss(loss: Loss) -> bool:
+def _is_laxer(loss: Loss) -> bool:
     before, after = loss.before, loss.after
     role = loss.subject[0] if loss.subject else None
     if role is Role.UNKNOWN:

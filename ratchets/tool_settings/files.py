@@ -27,14 +27,14 @@ class Unreadable(Exception):
 
 class Files:
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self.tree = tree
         self._sources: dict[str, Source | None] = {}
         self.consulted: set[str] = set()
         """The paths that were asked for, present or not, since the comparison last emptied this."""
 
     @cached_property
     def paths(self) -> Collection[str]:
-        return self._tree.paths
+        return self.tree.paths
 
     def has(self, path: str) -> bool:
         self.consulted.add(path)
@@ -43,7 +43,7 @@ class Files:
     def source(self, path: str) -> Source | None:
         self.consulted.add(path)
         if path not in self._sources:
-            self._sources[path] = self._tree.source(path)
+            self._sources[path] = self.tree.source(path)
         return self._sources[path]
 
     def read(self, path: str, reader: Callable[[Source], T]) -> T:

@@ -70,7 +70,7 @@ class Findings:
         role = loss.subject[0] if loss.subject else None
         written = loss.after.place if loss.after else loss.skipped_by
         place = written or (loss.before.place if loss.before else None)
-        is_certain = role is not Role.UNKNOWN and all(side.certain for side in (loss.before, loss.after) if side)
+        is_certain = role is not Role.UNKNOWN and all(part.certain for part in (loss, loss.before, loss.after) if part)
         return _Cause(role, self._blamed(written, file), place, written is None, is_certain)
 
     def _blamed(self, written: Place | None, file: Affected) -> str:
@@ -91,8 +91,8 @@ class Findings:
             words = f"{tool} will skip what `{_quote(cause.place)}` matches, which is no tracked file yet"
         else:
             words = f"{_effect(tool, cause, group)}: {_reason(cause, group)}"
-        if not cause.is_certain and cause.role is not Role.UNKNOWN:
-            words = f"cannot tell whether {words}"
+            if not is_certain and cause.role is not Role.UNKNOWN:
+                words = f"cannot tell whether {words}"
         line = self._lines.of(cause.path, cause.place, cause.is_gone)
         key = _key(tool, cause, group)
         site = Site(cause.path, key, line, 1, line, self._lines.end(cause.path, line), detail=words)
@@ -100,7 +100,8 @@ class Findings:
 
 
 def _effect(tool: str, cause: _Cause, group: _Group) -> str:
-    files = _listed([path for path, exists in group.files.items() if exists], 1, "file") or "files to come"
+    files = _listed([path for path, exists in group.files.items() if exists], 1, "file")
+    where = f" in {files}" if files else ""
     if cause.role is None:
         return f"{tool} no longer checks {files}" if cause.place else f"{tool} has no settings left for {files}"
     if cause.role is Role.UNKNOWN:
@@ -108,11 +109,11 @@ def _effect(tool: str, cause: _Cause, group: _Group) -> str:
     losses = [group.losses[name] for name in sorted(group.losses)]
     is_off = cause.role is Role.CHECK and all(not loss.after or loss.after.strictness == OFF for loss in losses)
     if is_off:
-        return f"{tool} no longer checks {_listed(sorted(group.losses), _NAMED, 'check')} in {files}"
+        return f"{tool} no longer checks {_listed(sorted(group.losses), _NAMED, 'check')}{where}"
     steps = _listed([_step(loss) for loss in losses], _NAMED, "setting")
     if cause.role is Role.EXEMPTION:
         return f"{tool} now lets pass {steps}"
-    return f"{tool} eases {steps} in {files}"
+    return f"{tool} eases {steps}{where}"
 
 
 def _step(loss: Loss) -> str:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files, Unreadable
-from ratchets.tool_settings.model import Configuration, Role, Setting, Tool
-
-Settings = dict[tuple[Role, str], Setting]
+from ratchets.tool_settings.model import Configuration, Settings, Tool
 
 
 class Governor(NamedTuple):

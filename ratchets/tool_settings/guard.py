@@ -1,28 +1,38 @@
 """Runs the comparison for each tool whose settings a branch may have changed."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.tool_settings.catalog import name_of
 from ratchets.tool_settings.comparison import Branch, ToolComparison
-from ratchets.tool_settings.files import Files, read_table, section
+from ratchets.tool_settings.files import Files, Unreadable, read_table, section
 from ratchets.tool_settings.findings import Findings
 from ratchets.tool_settings.listing import Listing
 from ratchets.tool_settings.model import Tool
 
+if TYPE_CHECKING:
+    from ratchets.kinds.base import Change
 
-def loosenings(branch: Branch, listings: Iterable[Listing]) -> Findings:
+
+def loosenings(change: Change, listings: Iterable[Listing]) -> Findings:
+    branch = Branch(Files(change.base), Files(change.head), change.paths, lambda: change.renames)
     findings = Findings(branch)
     for listing in listings:
-        if not any(_matters(branch, listing, path) for path in branch.changed):
+        if not any(_matters(branch, listing, path) for path in branch.changed) and not listing.is_brought_in(change):
             continue
         settings_files = _settings_files(branch.head, listing)
         if not settings_files and not _settings_files(branch.base, listing):
             continue
         tool = load_tool(listing)
         comparison = ToolComparison(tool, branch, settings_files)
-        findings.add(tool.name, comparison.affected())
+        try:
+            findings.add(tool.name, comparison.affected())
+        except Unreadable as raised:
+            comparison.errors[raised.path] = raised
         for error in comparison.errors.values():
             findings.add_error(tool.name, error)
     return findings
@@ -46,9 +56,10 @@ def _matters(branch: Branch, listing: Listing, path: str) -> bool:
     return before != after
 
 
-def _section(files: Files, path: str, key: str) -> object:
+def _section(files: Files, path: str, keys: str) -> list[object]:
     source = files.source(path)
-    return section(source.once(read_table), key) if source else None
+    table = source.once(read_table) if source else {}
+    return [section(table, key) for key in keys.split()]
 
 
 def _settings_files(files: Files, listing: Listing) -> list[str]:

@@ -1,6 +1,12 @@
 """What is known of a tool without importing it."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from ratchets.kinds.base import Change
 
 
 class Listing(NamedTuple):
@@ -9,14 +15,19 @@ class Listing(NamedTuple):
     names: tuple[str, ...]
     """The names of its settings files. One `*` in a name stands for any text."""
     sections: dict[str, str] = {}
-    """JSON or TOML files that it shares with others, and its dotted key there: `{"pyproject.toml": "tool.ruff"}`."""
+    """JSON or TOML files that it shares with others, and its dotted keys there, with spaces between them."""
     extends: tuple[str, ...] = ()
     """Endings of files of any name that its settings can bring in."""
     baselines: tuple[str, ...] = ()
     """The names of files in which it lists the findings that it lets pass."""
+    brings_in: Callable[[Change], bool] | None = None
+    """In place of `extends`: a cheap test of whether a changed file of another name may be part of its settings."""
 
     def is_named(self, name: str) -> bool:
         return any(_fits(name, pattern) for pattern in self.names)
+
+    def is_brought_in(self, change: Change) -> bool:
+        return self.brings_in is not None and self.brings_in(change)
 
     def may_read(self, name: str) -> bool:
         return name.endswith(self.extends) or name in self.sections or name in self.baselines or self.is_named(name)

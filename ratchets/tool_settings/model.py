@@ -48,6 +48,9 @@ class Setting(NamedTuple):
     """If false on either side, a loosening is only a notice."""
 
 
+Settings = dict[tuple[Role, str], Setting]
+
+
 def check(name: str, level: float, place: Place | None, shown: str = "") -> Setting:
     """A rule or a flag, at `OFF`, `WARNING`, `ERROR` or any level between. One that is not listed is off."""
     return Setting(Role.CHECK, name, level, shown or {OFF: "off", WARNING: "warning"}.get(int(level), "error"), place)
@@ -110,6 +113,18 @@ class Configuration:
     def unlisted(self, path: str, other: Setting) -> Setting | None:
         """What holds for a setting that only the other side lists. `None` means what its role says."""
         return None
+
+    def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
+        """`unlisted`, where this is the base's configuration."""
+        return self.unlisted(path, new)
+
+    def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
+        """`unlisted`, where this is the head's configuration."""
+        return self.unlisted(path, old)
+
+    def is_sure_of(self, skipped_by: Place) -> bool:
+        """Whether the files that the head skips for this reason were checked here, or a command line decided."""
+        return True
 
     def variant(self, path: str) -> Hashable:
         """Equal for files with the same `settings`, which are then worked out once."""
