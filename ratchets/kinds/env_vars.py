@@ -16,8 +16,14 @@ class EnvVars(Kind):
         needs only `ratchet prune`.
 
         Reads are found by syntax: `os.environ` and `os.getenv`, under any alias or through a constant of the same
-        file; `process.env`, destructured too; and `import.meta.env`. Comments and assignments never count. With
-        `prefix`, only such names count, and so does any string literal or JS property that is exactly such a name.
+        file; `process.env`, destructured too; `import.meta.env`; `Bun.env`; and `get`, `has` and `toObject` of
+        `Deno.env`. Comments and assignments never count. With `prefix`, only such names count, and so does any
+        string literal or JS property that is exactly such a name.
+
+        Each field of a pydantic settings class counts under the names that pydantic reads: with its `env_prefix`, its
+        aliases and the fields of its nested models, in upper case unless the class is `case_sensitive`. A class whose
+        base is in another file is seen if it has a `SettingsConfigDict` or an `env_prefix` of its own. A prefix that
+        another file defines is taken to be the rule's `prefix`, and without one it is shown as `{NAME}`.
     """
     noun = "environment variable"
     fix = "use a setting that exists, or retire another variable"

@@ -22,6 +22,7 @@ _READING_METHODS = ("get", "pop", "setdefault", "__getitem__", "__contains__")
 
 _LOOK_BACK = 60
 _BEFORE_KEY, _AFTER_ASSIGNED_KEY = r"environb?\[\s*\Z", r"\s*\] *=(?!=)"
+_BEFORE_PREFIX = r"""\benv_prefix(?:["']\s*:|(?:: *str)?\s*=)\s*\Z"""
 _BEFORE_CHANGED_KEY = r"(?:(?:put|unset)env\(|\bdel [\w.]*environb?\[)\s*\Z"
 
 
@@ -38,17 +39,17 @@ def reads(source: Source) -> list[Named]:
 
 
 def literals(text: str, spans: list[Span], prefixes: tuple[str, ...]) -> Iterator[Named]:
-    """Every string that is one word with a prefix, less those under which a variable is set or deleted."""
+    """Every string that is one word with a prefix, less those that set or delete a variable, or are a prefix."""
     for quote, end in spans:
         word = text[quote:end].strip(text[quote])
         if word.startswith(prefixes) and re.fullmatch(r"\w+", word):
             start = quote - len(strings.prefix(text, quote))
-            if not _is_written_key(text, start, end):
+            before = text[max(start - _LOOK_BACK, 0) : start]
+            if not re.search(_BEFORE_PREFIX, before) and not _is_written_key(before, text, end):
                 yield Named(word, start, end)
 
 
-def _is_written_key(text: str, start: int, end: int) -> bool:
-    before = text[max(start - _LOOK_BACK, 0) : start]
+def _is_written_key(before: str, text: str, end: int) -> bool:
     if re.search(_BEFORE_CHANGED_KEY, before):
         return True
     return bool(re.search(_BEFORE_KEY, before) and re.compile(_AFTER_ASSIGNED_KEY).match(text, end))

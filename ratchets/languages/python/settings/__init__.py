@@ -1,0 +1,1 @@
+"""The environment variables that the settings classes of pydantic read."""
