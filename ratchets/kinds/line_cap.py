@@ -26,6 +26,9 @@ class LineCap(Kind):
 
         Blank lines (in strings too), comment-only lines and Python docstrings are free. Running a formatter is not
         growth, and a part that is split off may take the excess that its source shed. No comment exempts a file.
+
+        Statements that a branch packs onto one line count as a line each: `a; b`, Python's `if a: b`, and a
+        statement after a block's `}`. The count that `ratchet report` gives stays that of the lines.
     """
     noun = "long file"
     fix = "move a part of it to a file of its own"
@@ -76,6 +79,9 @@ class LineCap(Kind):
 
     def inventory(self, source: Source) -> Iterable[Site]:
         return [Site(source.path, self.unit, weight=len(self._lines(source)))]
+
+    def packed(self, source: Source) -> int:
+        return source.language.packed(source)
 
     def pieces(self, source: Source) -> list[tuple[str, int]]:
         language = source.language

@@ -100,6 +100,10 @@ class Language:
         """The lines that hold code, stripped, and without their comments."""
         return list(filter(None, map(str.strip, self.without_prose(source).split("\n"))))
 
+    def packed(self, source: Source) -> int:
+        """How many more lines the file would have with one statement to a line. Zero for a formatter's output."""
+        return 0
+
     def without_prose(self, source: Source) -> str:
         """Every line of the file, with nothing but its code."""
         return source.without(self.prose(source))

@@ -53,6 +53,29 @@ def test_a_finding_names_the_largest_definitions(repo, path, text):
     assert "big (5 lines), Small (2 lines)" in repo.run("check", "--base", "main").out
 
 
+@pytest.mark.parametrize(("count", "size"), [("code", "1,201"), ("all", "2,402")])
+def test_definitions_are_counted_in_the_unit_of_the_rule(repo, count, size):
+    repo.adopt(CAP + f'count = "{count}"\n')
+    repo.write({"a.py": 'def big():\n    """Free."""\n' + "    # Free.\n    a = 1\n" * 1200})
+    assert f"big ({size} lines)" in repo.run("check", "--base", "main").out
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (b"a = 1\nb = (1]\nc = (\n", 2, "it is not valid Python (expected `)`, found `]`); fix it or exclude it"),
+        (b"a = 1\nb = 2\nc = '\xe9'\n", 3, "it is not in its encoding, utf-8; save it as UTF-8 or exclude it"),
+        (b"# coding: none\n", 1, "its first two lines name no encoding that fits it; save it as UTF-8 or exclude it"),
+    ],
+)
+def test_broken_python_gets_its_line_and_plain_words(repo, content, line, cause):
+    repo.adopt(CAP)
+    repo.write({"a.py": content + b"d = 1\n" * 9})
+    (finding,) = repo.check().findings("unmeasured")
+    assert finding["line"] == line
+    assert finding["message"].endswith(cause)
+
+
 OTHERS = {
     "a.yml": "a: 'word' # word    <- comments strings",
     "a.sh": 'echo "word" word # word    <- comments strings',

@@ -26,6 +26,11 @@ class Compiled(Language):
     def strings(self, source: Source) -> list[Span]:
         return lexer.tokens(source).strings
 
+    def packed(self, source: Source) -> int:
+        from ratchets.languages.compiled import packing
+
+        return packing.count(source.text, lexer.tokens(source).code, self.grammar or "")
+
     def without_respellings(self, code: str) -> str:
         if self.grammar == "rust":  # rustfmt puts braces around a closure or an arm that it wraps.
             return code.replace("{", "").replace("}", "")

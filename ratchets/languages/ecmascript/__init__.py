@@ -54,6 +54,11 @@ class EcmaScript(Language):
         lines = (line.strip(_SPACE) for line in overwritten(text, only_breaks).split("\n"))
         return list(filter(None, lines))
 
+    def packed(self, source: Source) -> int:
+        from ratchets.languages.ecmascript import packing
+
+        return packing.count(source.text, lexer.tokens(source).code)
+
     def without_respellings(self, code: str) -> str:
         return formatters.without(code, _JSX_SPACE, formatters.NUMBER_PADDING)
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 _DEFINITION = r"(?:class|def|async +def) +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=)"
+_SETTINGS_WORDS = ("BaseSettings", "SettingsConfigDict", "env_prefix")
+"""A file with a settings class of pydantic holds one of them."""
 _FROM_HASH = re.compile(r"#.*")
 
 
@@ -44,6 +46,11 @@ class Python(Language):
         tokens = self._tokens(source)
         return sorted(tokens.comments + docstrings.find(tokens))
 
+    def packed(self, source: Source) -> int:
+        from ratchets.languages.python import packing
+
+        return packing.count(self._tokens(source).skeleton)
+
     def without_respellings(self, code: str) -> str:
         return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
 
@@ -70,6 +77,10 @@ class Python(Language):
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         yield from environment.reads(source)
+        if any(word in source.text for word in _SETTINGS_WORDS):
+            from ratchets.languages.python.settings import variables
+
+            yield from variables.find(source, likely_prefix=prefixes[0] if prefixes else "")
         if any(prefix in source.text for prefix in prefixes):
             yield from environment.literals(source.text, self._tokens(source).strings, prefixes)
 
