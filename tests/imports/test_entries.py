@@ -1,5 +1,7 @@
 """Short and misspelt layers, and the files of what is forbidden."""
 
+import re
+
 import pytest
 
 from tests.imports.support import messages, rule, sites, unmeasured
@@ -67,3 +69,18 @@ def test_a_forbidden_module_may_import_itself(repo, settings, found):
 def test_a_forbidden_folder_of_typescript_may_import_itself(repo):
     files = {"src/db/a.ts": 'import "./b";\n', "src/db/b.ts": "", "src/c.ts": 'import "./db/b";\n'}
     assert sites(repo, files, forbid=["src/db/"]) == ["src/c.ts:1 src/db/"]
+
+
+def test_every_empty_layer_is_named_also_as_a_path(repo):
+    repo.adopt(None, APP).write({"ratchet.toml": rule(layers=["src/wbe/", "app.core", "src/bd/**"], baseline=False)})
+    for result in (repo.check(), repo.check_all()):
+        assert re.findall(r"layer `(.*?)`", messages(result, "unmeasured")) == ["src/wbe/", "src/bd/**"]
+
+
+def test_a_layer_may_end_with_a_bracket(repo):
+    files = {"app/(shop)/a.ts": "", "lib/b.ts": 'import "../app/(shop)/a";\n'}
+    assert sites(repo, files, layers=["app/(shop)", "lib/"]) == ["lib/b.ts:1 layer:app/(shop)"]
+
+
+def test_brackets_leave_an_entry_and_its_key_as_they_are(repo):
+    assert sites(repo, {"a.ts": 'import "./dist/b";\n'}, forbid=["(dist/)"]) == ["a.ts:1 dist/"]

@@ -1,8 +1,10 @@
 """Resolution of Python imports."""
 
+import re
+
 import pytest
 
-from tests.imports.support import messages, rule, sites, unmeasured
+from tests.imports.support import lines_of, messages, rule, sites, unmeasured
 
 HEAVY = "import torch\n"
 PROJECT = '[project]\nname = "{}"\ndependencies = [{}]\n'.format
@@ -115,3 +117,40 @@ def test_compiled_modules_stubs_and_declared_namesakes_are_measured(repo):
         "app/native.pyi": "",
     }
     assert sites(repo, files, forbid=["torch"], transitive=True) == []
+
+
+@pytest.mark.parametrize("folder", ["src/", ""])
+def test_a_module_of_a_package_does_not_hide_its_namesake(repo, folder):
+    code = "from csv import writer\nimport redis\nfrom .csv import load\nfrom . import redis\nimport db\n"
+    files = {f"{folder}{name}.py": "" for name in ("__init__", "csv", "redis", "db")}
+    files |= {f"{folder}a.py": code, "requirements.txt": "redis\n"}
+    paths = [f"/{folder}{name}.py" for name in ("csv", "redis", "db")]
+    assert lines_of(repo, files, forbid=paths) == [3, 4, 5]
+    assert lines_of(repo, files, forbid=["csv", "redis", "db"]) == [1, 2, 5]
+
+
+def test_a_stray_init_file_leaves_a_src_layout_as_it_is(repo):
+    files = {f"src/{name}.py": "" for name in ("__init__", "app/__init__", "app/db")}
+    files |= {"src/app/a.py": "from . import db\n", "tests/a.py": "import app.db\nimport src.app.db\n"}
+    assert lines_of(repo, files, forbid=["app.db", "*"]) == [1, 1, 2]
+
+
+def test_a_root_that_is_named_does_hide_the_standard_library(repo):
+    files = {"src/__init__.py": "", "src/csv.py": "", "src/a.py": "import csv\n"}
+    assert lines_of(repo, files, forbid=["src/csv.py"], roots=["src"]) == [1]
+
+
+@pytest.mark.parametrize(
+    ("forbid", "code", "named"),
+    [
+        (["scipy.stats"], "from scipy import linalg, stats", "scipy.stats"),
+        (["scipy.stats"], "from scipy.stats import norm", "scipy.stats"),
+        (["scipy", "scipy.stats"], "from scipy import stats", "scipy.stats"),
+        (["scipy"], "from scipy import stats", "scipy"),
+        (["scipy", "!scipy.stats"], "from scipy import stats, linalg", "scipy"),
+        (["os.system"], "from os import path, system", "os.system"),
+    ],
+)
+def test_a_finding_names_what_is_forbidden(repo, forbid, code, named):
+    repo.adopt(rule(forbid=forbid), {"a.py": ""}).write({"a.py": f"{code}\n"})
+    assert re.findall(r"import of ([\w.]+)", messages(repo.check())) == [named]

@@ -38,16 +38,20 @@ function optionsFor(file) {
   return { ...defaults, ...owner?.options };
 }
 
-function onlyTypes(list) {
+// Whether the compiler drops an import for its list: `{ type A }` leaves `{}` behind under `verbatimModuleSyntax`.
+function onlyTypes(list, options) {
+  if (options.verbatimModuleSyntax) return false;
   return Boolean(list?.elements?.length) && list.elements.every((element) => element.isTypeOnly);
 }
 
-function imported(node) {
+function imported(node, options) {
   if (ts.isImportDeclaration(node)) {
     const clause = node.importClause;
-    return [node.moduleSpecifier, clause?.isTypeOnly || (!clause?.name && onlyTypes(clause?.namedBindings))];
+    return [node.moduleSpecifier, clause?.isTypeOnly || (!clause?.name && onlyTypes(clause?.namedBindings, options))];
   }
-  if (ts.isExportDeclaration(node)) return [node.moduleSpecifier, node.isTypeOnly || onlyTypes(node.exportClause)];
+  if (ts.isExportDeclaration(node)) {
+    return [node.moduleSpecifier, node.isTypeOnly || onlyTypes(node.exportClause, options)];
+  }
   if (ts.isExternalModuleReference(node)) return [node.expression, node.parent.isTypeOnly];
   if (ts.isImportTypeNode(node)) return [node.argument.literal, true];
   if (!ts.isCallExpression(node)) return [];
@@ -67,7 +71,7 @@ function importsOf(file) {
   const found = [];
   for (const pending = [source]; pending.length; ) {
     const node = pending.pop();
-    const [literal, typeOnly] = imported(node);
+    const [literal, typeOnly] = imported(node, options);
     if (literal && ts.isStringLiteralLike(literal) && literal.text) {
       const resolved = resolve(literal.text, file, forCode) ?? resolve(literal.text, file, options);
       const target = resolved && path.relative(root, sourceOf.get(resolved) ?? resolved);

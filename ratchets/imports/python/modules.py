@@ -58,7 +58,7 @@ class PythonModules(Modules):
     def _describe(self, path: str) -> Target:
         stem = stem_of(path)
         names = self._roots.names(folder_of(path), "" if stem == "__init__" else stem)
-        return Target(Origin.FILE, names or (path,), DOT, path)
+        return Target(Origin.FILE, names or (f"./{path}",), DOT, path)
 
     def package_of(self, path: str) -> str | None:
         return self._packages[folder_of(path.removesuffix("/__init__.py"))]

@@ -75,7 +75,8 @@ class Projects:
 
         return self._layout.read(path, SetupPy)
 
-    def _name(self, folder: str) -> str:
+    def name(self, folder: str) -> str:
+        """Empty if no project in this very folder has one."""
         project = self.pyproject(folder)
         if project.describes_a_project:
             return project.name
@@ -90,7 +91,7 @@ class Projects:
         development = project.development() + others.development
         if not (project.describes_a_project or others.paths or development):
             return None
-        name = self._name(folder)
+        name = self.name(folder)
         runtime = [name, *project.runtime(), *others.runtime]
         development += project.for_building()
         return Manifest(
@@ -143,4 +144,4 @@ class Projects:
     def _installed(self, folder: str, paths: list[str]) -> list[str]:
         installed = self._pip.installed(paths)
         local = {as_folder(joined(folder, written)) for written in installed.folders}
-        return installed.names + [self._name(other) for other in sorted(local)]
+        return installed.names + [self.name(other) for other in sorted(local)]

@@ -78,8 +78,16 @@ class Roots:
         return [home for home in homes if home.project and self.declares(search, normal(home.project))]
 
     def _other_project(self, search: Search, root: str) -> str:
-        owner = None if root in search.roots else self._projects.nearest(root)
-        return owner.name if owner and owner is not self._manifest(search) else ""
+        """The name of the project that a root is in, unless that is the importer's."""
+        if root in search.roots:
+            return ""
+        for folder in upwards(root):
+            if folder == search.project:
+                break
+            name = self._projects.name(folder)
+            if name or self._projects.at[folder]:
+                return name
+        return ""
 
     def names(self, folder: str, module: str) -> tuple[str, ...]:
         """The dotted names that a module in a folder may have. The module is empty for the folder's own package."""
