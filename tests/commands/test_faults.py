@@ -2,13 +2,21 @@
 
 import os
 import signal
+import socket
+import stat
 import subprocess
 import sys
 import time
+from contextlib import chdir
+from functools import partial
 
 import pytest
 
-from tests.support import CASTS, SUPPRESSIONS, casts
+from ratchets import storage
+from ratchets.errors import RatchetError
+from ratchets.git.repository import Repository
+from ratchets.storage import Edit
+from tests.support import CASTS, GITHUB, SUPPRESSIONS, casts
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, limits and symlinks")
 
@@ -69,6 +77,70 @@ def test_a_closed_pipe(paid, command):
     process = paid.start(*command, stdout=writer)
     os.close(writer)
     assert (process.communicate()[1], process.returncode) == ("", 2)
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_stream_changes_no_verdict(repo, closed):
+    def status(*args):
+        process = repo.start("check", *args, env=GITHUB, preexec_fn=partial(os.close, closed))
+        process.communicate()
+        return process.returncode
+
+    repo.adopt(CASTS)
+    assert (status(), status("--base", "nope")) == (0, 2)
+    repo.write({"a.py": casts("a")})
+    assert (status(), status("--format", "sarif")) == (1, 1)
+
+
+def make_socket(location):
+    with chdir(location.parent), socket.socket(socket.AF_UNIX) as server:  # Its full path may be too long.
+        server.bind(location.name)
+
+
+def finished(process):
+    try:
+        return "".join(process.communicate(timeout=60))
+    finally:
+        process.kill()
+
+
+@pytest.mark.parametrize("make", [getattr(os, "mkfifo", None), make_socket])
+@pytest.mark.parametrize("path", ["a.py", "ratchet.toml", "baselines/type-assertions.toml", "out/log.txt"])
+def test_a_pipe_or_a_socket_in_place_of_a_file_is_no_verdict(repo, make, path):
+    rule = '[rules.text]\nregex = "oops"\nartifacts = ["out/log.txt"]\n'
+    repo.adopt(CASTS + rule, {"a.py": casts("a"), ".gitignore": "out/\n", "out/log.txt": "fine\n"})
+    repo.write({path: None})
+    make(repo.root / path)
+    for command in ("check", "prune"):
+        process = repo.start(command, "--artifacts")
+        assert (path in finished(process), process.returncode) == (True, 2)
+
+
+@pytest.mark.parametrize("path", [".gitignore", "src/.gitignore", "src/.gitattributes"])
+def test_a_pipe_that_git_itself_would_wait_on(repo, path):
+    repo.adopt(CASTS, {"src/a.py": "", path: ""})
+    repo.write({path: None})
+    os.mkfifo(repo.root / path)
+    process = repo.start("check")
+    assert (f"{path} is a pipe" in finished(process), process.returncode) == (True, 2)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o755])
+def test_a_rewritten_file_keeps_its_mode(repo, mode):
+    repo.adopt(None, {"pyproject.toml": '[project]\nname = "a"\n'})
+    (repo.root / "pyproject.toml").chmod(mode)
+    assert repo.run("init", "--pyproject").status == 0
+    assert "[tool.ratchet" in repo.read("pyproject.toml")
+    assert stat.S_IMODE((repo.root / "pyproject.toml").stat().st_mode) == mode
+
+
+def test_a_deletion_takes_the_folders_that_it_empties(repo):
+    repo.adopt(None, {"a/b/c/gone": "1", "a/kept": "2"})
+    with pytest.raises(RatchetError, match="changed during this run"):
+        storage.write(Repository(str(repo.root)), [Edit("a/b/c/gone", b"1", None), Edit("a/kept", b"other", None)])
+    assert repo.git("status", "--porcelain") == ""
+    storage.write(Repository(str(repo.root)), [Edit("a/b/c/gone", b"1", None)])
+    assert os.listdir(repo.root / "a") == ["kept"]
 
 
 @pytest.mark.parametrize("link", ["baselines", "baselines/type-assertions.toml"])

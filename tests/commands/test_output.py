@@ -10,7 +10,8 @@ import pytest
 from jsonschema import validate
 
 from ratchets import __version__, validation
-from ratchets.renderers import terminal
+from ratchets.findings import Finding, Verdict
+from ratchets.renderers import documents, github, markdown, terminal, text
 from tests.support import CAP, CASTS, GITHUB, SUPPRESSIONS, casts, lines
 
 HOSTILE = "import os  # noqa: F401 \x1b[2J [/bold] ##[error]x \u202e <img src=x> | @team"
@@ -111,11 +112,58 @@ def test_annotations_and_the_summary(branch, tmp_path):
         "warning file=paid.py,line=1,col=0,title=ratchet suppressions (stale)",
         "notice file=vendor.py,line=2,col=0,title=ratchet type-assertions (accepted)",
     ]
-    text = summary.read_text()
-    assert text.startswith("Earlier.\n### ratchet: 1 error, 1 warning, 1 notice\n")
-    assert "| type-assertions | 1 | 3 | 2 | 0 |\n| suppressions | 1 | 0 | 0 | 1 |\n" in text
-    assert "| type-assertions | vendor.py:2 | accepted cast at 1 | the client is untyped |" in text
-    assert text == "Earlier.\n" + check(branch, "--format", "markdown", env=GITHUB).out
+    written = summary.read_text()
+    assert written.startswith("Earlier.\n### ratchet: 1 error, 1 warning, 1 notice\n")
+    assert "| type-assertions | 1 | 3 | 2 | 0 |\n| suppressions | 1 | 0 | 0 | 1 |\n" in written
+    assert "| type-assertions | vendor.py:2 | accepted cast at 1 | the client is untyped |" in written
+    assert written == "Earlier.\n" + check(branch, "--format", "markdown", env=GITHUB).out
+
+
+RENDERERS = {
+    "text": lambda verdict: terminal.plain(text.full(verdict)),
+    "concise": lambda verdict: terminal.plain(text.concise(verdict)),
+    "json": documents.as_json,
+    "sarif": documents.as_sarif,
+    "gitlab": documents.as_gitlab,
+    "markdown": markdown.render,
+    "annotations": github.annotations,
+}
+
+
+def accepted(reason, message="accepted cast"):
+    return Finding("casts", "accepted", "notice", "a.py", message, reason=reason)
+
+
+def verdict_of(findings):
+    return Verdict(findings, "abc", "1 changed file", [], [])
+
+
+@pytest.mark.parametrize("form", RENDERERS)
+@pytest.mark.parametrize("message", ["accepted cast", "accepted cast: checked above"])
+def test_every_format_shows_a_reason_once(form, message):
+    shown = RENDERERS[form](verdict_of([accepted("checked above", message)]))
+    if form == "json":
+        assert json.loads(shown)["findings"][0]["reason"] == "checked above"
+    else:
+        assert shown.count("checked above") == 1
+
+
+@pytest.mark.parametrize("form", ["sarif", "markdown"])
+def test_many_findings_crowd_out_no_reason(form, monkeypatch):
+    monkeypatch.setattr(documents, "_SARIF_RESULTS", 5000)
+    errors = [Finding("casts", "growth", "error", "b.py", "new unchecked cast")] * 5000
+    shown = RENDERERS[form](verdict_of([*errors, *[accepted("in bulk")] * 2000, accepted("the last one")]))
+    assert all(words in shown for words in ("new unchecked cast", "in bulk", "the last one"))
+    if form == "markdown":
+        assert "| casts | a.py:1 and 1,999 more | accepted cast | in bulk |" in shown
+        assert len(shown.encode()) <= markdown.COMMENT_BYTES
+    else:
+        assert len(json.loads(shown)["runs"][0]["results"]) == 5000
+
+
+def test_reasons_are_the_notices_that_github_shows():
+    others = [Finding("casts", "stale", "notice", "b.py", "too high")] * 20
+    assert "checked above" in github.annotations(verdict_of([*others, accepted("checked above")])).splitlines()[0]
 
 
 def test_a_document_keeps_standard_output_to_itself(branch):

@@ -101,6 +101,58 @@ def test_a_run_on_the_target_branch_is_no_pass(diverged):
     assert check(diverged.clone(), env=pull_request(diverged, "pull_request_target")).status == 2
 
 
+@pytest.mark.parametrize("base", [(), ("--base", "origin/release")])
+def test_pull_request_target_into_a_release_branch_needs_the_pull_request_checked_out(diverged, base):
+    diverged.git("update-ref", "refs/remotes/origin/release", diverged.fork)
+    payload = {"pull_request": {"base": {"ref": "release", "sha": diverged.fork}, "head": {"sha": diverged.tip}}}
+    env = event(diverged, "pull_request_target", payload, GITHUB_SHA=diverged.git("rev-parse", "main"))
+    assert check(diverged, *base, env=env).growth == ["mine.py:2"]
+    diverged.commit({"later.py": casts("later")})
+    assert check(diverged, *base, env=env).growth == ["later.py:2", "mine.py:2"]
+    diverged.git("switch", "--quiet", "--detach", diverged.fork)
+    diverged.git("merge", "--quiet", "--no-edit", "--no-ff", diverged.tip)
+    assert check(diverged, *base, env=env).growth == ["mine.py:2"]
+    diverged.git("switch", "--quiet", "main")
+    assert "does not have the pull request checked out" in check(diverged, *base, env=env).err
+
+
+def test_pull_request_target_on_a_default_branch_that_already_holds_the_pull_request(diverged):
+    diverged.git("update-ref", "refs/remotes/origin/release", diverged.fork)
+    default = diverged.commit({"theirs.py": casts("theirs")})
+    payload = {"pull_request": {"base": {"ref": "release"}, "head": {"sha": diverged.tip}}}
+    assert check(diverged, env=event(diverged, "pull_request_target", payload, GITHUB_SHA=default)).status == 2
+
+
+@pytest.mark.parametrize("name", ["workflow_dispatch", "schedule", "workflow_run", "push"])
+def test_the_default_branch_is_the_one_in_the_payload(diverged, name):
+    diverged.git("update-ref", "refs/remotes/origin/develop", diverged.tip)
+    payload = {"ref": "refs/heads/topic", "before": "1" * 40, "repository": {"default_branch": "develop"}}
+    env = event(diverged, name, payload)
+    at_its_tip = check(diverged, env=env)
+    assert (at_its_tip.json["base"], at_its_tip.growth) == (None, ["mine.py:2"])
+    diverged.commit({"later.py": casts("later")})
+    assert check(diverged, env=env).growth == ["later.py:2"]
+    diverged.git("update-ref", "-d", "refs/remotes/origin/develop")
+    assert "none of origin/develop, develop exists" in check(diverged, env=env).err
+
+
+def test_a_schedule_with_a_bare_payload_is_on_the_default_branch(diverged):
+    result = check(diverged, env=event(diverged, "schedule", {"schedule": "0 0 * * *"}, GITHUB_REF="refs/heads/topic"))
+    assert (result.json["base"], result.growth) == (None, ["mine.py:2"])
+
+
+@pytest.mark.parametrize("before", ["gone", "unrelated", "ahead"])
+def test_a_force_push_to_the_default_branch_checks_everything(diverged, before):
+    commits = {
+        "gone": "1" * 40,
+        "unrelated": diverged.git("commit-tree", "-m", "Old", "HEAD^{tree}"),
+        "ahead": diverged.git("commit-tree", "-m", "Old", "-p", "HEAD", "HEAD^{tree}"),
+    }
+    payload = {"ref": "refs/heads/topic", "before": commits[before], "repository": {"default_branch": "topic"}}
+    result = check(diverged, env=event(diverged, "push", payload))
+    assert (result.json["base"], result.growth) == (None, ["mine.py:2"])
+
+
 def test_a_merge_queue_answers_only_for_its_own_entry(diverged):
     diverged.commit({"later.py": casts("later")})
     env = event(diverged, "merge_group", {"merge_group": {"base_sha": diverged.tip, "base_ref": "refs/heads/main"}})
@@ -135,3 +187,8 @@ def test_gitlab_merge_requests(diverged):
     assert check(diverged, env=env).growth == ["mine.py:2"]
     diverged.git("merge", "--quiet", "--no-edit", "trunk")
     assert check(diverged, env=env | {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target}).growth == ["mine.py:2"]
+
+
+def test_gitlabs_target_branch_gets_an_empty_report(diverged):
+    result = diverged.run("check", "--base", "HEAD", "--format", "gitlab", env={"GITLAB_CI": "true"})
+    assert (result.status, result.json) == (0, [])
