@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -53,11 +54,22 @@ def write(repo: Repository, edits: Sequence[Edit]) -> None:
 def write_document(repo: Repository, location: str, text: str, mode: str = "w") -> None:
     """To a place that the user named, which may be outside the repository, or a stream such as `/dev/stdout`."""
     repo.boundary.refuse_redirection(location)
+    if _is_standard_output(location):  # Opened again, a file behind it would be emptied and then written over.
+        sys.stdout.write(text)
+        return
     try:
         with open(location, mode, encoding="utf-8", errors="backslashreplace", newline="\n") as file:
             file.write(text)
     except OSError as error:
         raise RatchetError(f"{location} cannot be written ({error.strerror}); name another file") from error
+
+
+def _is_standard_output(location: str) -> bool:
+    try:
+        details = os.stat(location)
+        return stat.S_ISREG(details.st_mode) and os.path.samestat(details, os.fstat(sys.stdout.fileno()))
+    except OSError:
+        return False
 
 
 def _is_deletion(edit: Edit) -> bool:

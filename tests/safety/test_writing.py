@@ -59,6 +59,13 @@ def test_what_the_user_names_outside_is_written_links_and_all(repo, outside, tmp
     assert out.startswith("[]\nNo new debt")
 
 
+def test_standard_output_that_goes_to_a_file_loses_nothing(repo, outside):
+    repo.adopt(CASTS)
+    with open(outside / "out", "a") as log:
+        repo.start("check", "--format", "gitlab", "--output", "/dev/stdout", stdout=log).communicate()
+    assert (outside / "out").read_text().startswith("mine[]\nNo new debt")
+
+
 def test_a_link_in_the_place_of_a_draft(repo, outside):
     repo.adopt(CASTS, {"a.py": casts("a")})
     repo.write({"a.py": ""})
