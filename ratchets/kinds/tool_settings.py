@@ -20,7 +20,7 @@ class ToolSettings(Kind):
     fix = "restore the setting, and mend what the tool finds"
     defaults = {"baseline": False}
     # Source files are not read, but renames are found only among the files of some rule.
-    endings = (*SOURCE, ".toml", ".json", ".jsonc", ".ini", ".cfg", "rc", ".flake8", ".yaml", ".yml")
+    endings = (*SOURCE, ".toml", ".json", ".jsonc", ".ini", ".cfg", "rc", ".flake8", ".txt", "ignore", ".yaml", ".yml")
     reads_content = False
     exemptible = False
     compares = True
@@ -38,10 +38,10 @@ class ToolSettings(Kind):
         return ()
 
     def compare(self, change: Change) -> Differences:
-        listings = concerned(change)
-        if not listings:
+        concerns = concerned(change)
+        if not concerns:
             return Differences([], [])
         from ratchets.tool_settings.guard import loosenings
 
-        findings = loosenings(change, listings)
+        findings = loosenings(change, concerns)
         return Differences(findings.sites, findings.doubts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.tool_settings import javascript, python
 from ratchets.tool_settings.listing import Listing
@@ -11,6 +11,12 @@ if TYPE_CHECKING:
     from ratchets.kinds.base import Change
 
 LISTINGS = (*python.LISTINGS, *javascript.LISTINGS)
+
+
+class Concern(NamedTuple):
+    listing: Listing
+    is_brought_in: bool
+    """Whether its `brings_in` holds."""
 
 
 def name_of(path: str) -> str:
@@ -23,7 +29,13 @@ def is_settings_file(path: str) -> bool:
     return any(name in listing.sections or listing.is_named(name) for listing in LISTINGS)
 
 
-def concerned(change: Change) -> list[Listing]:
+def concerned(change: Change) -> list[Concern]:
     """The tools that may read one of the changed files."""
     names = {name_of(path) for path in change.paths if not path.endswith((".py", ".md"))}
-    return [listing for listing in LISTINGS if any(map(listing.may_read, names)) or listing.is_brought_in(change)]
+    tests = {listing.brings_in for listing in LISTINGS}
+    passed = {test for test in tests if test and test(change)}
+    return [
+        Concern(listing, listing.brings_in in passed)
+        for listing in LISTINGS
+        if listing.brings_in in passed or any(map(listing.may_read, names))
+    ]

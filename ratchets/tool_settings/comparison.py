@@ -9,10 +9,7 @@ from typing import NamedTuple
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files, Unreadable
 from ratchets.tool_settings.governance import Governance, Governor
-from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Setting, Settings, Tool
-
-STAND_IN = "new_file"
-"""The name of the file that is imagined where settings govern none."""
+from ratchets.tool_settings.model import OFF, STAND_IN, Configuration, Place, Role, Setting, Settings, Tool
 
 
 class Loss(NamedTuple):
@@ -175,7 +172,9 @@ class ToolComparison:
         if pair not in self._known_losses:
             losses = [Loss(was, after.get(key) or new.at_head(new_path, was, before)) for key, was in before.items()]
             losses += [Loss(old.at_base(old_path, now, after), now) for key, now in after.items() if key not in before]
-            self._known_losses[pair] = list(filter(_is_laxer, losses))
+            self._known_losses[pair] = [
+                loss for loss in losses if _is_laxer(loss) and _is_in_force(loss, before, after)
+            ]
         return self._known_losses[pair]
 
 
@@ -195,6 +194,11 @@ def _is_demand(setting: Setting) -> bool:
     if setting.role is Role.LIMIT:
         return setting.place is not None
     return setting.role is Role.CHECK and setting.strictness > OFF
+
+
+def _is_in_force(loss: Loss, before: Settings, after: Settings) -> bool:
+    required = {(Role.CONDITION, side.requires) for side in (loss.before, loss.after) if side and side.requires}
+    return all(key in before and key in after for key in required)
 
 
 def _is_laxer(loss: Loss) -> bool:

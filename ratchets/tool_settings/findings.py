@@ -90,7 +90,7 @@ class Findings:
             is_certain = False
             words = f"{tool} will skip what `{_quote(cause.place)}` matches, which is no tracked file yet"
         else:
-            words = f"{_effect(tool, cause, group)}: {_reason(cause, group)}"
+            words = _effect(tool, cause, group) + _reason(cause, group)
             if not is_certain and cause.role is not Role.UNKNOWN:
                 words = f"cannot tell whether {words}"
         line = self._lines.of(cause.path, cause.place, cause.is_gone)
@@ -118,7 +118,7 @@ def _effect(tool: str, cause: _Cause, group: _Group) -> str:
 
 def _step(loss: Loss) -> str:
     name = loss.subject[1] if loss.subject else ""
-    if loss.after and loss.after.role is Role.EXEMPTION and not loss.before:
+    if loss.after and loss.after.role is Role.EXEMPTION and not (loss.before and loss.before.strictness):
         return name if loss.after.strictness == -1 else f"{name} ({loss.after.shown} times)"
     return f"{name} from {_shown(loss.before)} to {_shown(loss.after)}"
 
@@ -129,14 +129,14 @@ def _shown(setting: Setting | None) -> str:
 
 def _reason(cause: _Cause, group: _Group) -> str:
     if cause.place is None:
-        return "they were removed" if cause.role is None else "the default is not what held before"
+        return ""
     if cause.is_gone:
-        return f"`{_quote(cause.place)}` no longer applies"
+        return f": `{_quote(cause.place)}` no longer applies"
     earlier = {_quote(loss.before.place) for loss in group.losses.values() if loss.before and loss.before.place}
     earlier.discard(_quote(cause.place))
     if not earlier:
-        return f"`{_quote(cause.place)}`"
-    return f"`{_quote(cause.place)}`, was {_listed([f'`{says}`' for says in sorted(earlier)], 2, 'setting')}"
+        return f": `{_quote(cause.place)}`"
+    return f": `{_quote(cause.place)}`, was {_listed([f'`{says}`' for says in sorted(earlier)], 2, 'setting')}"
 
 
 def _quote(place: Place) -> str:

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.tool_settings.catalog import name_of
+from ratchets.tool_settings.catalog import Concern, name_of
 from ratchets.tool_settings.comparison import Branch, ToolComparison
 from ratchets.tool_settings.files import Files, Unreadable, read_table, section
 from ratchets.tool_settings.findings import Findings
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from ratchets.kinds.base import Change
 
 
-def loosenings(change: Change, listings: Iterable[Listing]) -> Findings:
+def loosenings(change: Change, concerns: Iterable[Concern]) -> Findings:
     branch = Branch(Files(change.base), Files(change.head), change.paths, lambda: change.renames)
     findings = Findings(branch)
-    for listing in listings:
-        if not any(_matters(branch, listing, path) for path in branch.changed) and not listing.is_brought_in(change):
+    for listing, is_brought_in in concerns:
+        if not is_brought_in and not any(_matters(branch, listing, path) for path in branch.changed):
             continue
         settings_files = _settings_files(branch.head, listing)
         if not settings_files and not _settings_files(branch.base, listing):

@@ -17,17 +17,14 @@ class Listing(NamedTuple):
     sections: dict[str, str] = {}
     """JSON or TOML files that it shares with others, and its dotted keys there, with spaces between them."""
     extends: tuple[str, ...] = ()
-    """Endings of files of any name that its settings can bring in."""
+    """Endings of other files that it obeys, such as `.gitignore`."""
     baselines: tuple[str, ...] = ()
     """The names of files in which it lists the findings that it lets pass."""
     brings_in: Callable[[Change], bool] | None = None
-    """In place of `extends`: a cheap test of whether a changed file of another name may be part of its settings."""
+    """A cheap test of whether a changed file of another name may be part of its settings."""
 
     def is_named(self, name: str) -> bool:
         return any(_fits(name, pattern) for pattern in self.names)
-
-    def is_brought_in(self, change: Change) -> bool:
-        return self.brings_in is not None and self.brings_in(change)
 
     def may_read(self, name: str) -> bool:
         return name.endswith(self.extends) or name in self.sections or name in self.baselines or self.is_named(name)

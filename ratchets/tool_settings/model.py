@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from ratchets.tool_settings.files import Files
 
 OFF, WARNING, ERROR = 0, 1, 2
+STAND_IN = "new_file"
+"""The name of a file that is imagined where settings govern none."""
 
 
 class Place(NamedTuple):
@@ -32,6 +34,7 @@ class Role(Enum):
     LIMIT = "limit"
     EXEMPTION = "exemption"
     UNKNOWN = "unknown"
+    CONDITION = "condition"
 
 
 class Setting(NamedTuple):
@@ -46,6 +49,8 @@ class Setting(NamedTuple):
     """`None` for the tool's default."""
     certain: bool = True
     """If false on either side, a loosening is only a notice."""
+    requires: str = ""
+    """The name of a `condition` that both sides must list for it to be compared."""
 
 
 Settings = dict[tuple[Role, str], Setting]
@@ -78,6 +83,11 @@ def exemption(name: str, place: Place | None, count: int = 1) -> Setting:
 def unknown(name: str, value: object, place: Place | None) -> Setting:
     """A setting whose effect cannot be told. It is a notice when it comes, goes or has another value."""
     return Setting(Role.UNKNOWN, name, 0, repr(_in_order(value)), place)
+
+
+def condition(name: str) -> Setting:
+    """Says that something holds, such as that the rule to which some options belong is on."""
+    return Setting(Role.CONDITION, name, 0, "", None)
 
 
 def _in_order(value: object) -> object:

@@ -1,0 +1,158 @@
+"""pyright and basedpyright, which read the same files."""
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+
+from ratchets.folders import folder_of
+from ratchets.tool_settings.files import Files, resolve
+from ratchets.tool_settings.model import ERROR, OFF, WARNING, Configuration, Place, Role, Setting, Tool, check, unknown
+from ratchets.tool_settings.python import PYPROJECT, globs
+from ratchets.tool_settings.python.meanings import Allows, Lax, Meaning, Strict, interpret
+from ratchets.tool_settings.python.options import (
+    PYTHON,
+    Option,
+    Options,
+    for_override,
+    rule_table,
+    tables_of,
+    toml_section,
+)
+
+MODES = ("off", "basic", "standard", "strict", "recommended", "all")
+_BASED_MODES = ("recommended", "all")
+_LEVELS = {"error": ERROR, "true": ERROR, "warning": WARNING, "information": WARNING / 2}
+_LEVELS |= dict.fromkeys(("none", "false", "hint", "unused", "unreachable", "deprecated"), OFF)
+_EXCLUDED = ["**/node_modules", "**/__pycache__", "**/.*"]
+_SILENT = """
+    report* typeCheckingMode include exclude ignore strict extends executionEnvironments root baseline* $schema venv*
+    python* extraPaths stubPath typeshedPath typingsPath verboseOutput useLibraryCodeForTypes autoImport* indexing
+    enableExperimentalFeatures enableBasedFeatures functionSignatureDisplay //*
+"""
+
+
+@cache
+def known_rules() -> dict[str, dict[str, str]]:
+    """Each rule's level by mode. Under `"tool"` stands `based` if only basedpyright has it."""
+    return {name: dict(zip(("tool", *MODES), row, strict=True)) for name, *row in rule_table("pyright")}
+
+
+def _scopes(option: Option | None) -> globs.Exclusions:
+    if not option:
+        return {}
+    return {place: globs.anchored(option.folder, pattern) for pattern, place in option.entries().items()}
+
+
+class PyrightSettings(Configuration):
+    def __init__(self, path: str, options: Options, is_based: bool) -> None:
+        super().__init__(path)
+        self.options = options
+        written = options.get("typeCheckingMode")
+        self._mode = "recommended" if is_based else "standard"
+        self._mode_place = None
+        if written and written.word in MODES:
+            self._mode, self._mode_place = written.word, written.place
+        self.is_based = is_based or self._mode in _BASED_MODES
+        self._included = _scopes(options.get("include"))
+        self._strict = _scopes(options.get("strict"))
+        default = Option("exclude", _EXCLUDED, path, ())
+        self._excluded = _scopes(options.get("exclude", default)) | _scopes(options.get("ignore"))
+        self._environments = {
+            globs.below(table["root"].folder, table["root"].word): for_override(table, table["root"].word)
+            for table in tables_of(options, "executionEnvironments")
+            if "root" in table
+        }
+        self.scopes = [*self._environments, *(scope for place, scope in self._excluded.items() if place.steps)]
+
+    def skips(self, path: str) -> Place | None:
+        if self._included and not globs.any_match(self._included.values(), path):
+            return self.options["include"].place
+        return globs.first_match(self._excluded, path)
+
+    def _environment(self, path: str) -> Options | None:
+        return next((options for root, options in self._environments.items() if root.matches(path)), None)
+
+    def variant(self, path: str) -> Hashable:
+        return id(self._environment(path)), globs.first_match(self._strict, path)
+
+    def settings(self, path: str) -> Iterator[Setting]:
+        options = self.options | (self._environment(path) or {})
+        is_newest = self._mode in _BASED_MODES
+        fails = options["failOnWarnings"].boolean if "failOnWarnings" in options else is_newest
+        for rule in self._rules(options, globs.first_match(self._strict, path)):
+            yield rule._replace(strictness=ERROR) if fails and rule.strictness == WARNING else rule
+        meanings: dict[str, Meaning] = {
+            "enableTypeIgnoreComments": Lax(not is_newest),
+            "failOnWarnings": Strict(is_newest),
+            "allowedUntypedLibraries": Allows(),
+        }
+        yield from interpret(
+            {name: one for name, one in options.items() if name not in known_rules()}, meanings, _SILENT
+        )
+        if "extends" in options:
+            yield unknown("extends", options["extends"].word, options["extends"].place)
+
+    def _rules(self, options: Options, strict: Place | None) -> Iterator[Setting]:
+        """A path under `strict` gets at least the levels of that mode."""
+        written = {name: option for name, option in options.items() if option.word in _LEVELS}
+        for name, levels in known_rules().items():
+            if name in written:
+                rule = _rule(name, written[name].word, written[name].place)
+            elif self.is_based or levels["tool"] != "based":
+                rule = _rule(name, levels[self._mode], self._mode_place)
+            else:
+                continue
+            is_raised = strict and name != "reportMissingModuleSource" and _LEVELS[levels["strict"]] > rule.strictness
+            yield _rule(name, levels["strict"], strict) if is_raised else rule
+        for name, option in written.items():
+            if name.startswith("report") and name not in known_rules():
+                yield _rule(name, option.word, option.place)
+
+    def unlisted(self, path: str, other: Setting) -> Setting | None:
+        """A rule that is newer than the table, or basedpyright's. Who writes it off shows that it was on."""
+        is_written_off = other.role is Role.CHECK and not other.strictness and other.place
+        if is_written_off and other.place and other.place.steps[-1] == other.name:
+            return check(other.name, ERROR, None)
+        return None
+
+
+def _rule(name: str, word: str, place: Place | None) -> Setting:
+    return check(name, _LEVELS[word], place, {"true": "error", "false": "none"}.get(word, word))
+
+
+def _options_in(files: Files, path: str) -> Options | None:
+    if not path.endswith(".toml"):
+        return toml_section(files, path)
+    based = toml_section(files, path, "tool.basedpyright")
+    return toml_section(files, path, "tool.pyright") if based is None else based
+
+
+def _extended(files: Files, options: Options) -> Options:
+    """With the options of the files that it extends. `extends` stays only if it leads to no file."""
+    seen = set()
+    while extends := options.get("extends"):
+        seen.add(extends.path)
+        path = resolve(extends.folder, extends.word)
+        if not path or path in seen or not path.endswith((".json", ".toml")) or not files.has(path):
+            break
+        del options["extends"]
+        options = (_options_in(files, path) or {}) | options
+    return options
+
+
+def pyright_settings(files: Files, folder: str) -> PyrightSettings | None:
+    """A project whose `pyproject.toml` names basedpyright anywhere is taken to run it."""
+    for path in (f"{folder}pyrightconfig.json", folder + PYPROJECT):
+        if (options := _options_in(files, path)) is not None:
+            project = folder_of(path) + PYPROJECT
+            is_based = files.has(project) and "basedpyright" in files.read(project, lambda source: source.text)
+            return PyrightSettings(path, _extended(files, options), is_based)
+    return None
+
+
+class Pyright(Tool):
+    name = "pyright"
+    endings = PYTHON
+    nests = False
+
+    def load(self, files: Files, folder: str) -> Configuration | None:
+        return pyright_settings(files, folder)

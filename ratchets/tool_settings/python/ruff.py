@@ -1,0 +1,211 @@
+"""Ruff's linter."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ratchets.folders import folder_of, upwards
+from ratchets.patterns import Patterns
+from ratchets.tool_settings.files import Files, resolve
+from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag, unknown
+from ratchets.tool_settings.python import PYPROJECT, globs
+from ratchets.tool_settings.python.meanings import interpret
+from ratchets.tool_settings.python.options import PYTHON, Option, Options, children_of, toml_section
+from ratchets.tool_settings.python.ruff_options import EXCLUDED, MEANINGS, SILENT
+from ratchets.tool_settings.python.ruff_rules import (
+    Rule,
+    Selection,
+    Verdict,
+    current,
+    known_rules,
+    rules_with,
+    selectors_of,
+)
+
+_PER_FILE = ("per-file-ignores", "extend-per-file-ignores")
+
+
+class _PerFile(NamedTuple):
+    scope: Scope
+    ignored: dict[str, Place]
+
+
+class RuffSettings(Configuration):
+    def __init__(self, files: Files, path: str, top: Options) -> None:
+        super().__init__(path)
+        self.folder = folder_of(path)
+        self._layers, self._missing = _extended(files, top)
+        self._options = {name: option for layer in self._layers for name, option in layer.items()}
+        if "line-length" in self._options:
+            self._options.setdefault("pycodestyle.max-line-length", self._options["line-length"])
+        self._selection = Selection(self._layers, self._options, self._missing is None)
+        tables = [*self._last("per-file-ignores"), *self._every("extend-per-file-ignores")]
+        self._per_file = [_per_file(table, entry) for table in tables for entry in table.children.values()]
+        self.excluded = self._exclusions()
+        self._not_linted = _scopes(self._last("lint.exclude"))
+        self._included = _scopes([*self._last("include"), *self._every("extend-include")])
+        self.scopes = [*(entry.scope for entry in self._per_file), *self.excluded.values(), *self._not_linted.values()]
+        respects = self._options.get("respect-gitignore")
+        self.respects_gitignore = not respects or respects.boolean is not False
+        self.hidden: globs.Exclusions = {}
+        """What `.gitignore` files and the settings of the folders above keep ruff from finding."""
+
+    def _last(self, name: str) -> list[Option]:
+        return self._every(name)[-1:]
+
+    def _every(self, name: str) -> list[Option]:
+        return [layer[name] for layer in self._layers if name in layer]
+
+    def _exclusions(self) -> globs.Exclusions:
+        default = Option("exclude", EXCLUDED, self.path, ())
+        found = _scopes([*(self._last("exclude") or [default]), *self._every("extend-exclude")])
+        scopes = {place: globs.or_folder(scope, self.folder) for place, scope in found.items()}
+        return {place: scope if place.steps else scope._replace(sample="") for place, scope in scopes.items()}
+
+    def skips(self, path: str) -> Place | None:
+        if "include" in self._options and not globs.any_match(self._included.values(), path):
+            return self._options["include"].place
+        found = (globs.first_match(scopes, path) for scopes in (self.excluded, self._not_linted, self.hidden))
+        return next(filter(None, found), None)
+
+    def variant(self, path: str) -> Hashable:
+        return tuple(bool(entry.scope.matches(path)) for entry in self._per_file)
+
+    @cached_property
+    def verdicts(self) -> dict[Rule, Verdict]:
+        named = self._selection.named().union(*(entry.ignored for entry in self._per_file))
+        return {rule: self._selection.verdict(rule) for rule in rules_with(named)}
+
+    def _ignored_in(self, path: str) -> dict[str, Place]:
+        entries = [entry for entry in self._per_file if entry.scope.matches(path)]
+        return {selector: place for entry in entries for selector, place in entry.ignored.items()}
+
+    def settings(self, path: str) -> Iterator[Setting]:
+        """A rule that may be on or off is left to `unlisted`."""
+        ignored, maybe_on = self._ignored_in(path), set()
+        select = self._options.get("select")
+        for rule, verdict in self.verdicts.items():
+            if verdict.is_on is not False:
+                verdict = _after_ignores(rule, verdict, ignored)
+            if verdict.is_on is not False:
+                maybe_on.add(rule.code)
+            if verdict.is_on or verdict.place:
+                yield flag(rule.code, bool(verdict.is_on), verdict.place)
+            elif verdict.is_on is False and self._selection.by_default(rule).is_on is None:
+                yield flag(rule.code, False, select.place if select else None)._replace(certain=False)
+        yield from interpret(self._options, MEANINGS, SILENT, maybe_on.__contains__)
+        if self._missing:
+            yield unknown("extend", self._missing.word, self._missing.place)
+
+    def unlisted(self, path: str, other: Setting) -> Setting | None:
+        if other.role is not Role.CHECK or " " in other.name or other.name in MEANINGS:
+            return None
+        rule = known_rules().get(other.name) or Rule(other.name)
+        verdict = self._selection.verdict(rule)
+        if verdict.is_on is not False:
+            verdict = _after_ignores(rule, verdict, self._ignored_in(path))
+        if verdict.is_on is not None:
+            return flag(rule.code, verdict.is_on, verdict.place)
+        # Who names a rule to turn it off shows that it was on. Any other difference stays a doubt.
+        if other.strictness:
+            return flag(rule.code, False, None)._replace(certain=False)
+        return flag(rule.code, True, None)
+
+
+def _after_ignores(rule: Rule, verdict: Verdict, ignored: dict[str, Place]) -> Verdict:
+    return next((Verdict(False, ignored[selector]) for selector in selectors_of(rule) if selector in ignored), verdict)
+
+
+def _per_file(table: Option, entry: Option) -> _PerFile:
+    scope = globs.shell(table.folder, entry.name.removeprefix("!"), braces=True)
+    written = entry._replace(name=table.name, applies_to=entry.name).entries()
+    ignored = {current(selector): place for selector, place in written.items()}
+    if entry.name.startswith("!"):
+        return _PerFile(Scope(lambda path: not scope.matches(path), ""), ignored)
+    return _PerFile(scope, ignored)
+
+
+def _scopes(options: list[Option]) -> globs.Exclusions:
+    return {
+        place: globs.shell(option.folder, pattern, braces=True)
+        for option in options
+        for pattern, place in option.entries().items()
+    }
+
+
+def _flat(top: Options) -> Options:
+    """The options of `lint` win over their older spellings at the top. A plugin's become `plugin.option`."""
+    lint = children_of(top, "lint")
+    if "exclude" in lint:
+        lint["lint.exclude"] = lint.pop("exclude")
+    flat = {}
+    for name, option in (*top.items(), *lint.items()):
+        if not isinstance(option.value, dict) or name in _PER_FILE:
+            flat[name] = option
+        elif name != "lint":
+            flat |= {f"{name}.{key.removeprefix('builtins-')}": child for key, child in option.children.items()}
+    return flat
+
+
+def _extended(files: Files, top: Options) -> tuple[list[Options], Option | None]:
+    """The options of each file, the extended ones first, and an `extend` that leads to none."""
+    layers, seen = [_flat(top)], set()
+    while extend := layers[0].get("extend"):
+        seen.add(extend.path)
+        path = resolve(extend.folder, extend.word)
+        if not path or path in seen or not path.endswith(".toml") or not files.has(path):
+            return layers, extend
+        layers.insert(0, _flat(_options_in(files, path) or {}))
+    return layers, None
+
+
+def _options_in(files: Files, path: str) -> Options | None:
+    return toml_section(files, path, "tool.ruff" if path.endswith(PYPROJECT) else "")
+
+
+def _own(files: Files, folder: str) -> RuffSettings | None:
+    for name in (".ruff.toml", "ruff.toml", PYPROJECT):
+        if (top := _options_in(files, folder + name)) is not None:
+            return RuffSettings(files, folder + name, top)
+    return None
+
+
+def _ignore_files(files: Files, folder: str) -> list[str]:
+    return [path for path in (f"{folder}.gitignore", f"{folder}.ignore") if files.has(path)]
+
+
+def _ignored_by(files: Files, path: str) -> globs.Exclusions:
+    """Each line, as far as the lines that take files back leave it."""
+    lines = files.read(path, lambda source: source.lines)
+    patterns = {number: line for number, line in enumerate(lines, 1) if line.strip() and not line.startswith("#")}
+    is_ignored = Patterns(patterns.values(), folder_of(path))
+
+    def scope(pattern: str) -> Scope:
+        return Scope(lambda source: is_ignored(source) and Patterns([pattern], folder_of(path))(source), "")
+
+    return {Place(path, line.strip(), line=number): scope(line) for number, line in patterns.items()}
+
+
+class Ruff(Tool):
+    name = "ruff"
+    endings = PYTHON
+
+    def load(self, files: Files, folder: str) -> Configuration | None:
+        """A folder with a `.gitignore` has settings of its own too: those from above, with more hidden."""
+        nearest = _own(files, folder)
+        if not nearest and not _ignore_files(files, folder):
+            return None
+        above = list(filter(None, (_own(files, outer) for outer in list(upwards(folder))[1:])))
+        if not nearest and not above:
+            return None
+        nearest = nearest or above.pop(0)
+        inner = nearest
+        for outer in above:
+            if place := globs.first_match(outer.excluded, inner.folder.removesuffix("/")):
+                nearest.hidden[place] = Scope(bool, "")
+            inner = outer
+        if nearest.respects_gitignore:
+            for outer_folder in upwards(folder):
+                for path in _ignore_files(files, outer_folder):
+                    nearest.hidden |= _ignored_by(files, path)
+        return nearest
