@@ -11,7 +11,7 @@ PLACE = rf"{PATH}(?P<cell>:cell \d+)?:(?P<line>{NUMBER})(?::(?P<column>{NUMBER})
 RULE_AND_WORDS = (
     r"(?:(?P<code>[A-Z]{1,10}-?\d{1,5}[a-z]?):?"  # F401
     r"|(?P<name>[a-z][a-z0-9-]*|SyntaxError):"  # unused-import:
-    r"|(?P<severity>[a-z]+)\[(?P<bracketed>[\w/:-]+)\]:?"  # error[unresolved-import]
+    r"|(?P<severity>[a-z]*)\[(?P<bracketed>[\w/:-]+)\]:?"  # error[unresolved-import], or [F401]
     r") (?:\[\*\] )?(?P<words>.*)"
 )
 _WITH_A_RULE = re.compile(rf"{PLACE}: {RULE_AND_WORDS}\n")
