@@ -30,14 +30,13 @@ _BLANK = re.compile(r"\s*\n")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|$))')
 _RUNNER_LINE = re.compile(
     r"> |\$ |yarn run v|Done in \d|info Visit |error Command failed with exit code|Scope: .* workspace projects"
-    r"|\s*\[?ELIFECYCLE|npm (?:error|ERR!|warn|notice)|make(?:\[\d+\])?: "
+    r"|\s*\[?ELIFECYCLE|npm (?:error|ERR!|warn|notice)|make(?:\[\d+\])?: |error: script .* exited with code"
 )
-"""What npm, pnpm, yarn and make print around a script's output."""
+"""What npm, pnpm, yarn, bun and make print around a script's output."""
 _CRASH = re.compile(
     r"Traceback \(most recent call last\)|Segmentation fault|Killed$|FATAL ERROR|Oops! Something went wrong"
     r"|thread '[^']*'[^:]* panicked|(?:\w+: )?(?:error|fatal|panic): |warning: Failed to (?:lint|parse|read) "
 )
-_FIRST_FAILURE = re.compile(r"ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL")
 _PLACE = re.compile(r"\.[A-Za-z]\w{0,9}(?::\d+|\(\d+[,)])")
 """A file's ending and a line number."""
 
@@ -73,8 +72,8 @@ def plain(output: str) -> str:
 
 def breakdown(line: str) -> str | None:
     """Why the report is incomplete, if this line of a tool's output says that it is."""
-    if _FIRST_FAILURE.search(line):
-        return "pnpm stopped at the first package with findings, as it does without --no-bail"
+    if pnpm.FIRST_FAILURE.search(line):
+        return f"pnpm stopped at the first package with findings; {pnpm.RUN_THEM_ALL}"
     return line if _CRASH.match(line) and not _RUNNER_LINE.match(line) else None
 
 

@@ -44,15 +44,19 @@ def read_json(value: Any, report: Report) -> bool:
         return False
     report.tools.add(TOOL)
     for file in files:
-        for message in file["messages"]:
-            position = [int(message.get(field) or 0) for field in ("line", "column", "endLine", "endColumn")]
-            place = Place(file["filePath"], *position)
-            _add(report, place, message.get("ruleId"), message["message"], is_fatal=bool(message.get("fatal")))
-        if file.get("fatalErrorCount"):
-            report.stop(file["filePath"], f"{file['filePath']} could not be parsed")
-        if "errorCount" in file:
-            report.total(TOOL, file["errorCount"] + file.get("warningCount", 0))
+        _read_file(file, report)
     return True
+
+
+def _read_file(file: Any, report: Report) -> None:
+    for message in file["messages"]:
+        position = [int(message.get(field) or 0) for field in ("line", "column", "endLine", "endColumn")]
+        place = Place(file["filePath"], *position)
+        _add(report, place, message.get("ruleId"), message["message"], is_fatal=bool(message.get("fatal")))
+    if file.get("fatalErrorCount"):
+        report.stop(file["filePath"], f"{file['filePath']} could not be parsed")
+    if "errorCount" in file:
+        report.total(TOOL, file["errorCount"] + file.get("warningCount", 0))
 
 
 def _add(report: Report, place: Place, rule: str | None, words: str, is_fatal: bool) -> None:

@@ -46,8 +46,7 @@ def read_text(cursor: Cursor, report: Report) -> bool:
 
 def _read_total(total: re.Match[str], report: Report) -> None:
     if total["remark"] == "errors prevented further checking":
-        for site in report.untotalled.get(TOOL, []):
-            report.stop_at(site)
+        stop_unless_totalled(report)
         report.stop("", total[0])
     report.total(TOOL, int(total["count"] or 0))
 
@@ -72,8 +71,13 @@ def _add(report: Report, place: Place, severity: str, rule: str | None, words: s
 
 
 def finish(report: Report) -> None:
-    """With no total to say so, errors that are all about syntax show that mypy stopped."""
+    """With no total to say so, errors that are all about syntax or about finding files show that mypy stopped."""
     sites = report.untotalled.get(TOOL, [])
     if all(site.key == "syntax" or site.message.startswith(("Duplicate module", "Cannot read")) for site in sites):
-        for site in sites:
-            report.stop_at(site)
+        stop_unless_totalled(report)
+
+
+def stop_unless_totalled(report: Report) -> None:
+    """Take the errors that no total has covered for the reason why mypy stopped."""
+    for site in report.untotalled.get(TOOL, []):
+        report.stop_at(site)

@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 from ratchets.reports.report import Report, Stop
 
+RUN_THEM_ALL = "give pnpm the options --no-bail and --parallel"
+FIRST_FAILURE = re.compile(r"ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL")
+_SOME_FAILED = "ERR_PNPM_RECURSIVE_FAIL"
+_IN_ANY_ORDER = re.compile(r"--parallel|--no-sort")
+
 _SCRIPT_START = re.compile(r"^(?P<folder>[^\s:]+) (?P<script>\S+)\$ .*", re.MULTILINE)
 _SCRIPT_LINE = re.compile(r"(?P<folder>[^\s:]+) (?P<script>\S+):(?: (?P<text>.*))?")
 _ABSOLUTE = re.compile(r"[/\\]|\w+:")
@@ -45,6 +50,11 @@ def merge(report: Report, script: Script, own: Report) -> None:
         report.stop("", f"the script of {folder} did not finish")
     elif not own.sites and (script.lines[-1] == "Failed" or (own.other_lines and not own.tools)):
         report.stop("", f"the script of {folder} gave no report: {script.output}")
+
+
+def may_have_skipped(command_and_output: str) -> bool:
+    """Even with --no-bail, pnpm 12 says nothing of the packages that it skips because one that they need failed."""
+    return _SOME_FAILED in command_and_output and not _IN_ANY_ORDER.search(command_and_output)
 
 
 def _from_above(folder: str, path: str) -> str:

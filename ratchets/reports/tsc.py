@@ -8,6 +8,7 @@ from ratchets.sites import Site
 
 TOOL = "tsc"
 
+_CODE = re.compile(r"TS\d+")
 _WORDS = r"(?P<severity>error|warning|message|suggestion) (?P<rule>TS\d+): (?P<words>.*)\n"
 _PLAIN = re.compile(rf"{PATH}\((?P<line>{NUMBER}),(?P<column>{NUMBER})\): {_WORDS}")
 _PRETTY = re.compile(rf"{PATH}:(?P<line>{NUMBER}):(?P<column>{NUMBER}) - {_WORDS}")
@@ -70,6 +71,12 @@ def _read_total(cursor: Cursor, report: Report) -> bool:
 
 def finish(report: Report) -> None:
     _find_stops(report.untotalled.get(TOOL, []), report)
+
+
+def without_repeats(sites: list[Site]) -> list[Site]:
+    """Each project that imports a file prints that file's errors again."""
+    once = dict.fromkeys(site for site in sites if _CODE.fullmatch(site.key))
+    return [*once, *(site for site in sites if site not in once)]
 
 
 def _find_stops(sites: list[Site], report: Report) -> None:

@@ -1,0 +1,139 @@
+"""Runs the tool on the base, and gives its findings there."""
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from ratchets.errors import RatchetError, Unmeasurable
+from ratchets.running import checkout, environment, process
+from ratchets.running.branch import Branch
+from ratchets.running.ignored import Ignored
+from ratchets.running.mirror import Mirror
+from ratchets.running.plan import Plan
+from ratchets.running.reading import Paths, ToolFailed, findings, path_below, placed
+from ratchets.running.scratch import scratch_folder
+from ratchets.sites import Site
+
+_MOST_REPAIRS = 3
+_FILE_NAME = re.compile(r"[^\s\"'`:,()<>]+\.\w+")
+
+
+class BaseReport(NamedTuple):
+    sites: list[Site]
+    notes: list[str]
+
+
+class _Broken(Exception):
+    """The tool failed on the base, over these files."""
+
+    def __init__(self, failure: ToolFailed, paths: set[str]) -> None:
+        super().__init__()
+        self.failure, self.paths = failure, paths
+
+
+def measure(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
+    """Where the tool fails over files that the branch mends, it runs again with the head's version of those.
+
+    Raises `ToolFailed`.
+    """
+    repairs: dict[str, str] = {}
+    for _ in range(_MOST_REPAIRS + 1):
+        try:
+            report = _run(name, branch, plan.with_heads_files(repairs), ignored)
+        except _Broken as broken:
+            failure = broken.failure
+            more = _repairs(branch, broken.paths - repairs.keys() - plan.from_head.keys())
+            if not more:
+                break
+            repairs |= more
+        else:
+            if repairs:
+                mended = ", ".join(sorted(repairs))
+                report.notes.append(f"{name} fails on the base over {mended}, so it ran there with the head's version")
+            return report
+    raise failure
+
+
+def _repairs(branch: Branch, paths: set[str]) -> dict[str, str]:
+    """The head's file for each of these paths that the branch changed. It is missing where the branch deleted it."""
+    return {path: branch.new_files.get(path, path) for path in paths & branch.changes.keys()}
+
+
+def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
+    with scratch_folder(branch.repo) as scratch:
+        # Under the work tree's name, which may be that of a package.
+        mirror = Mirror(branch, os.path.join(scratch, "checkout", os.path.basename(branch.repo.root)))
+        checkout.write(mirror, plan, ignored)
+        environment.start_repository(mirror, branch.base.tree)
+        env = environment.for_base(mirror, scratch, plan.folder)
+        mirror.make_links()
+        with process.started(_command(mirror, plan), mirror.on_disk(plan.folder), env) as tool:
+            output = tool.wait()
+        paths = Paths(branch.base, mirror.root, plan.folder)
+        try:
+            by_file = paths.by_file(name, findings(name, output))
+        except ToolFailed as failure:
+            raise _Broken(failure, _named_by(failure, mirror, plan, paths)) from failure
+        branch.base.ids([path for location in by_file if (path := path_below(mirror.root, location))])
+        sites = [
+            site for location, found in by_file.items() for site in _of_file(name, mirror, ignored, location, found)
+        ]
+    return BaseReport(sites, [f"the base ran without {path}, which is too large to copy" for path in mirror.left_out])
+
+
+def _command(mirror: Mirror, plan: Plan) -> list[str]:
+    """A program that is not in the checkout, such as one in `.tox`, is taken from the work tree."""
+    program, *arguments = map(mirror.translated, plan.command)
+    if os.path.dirname(program) and not os.path.exists(os.path.join(mirror.on_disk(plan.folder), program)):
+        program = os.path.join(mirror.branch.repo.cwd, plan.command[0])
+    return [program, *arguments]
+
+
+def _named_by(failure: ToolFailed, mirror: Mirror, plan: Plan, paths: Paths) -> set[str]:
+    """The files that a failure is about, by their paths from the root. They need not be in the checkout."""
+    names = failure.paths or _FILE_NAME.findall(failure.words[-20_000:])
+    locations = [paths.location(name) or mirror.on_disk(os.path.join(plan.folder, name)) for name in set(names)]
+    return {path for location in locations if (path := path_below(mirror.root, location))}
+
+
+def _of_file(name: str, mirror: Mirror, ignored: Ignored, location: str, sites: list[Site]) -> list[Site]:
+    """The findings of one file, under the path that the head's run gives the same file."""
+    branch = mirror.branch
+    path = path_below(mirror.root, location)
+    if path is None:
+        path = path_below(mirror.work_tree, location)
+        if path and branch.head.ids([path]) and not ignored.is_installed(path):
+            raise RatchetError(
+                f"in its run on the base, {name} read the work tree's {path}, so the two cannot be compared; "
+                "look for a script or a daemon that leads it there"
+            )
+        return placed(name, None, path or location, sites)
+    if path in branch.added:
+        return []
+    return placed(name, branch.base, path, _on_the_bases_lines(branch, path, location, sites))
+
+
+def _on_the_bases_lines(branch: Branch, path: str, location: str, sites: list[Site]) -> list[Site]:
+    """The tool may have read the head's version of the file, or fixed it. A finding counts if the base has its line."""
+    with suppress(Unmeasurable, OSError):
+        source = branch.base.source(path)
+        if source is None:
+            return sites
+        with open(location, "rb") as file:
+            read = file.read().splitlines()
+        stored = source.data.splitlines()
+        if read != stored:
+            return _renumbered(sites, read, stored)
+    return sites
+
+
+def _renumbered(sites: list[Site], read: list[bytes], stored: list[bytes]) -> list[Site]:
+    """Equal lines pair in order, each once."""
+    numbers: dict[bytes, list[int]] = defaultdict(list)
+    for number, text in reversed(list(enumerate(stored, 1))):
+        numbers[text.strip()].append(number)
+    old_numbers = {number: numbers[text.strip()].pop() for number, text in enumerate(read, 1) if numbers[text.strip()]}
+    kept = [site for site in sites if site.line in old_numbers]
+    return [site._replace(line=old_numbers[site.line], end_line=old_numbers[site.line]) for site in kept]
