@@ -124,7 +124,7 @@ class Paths:
             return "which is not a file here; run ratchet in the folder from which the tool's paths start"
         return (
             f"which may be {matches[0]} or {matches[1]}; "
-            "run ratchet in the folder from which the tool's paths start, or use `pnpm --parallel run`, which names them"
+            "run ratchet in the folder from which the tool's paths start, or use `pnpm --parallel run`"
         )
 
 
