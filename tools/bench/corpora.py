@@ -26,6 +26,7 @@ SOURCES = {
     "long-files": ["homeassistant==2025.10.0", "django==5.2.7", "sqlalchemy==2.0.44", "mypy==1.18.2", "sympy==1.14.0"],
     "generated": ["google-cloud-compute==1.20.1", "kubernetes==31.0.0"],
     "medium": ["django==5.2.7"],
+    "rxjs": ["rxjs@7.8.2"],
     "small": ["httpx==0.28.1"],
 }
 LONG_LINES = 1000
@@ -35,6 +36,7 @@ ENVIRONMENT |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 for _role in ("AUTHOR", "COMMITTER"):
     ENVIRONMENT |= {f"GIT_{_role}_NAME": "Benchmark", f"GIT_{_role}_EMAIL": "benchmark@example.com"}
 
+_NOT_SOURCE = ("test", ".spec.", ".d.ts", "vendor", "gen")
 _DEBT = {
     ".py": "from typing import cast\nbenchmarked = cast(int, 1)  # noqa: B018\n",
     ".ts": "export const benchmarked = 1 as number; // eslint-disable-line benchmarked\n",
@@ -73,7 +75,7 @@ class Corpus:
     def sources(self) -> list[str]:
         """The files that are neither tests nor declarations."""
         paths = self.git("ls-files", "-z", "*.py", "*.ts").split("\0")
-        return [p for p in paths if p and not any(word in p for word in ("test", ".spec.", ".d.ts", "vendor", "gen"))]
+        return [path for path in paths if path and not any(word in path for word in _NOT_SOURCE)]
 
     def add_debt(self, count: int) -> list[str]:
         """A cast and a suppression in each of some random files."""
@@ -85,11 +87,13 @@ class Corpus:
 
     def add_history(self, commits: int) -> None:
         """Each commit adds a cast and a suppression to three random files."""
-        chance, sources, stream = random.Random(1), self.sources(), []
+        chance, sources = random.Random(1), self.sources()
+        stream: list[bytes] = []
         contents: dict[str, bytes] = {}
         for index in range(commits):
             stream.append(b"commit refs/heads/history\ncommitter B <b@example.com> %d +0000\ndata 0\n" % (3600 * index))
-            stream.append(b"" if index else b"from refs/heads/main\n")
+            if index == 0:
+                stream.append(b"from refs/heads/main\n")
             for path in chance.sample(sources, 3):
                 old = contents.get(path) or (self.root / path).read_bytes()
                 contents[path] = old + b"\n" + _DEBT[Path(path).suffix].encode()
@@ -98,17 +102,16 @@ class Corpus:
 
 
 def published(name: str, scratch: Path, copies: int = 1) -> Corpus:
-    """Built once. Each further copy differs from the others by a comment, so that no blob is shared."""
+    """Built once, and then reset."""
     corpus = Corpus(scratch / (name if copies == 1 else f"{name}-{copies}"))
     if not (corpus.root / ".git/packed-refs").exists():
         shutil.rmtree(corpus.root, ignore_errors=True)
-        for copy in range(copies):
-            _unpack(SOURCES[name], scratch, corpus.root / f"copy{copy}" if copies > 1 else corpus.root)
-        for file in [file for file in corpus.root.rglob("*") if file.is_file()] if name == "long-files" else ():
-            if file.suffix != ".py" or file.read_bytes().count(b"\n") < LONG_LINES:
-                file.unlink()
-        for file in corpus.root.rglob("*.py") if copies > 1 else ():
-            file.write_bytes(file.read_bytes() + f"\n# {file.relative_to(corpus.root).parts[0]}\n".encode())
+        if copies == 1:
+            _unpack(SOURCES[name], scratch, corpus.root)
+        else:
+            _unpack_copies(SOURCES[name], scratch, corpus.root, copies)
+        if name == "long-files":
+            _keep_long_files(corpus.root)
         _start(corpus)
     corpus.restart()
     return corpus
@@ -127,6 +130,21 @@ def written(name: str, scratch: Path, files: dict[str, str]) -> Corpus:
 def _unpack(requirements: Sequence[str], scratch: Path, root: Path) -> None:
     for index, requirement in enumerate(requirements):
         shutil.copytree(unpacked(requirement, scratch), root / f"package{index}" if len(requirements) > 1 else root)
+
+
+def _unpack_copies(requirements: Sequence[str], scratch: Path, root: Path, copies: int) -> None:
+    """Each copy differs from the others by a comment, so that no blob is shared."""
+    for copy in range(copies):
+        folder = root / f"copy{copy}"
+        _unpack(requirements, scratch, folder)
+        for file in folder.rglob("*.py"):
+            file.write_bytes(file.read_bytes() + f"\n# {folder.name}\n".encode())
+
+
+def _keep_long_files(root: Path) -> None:
+    for file in [file for file in root.rglob("*") if file.is_file()]:
+        if file.suffix != ".py" or file.read_bytes().count(b"\n") < LONG_LINES:
+            file.unlink()
 
 
 def _start(corpus: Corpus) -> None:

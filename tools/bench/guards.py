@@ -1,6 +1,13 @@
 """One rule of each guard kind for the main corpus, and the same import contracts for both tools."""
 
 import json
+from typing import NamedTuple
+
+from tools.bench import corpora, peers
+from tools.bench.branches import BRANCH_FILES, CHECK, adopted
+from tools.bench.corpora import Corpus
+from tools.bench.table import Bench
+from tools.bench.timing import Command
 
 TABLES = {
     "references": 'names = ["time.sleep", "asyncio.sleep", "typing.cast"]',
@@ -18,29 +25,68 @@ TABLES = {
 }
 
 
-def _forbidden(source: str, target: str) -> tuple[str, str]:
+class Contract(NamedTuple):
+    """One rule on imports, as each of the two tools has it."""
+
+    corpus: str
+    package: str
+    title: str
+    table: str
+    for_import_linter: str
+
+
+def _forbidden(corpus: str, source: str, target: str) -> Contract:
     table = f'include = ["/{source.replace(".", "/")}/"]\nforbid = ["{target}"]\ntransitive = true'
-    return table, f"type = forbidden\nsource_modules = {source}\nforbidden_modules = {target}"
+    theirs = f"type = forbidden\nsource_modules = {source}\nforbidden_modules = {target}"
+    return Contract(corpus, source.partition(".")[0], "transitive `forbid`", table, theirs)
 
 
-def _cycles(package: str) -> tuple[str, str]:
-    return (
-        f'include = ["/{package.replace(".", "/")}/"]\ncycles = true',
-        f"type = acyclic_siblings\nancestors = {package}",
-    )
+def _cycles(corpus: str, package: str) -> Contract:
+    table = f'include = ["/{package}/"]\ncycles = true'
+    return Contract(corpus, package, "`cycles`", table, f"type = acyclic_siblings\nancestors = {package}")
 
 
 CONTRACTS = [
-    ("medium", "django", "transitive `forbid`", *_forbidden("django.utils", "django.db")),
-    ("medium", "django", "`cycles`", *_cycles("django")),
-    ("main", "homeassistant", "transitive `forbid`", *_forbidden("homeassistant.helpers", "sqlalchemy")),
-    ("main", "homeassistant", "`cycles`", *_cycles("homeassistant")),
+    _forbidden("medium", "django.utils", "django.db"),
+    _cycles("medium", "django"),
+    _forbidden("main", "homeassistant.helpers", "sqlalchemy"),
+    _cycles("main", "homeassistant"),
 ]
-"""The corpus, its package, a title, ratchet's table and import-linter's contract."""
 
 
-def artifacts(sources: list[str]) -> dict[str, str]:
+def time_kinds(bench: Bench) -> None:
+    corpus = corpora.published("main", bench.scratch)
+    for kind, table in TABLES.items():
+        _branch_with_rule(corpus, kind, table)
+        check = Command([*CHECK, "--artifacts"], corpus.drop_cache, (0, 1))
+        bench.against(corpus, "ruff", peers.RUFF, None, {f"main: branch, cold, `{kind}` alone": check})
+
+
+def time_contracts(bench: Bench) -> None:
+    for contract in CONTRACTS:
+        corpus = corpora.published(contract.corpus, bench.scratch)
+        _branch_with_rule(corpus, "imports", contract.table)
+        ours = {f"{contract.corpus}: branch, warm, {contract.title}": Command(CHECK, statuses=(0, 1))}
+        theirs = peers.import_linter(bench.scratch, contract.package, contract.for_import_linter)
+        bench.against(corpus, "import-linter", theirs, 1, ours)
+
+
+def _branch_with_rule(corpus: Corpus, kind: str, table: str) -> None:
+    """The artifacts are written again after the branch's edits, since a report may not be older than those."""
+    corpus.restart()
+    (corpus.root / "ratchet.toml").write_text(f"[rules.{kind}]\n{table}\n")
+    if "artifacts" in table:
+        _write_artifacts(corpus)
+    adopted(corpus).add_debt(BRANCH_FILES)
+    if "artifacts" in table:
+        _write_artifacts(corpus)
+    corpus.commit()
+    corpus.settle()
+
+
+def _write_artifacts(corpus: Corpus) -> None:
     """A figure, and a report with one result in each of 2,000 files."""
-    places = [{"artifactLocation": {"uri": path}, "region": {"startLine": 1}} for path in sources[:2000]]
+    places = [{"artifactLocation": {"uri": path}, "region": {"startLine": 1}} for path in corpus.sources()[:2000]]
     results = [{"ruleId": "A1", "locations": [{"physicalLocation": place}]} for place in places]
-    return {"figures.json": '{"seconds": 1.5}', "lint.sarif": json.dumps({"runs": [{"results": results}]})}
+    (corpus.root / "figures.json").write_text('{"seconds": 1.5}')
+    (corpus.root / "lint.sarif").write_text(json.dumps({"runs": [{"results": results}]}))

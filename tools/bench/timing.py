@@ -34,10 +34,15 @@ class Timing(NamedTuple):
     output: str
 
 
+def program(name: str) -> str:
+    """The program beside this Python, if there is one."""
+    beside = Path(sys.executable).parent / name
+    return str(beside) if beside.exists() else name
+
+
 def once(corpus: Corpus, command: Command) -> Timing:
     command.before()
-    beside = Path(sys.executable).with_name(command.words[0])
-    words = [str(beside) if beside.exists() else command.words[0], *command.words[1:]]
+    words = [program(command.words[0]), *command.words[1:]]
     with tempfile.NamedTemporaryFile("r") as figures, tempfile.TemporaryFile() as out:
         launch = [sys.executable, "-IS", "-c", _LAUNCHER, figures.name, *words]
         done = subprocess.run(launch, cwd=corpus.root, env=ENVIRONMENT, stdout=out, stderr=subprocess.PIPE, check=True)
@@ -51,8 +56,10 @@ def once(corpus: Corpus, command: Command) -> Timing:
 
 def race(runs: int, *entries: tuple[Corpus, Command]) -> list[Timing]:
     """The median time and the highest memory of each, after one try that warms the disk and any cache."""
-    rounds = [[once(*entry) for entry in entries] for _ in range(runs + 1)][1:]
-    return [
-        Timing(statistics.median(t.seconds for t in tries), max(t.megabytes for t in tries), tries[-1].output)
-        for tries in zip(*rounds, strict=True)
-    ]
+    rounds = [[once(corpus, command) for corpus, command in entries] for _ in range(runs + 1)]
+    return [_summary(tries) for tries in zip(*rounds[1:], strict=True)]
+
+
+def _summary(tries: Sequence[Timing]) -> Timing:
+    seconds = statistics.median(timing.seconds for timing in tries)
+    return Timing(seconds, max(timing.megabytes for timing in tries), tries[-1].output)
