@@ -61,7 +61,7 @@ class Boundary:
         self._routes, self._reaches = {}, {}
         self._concerned.clear()
         ends = self._ends(graph)
-        importers = graph.predecessors() if ends else {}
+        importers = graph.predecessors(by_packages_too=True) if ends else {}
         for key in sorted(ends):
             self._routes[key] = Routes(graph, ends[key], importers, closed)
             for path in self._routes[key].distance:

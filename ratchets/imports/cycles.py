@@ -11,7 +11,7 @@ class Cycles:
 
     def __init__(self, graph: Graph) -> None:
         self._loads = graph.loads
-        self._before = before = graph.predecessors()
+        self._before = before = graph.predecessors(by_packages_too=False)
         self._component: dict[str, str] = {}
         """By file: the one that stands for its component."""
         self._to_hub: dict[str, str | None] = {}

@@ -56,10 +56,12 @@ class Graph:
     def successors(self, path: str) -> list[str]:
         return [*self.loads[path], self.package[path]] if path in self.package else self.loads[path]
 
-    def predecessors(self) -> dict[str, list[str]]:
+    def predecessors(self, by_packages_too: bool) -> dict[str, list[str]]:
+        """By file: those that import it and, if asked for, those whose package it is."""
         found: dict[str, list[str]] = {path: [] for path in self.loads}
         for path in sorted(found):
-            for other in self.successors(path):
+            loaded = self.successors(path) if by_packages_too else self.loads[path]
+            for other in loaded:
                 found[other].append(path)
         return found
 

@@ -74,7 +74,9 @@ class Layout:
         if (path, parse) not in self._parsed:
             try:
                 self._parsed[path, parse] = parse(self._source(path))
-            except (ValueError, RecursionError, Unmeasurable) as error:
+            except RecursionError:
+                self._parsed[path, parse] = BrokenManifest(path, "it nests too deeply")
+            except (ValueError, Unmeasurable) as error:
                 self._parsed[path, parse] = BrokenManifest(path, " ".join(str(error).split()))
         result: T | BrokenManifest = self._parsed[path, parse]
         if isinstance(result, BrokenManifest):

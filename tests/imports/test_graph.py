@@ -188,25 +188,42 @@ def test_an_allowed_form_closes_no_cycle(repo):
     assert sites(repo, files, cycles=True, allow=["lazy"]) == ["a.ts:1 cycle", "b.ts:1 cycle"]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_transitive_changes_no_cycle(repo, seed):
+    """Chains lead through the packages above a module, and cycles do not."""
+    choose = random.Random(seed)
+    modules = ["a", "a.x", "a.y", "a.b", "a.b.x", "c", "c.x", "c.y"]
+    paths = [name.replace(".", "/") + (".py" if name[-1] in "xy" else "/__init__.py") for name in modules]
+    files = {path: f"import {choose.choice(modules)}\n" for path in paths}
+    expected = sites(repo, files, cycles=True)
+    assert sites(repo, files, cycles=True, transitive=True, forbid=["torch"]) == expected
+
+
+def reached(edges, start, avoided=None):
+    found = [] if start == avoided else [start]
+    for name in found:
+        found += [other for other in edges.get(name, ()) if other not in (*found, avoided)]
+    return found
+
+
+def sites_by_plain_search(edges):
+    for name, imported in edges.items():
+        for line, other in enumerate(imported, 1):
+            if name in reached(edges, other):
+                yield f"{name}.py:{line} cycle"
+            if "torch" in reached(edges, other, avoided=name):
+                yield f"{name}.py:{line} torch"
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_graphs_agree_with_plain_search(repo, seed):
     choose = random.Random(seed)
     names = [f"m{n}" for n in range(12)]
     edges = {name: choose.sample([*names, "torch"], choose.randint(0, 3)) for name in names}
-
-    def reached(start, avoided=None):
-        found = [start] * (start != avoided)
-        for name in found:
-            found += [other for other in edges.get(name, ()) if other not in (*found, avoided)]
-        return found
-
-    imports = [(name, line, other) for name in names for line, other in enumerate(edges[name], 1)]
-    expected = [f"{name}.py:{line} cycle" for name, line, other in imports if name in reached(other)]
-    expected += [f"{name}.py:{line} torch" for name, line, other in imports if "torch" in reached(other, name)]
     files = {f"{name}.py": "".join(f"import {other}\n" for other in edges[name]) for name in names}
     repo.adopt(rule(forbid=["torch"], transitive=True, cycles=True)).write(files)
     findings = repo.check().findings("growth")
-    assert sorted(f"{f['path']}:{f['line']} {f['key']}" for f in findings) == sorted(expected)
+    assert sorted(f"{f['path']}:{f['line']} {f['key']}" for f in findings) == sorted(sites_by_plain_search(edges))
     for finding in findings:
         chain = re.findall(r"m\d+|torch", finding["message"].partition(": ")[2])
         assert all(other in edges[name] for name, other in pairwise(chain)), finding

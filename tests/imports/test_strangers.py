@@ -65,8 +65,8 @@ def test_no_manifest_is_run(repo):
         ({"package.json": package("app", workspaces=["{1..9000}", "x{1..9000}"])}, "more than 10,000 globs"),
         ({"package.json": package("app", workspaces=["@(" * 5000])}, "more than 500 characters"),
         ({"package.json": package("app", workspaces=["libs/+(+(a|aa|?))+(*)[!a]"])}, "seconds"),
-        ({"pnpm-workspace.yaml": "[" * 5000}, "pnpm-workspace.yaml"),
-        ({"tsconfig.json": "[" * 100_000}, "tsconfig.json"),
+        ({"pnpm-workspace.yaml": "[" * 1000}, "nests too deeply"),
+        ({"tsconfig.json": "[" * 100_000}, "nests too deeply"),
         ({"tsconfig.json": " " * 2_000_001}, "more than 2,000,000 bytes"),
         (
             {
@@ -103,9 +103,15 @@ def test_past_a_limit_it_is_refused(repo, monkeypatch, files, words):
         {**PYTHON, "setup.py": "a = b + b\nb = a + a\nsetup(install_requires=a)\n"},
         {**PYTHON, "setup.py": "x = " + "-" * 100_000 + "1\n"},
         {**PYTHON, "setup.cfg": "[options]\na" + " " * 90_000 + "b = 1\n"},
+        {**PYTHON, "setup.py": "a = " * 2000 + f"{['x'] * 2000}\nsetup(install_requires=a)\n"},
+        {
+            **PYTHON,
+            "setup.cfg": "[options]\ninstall_requires = file: " + "b.txt," * 9000 + "b.txt",
+            "b.txt": "x\n" * 9000,
+        },
         {"a.py": "# /// script\n" * 20_000 + "import aa\n"},
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_circles_and_repeats_end(repo, files):
     assert [finding["key"] for finding in check(repo, files).findings()] == ["aa"]

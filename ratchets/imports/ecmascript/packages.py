@@ -112,7 +112,7 @@ class Packages:
         below = [folder[len(root) : -1] for folder in self._folders if folder.startswith(root) and folder != root]
         try:
             return matcher.members(matcher.as_pnpm(written) if of_pnpm else matcher.as_npm(written), below)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             return BrokenManifest(root + (_PNPM_FILE if of_pnpm else FILE), str(error))
 
     def _npm_globs(self, root: str) -> list[str]:

@@ -11,7 +11,7 @@ from ratchets.imports.manifests import field, strings_in
 from ratchets.languages.source import Source
 from ratchets.sites import Site, Span
 
-_STRING = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")\s*+(?P<colon>:)?')
+_STRING = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+"?)\s*+(?P<colon>:)?')
 
 
 def requirements(source: Source) -> Iterator[Site]:

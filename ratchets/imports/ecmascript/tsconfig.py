@@ -12,6 +12,7 @@ from ratchets.imports.ecmascript import packages
 from ratchets.imports.ecmascript.exports import exported
 from ratchets.imports.ecmascript.files import first_of
 from ratchets.imports.ecmascript.specifiers import split
+from ratchets.imports.ecmascript.workspaces import LONGEST_GLOB, MAX_GLOBS
 from ratchets.imports.layout import Layout, as_folder, joined
 from ratchets.imports.manifests import BrokenManifest, field, strings_in
 from ratchets.imports.memo import Memo
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 NAMES = ("tsconfig.json", "jsconfig.json")
 LONGEST_CHAIN = 100
 """Of the files that one configuration extends, near and far."""
-_MAX_GLOB_TEXT = 50_000
 _OWN_FOLDER = "${configDir}"
 _CONDITIONS = ("require", "types", "node")
 """Those that hold when `extends` is looked up in a package's `exports`."""
@@ -112,14 +112,15 @@ class Tsconfig:
         return self._patterns([_pattern(glob) for glob in globs])
 
     def _patterns(self, patterns: list[str]) -> Patterns:
-        if sum(map(len, patterns)) > _MAX_GLOB_TEXT:
-            raise BrokenManifest(self.path, f"its globs have more than {_MAX_GLOB_TEXT:,} characters")
+        if len(patterns) > MAX_GLOBS or any(len(pattern) > LONGEST_GLOB for pattern in patterns):
+            limits = f"more than {MAX_GLOBS:,} globs, or one of more than {LONGEST_GLOB} characters"
+            raise BrokenManifest(self.path, f"it has {limits}")
         return Patterns(patterns)
 
 
 def _pattern(glob: str) -> str:
     """The compiler's glob in gitignore syntax. It has no sets of characters."""
-    return "/" + glob.replace("[", "\\[")
+    return "/" + re.sub(r"(?:\*\*/)+", "**/", glob).replace("[", "\\[")
 
 
 class Tsconfigs:

@@ -140,6 +140,8 @@ def _without_braces(glob: str) -> list[str]:
         return bracex.expand(glob, keep_escapes=True, limit=MAX_GLOBS)
     except bracex.ExpansionLimitException as error:
         raise _too_many() from error
+    except RecursionError as error:
+        raise ValueError("the braces in a glob of its workspace nest too deeply") from error
 
 
 def _compiled(part: str, hidden_too: bool, deadline: float) -> Callable[[str], object]:
@@ -148,10 +150,12 @@ def _compiled(part: str, hidden_too: bool, deadline: float) -> Callable[[str], o
     from wcmatch import fnmatch
 
     flags = fnmatch.EXTMATCH | fnmatch.FORCEUNIX
-    patterns, _ = fnmatch.translate(part, flags=flags | fnmatch.DOTMATCH if hidden_too else flags)
+    if hidden_too:
+        flags |= fnmatch.DOTMATCH
     try:
+        patterns, _ = fnmatch.translate(part, flags=flags)
         compiled = regex.compile(patterns[0])
-    except regex.error as error:
+    except (regex.error, RecursionError) as error:
         raise ValueError(f"`{part}` in its workspace is no valid glob") from error
 
     def matches(name: str) -> object:

@@ -20,6 +20,11 @@ class Installed(NamedTuple):
     """Of local projects, as they are written. pip looks for them from the folder in which it runs."""
 
 
+class _Reference(NamedTuple):
+    path: str
+    is_constraints: bool
+
+
 class PipFiles:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -52,7 +57,7 @@ class PipFiles:
     def installed(self, paths: Iterable[str]) -> Installed:
         """What these files list, and those that they include. A file of constraints lists nothing, but may include."""
         found = Installed([], [])
-        pending = [(path, False) for path in paths]
+        pending = [_Reference(path, is_constraints=False) for path in dict.fromkeys(paths)]
         seen = set(pending)
         while pending:
             path, is_constraints = pending.pop()
@@ -65,14 +70,14 @@ class PipFiles:
             pending += sorted(more)
         return found
 
-    def _referred_to(self, path: str, file: RequirementsFile) -> set[tuple[str, bool]]:
-        """Each file, and whether it is one of constraints. Those may be anywhere, since they declare nothing."""
+    def _referred_to(self, path: str, file: RequirementsFile) -> set[_Reference]:
+        """A file of constraints need not be in the repository, since it declares nothing."""
         included = self._beside(path, file.included)
         for written, other in zip(file.included, included, strict=True):
             if other not in self._layout.paths:
                 raise BrokenManifest(path, f"it includes {written}, which is no file of the repository")
         constraints = [other for other in self._beside(path, file.constraints) if other in self._layout.paths]
-        return {(other, False) for other in included} | {(other, True) for other in constraints}
+        return {_Reference(other, False) for other in included} | {_Reference(other, True) for other in constraints}
 
     def _beside(self, path: str, written: list[str]) -> list[str]:
         return [name if name.startswith("/") else joined(folder_of(path), name) for name in written]

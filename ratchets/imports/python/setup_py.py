@@ -89,9 +89,12 @@ class SetupPy:
     def _strings(self, values: list[ast.expr]) -> _Strings:
         """Those that these values hold on any platform."""
         strings, is_literal = [], True
-        pending, followed = list(values), set()
+        pending, followed, seen = list(values), set(), set()
         while pending:
             node = pending.pop()
+            if node in seen:  # `a = b = [...]` gives two variables one value.
+                continue
+            seen.add(node)
             match node:
                 case ast.Constant(value=str(text)):
                     strings.append(text)
