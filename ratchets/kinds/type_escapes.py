@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, PYTHON_ANY
 from ratchets.languages.source import Source
+from ratchets.languages.unwrapped import Unwrapped
 from ratchets.sites import Site
 
 _NOUNS = {
@@ -70,7 +71,7 @@ class TypeEscapes(Kind):
 
 
 def _surroundings(source: Source, start: int, end: int) -> str:
-    """The text by which an escape is known after a move: its statement or, in a comment, its lines."""
+    """What an escape is known by after a move: its statement or, in a comment, its lines."""
     if source.in_comment(start):
         return "\n".join(source.lines[source.line_of(start) - 1 : source.line_of(end)])
-    return source.statement_at(start)
+    return source.once(Unwrapped).fingerprint_at(start)
