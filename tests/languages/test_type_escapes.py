@@ -161,6 +161,6 @@ def test_a_signature_may_be_wrapped_as_it_moves(repo):
     repo.adopt(RULE + "baseline = false\n", {"a.py": header + rest + "def load(a: Any, b: int) -> Any: ...\n"})
     wrapped = "def {}(\n    a: Any,\n    b: int,\n) -> Any: ...\n"
     repo.write({"a.py": header + rest, "b.py": header + wrapped.format("load")})
-    assert repo.check().verdict == (0,)
+    assert repo.check().growth == []
     repo.write({"b.py": header + wrapped.format("save")})
     assert repo.check().growth == ["b.py:3", "b.py:5"]

@@ -1,4 +1,7 @@
-"""JavaScript and TypeScript."""
+"""JavaScript and TypeScript.
+
+Most readers are imported when a file first needs them, since every check pays for what is imported here.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ratchets.languages import directives, formatters
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, Import, Language, Named
-from ratchets.languages.ecmascript import assertions, casts, environment, lexer, names, suppressions, syntax
+from ratchets.languages.ecmascript import casts, lexer, suppressions, syntax
 from ratchets.languages.masks import overwritten
 from ratchets.languages.trees import span
 from ratchets.sites import Span
@@ -83,11 +86,18 @@ class EcmaScript(Language):
         return sorted(found, key=lambda escape: escape.start)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        yield from environment.reads(source)
+        if "env" in source.text:
+            from ratchets.languages.ecmascript.environment import reads
+
+            yield from reads(source)
         if any(prefix in source.text for prefix in prefixes):
-            yield from environment.literals(source, prefixes)
+            from ratchets.languages.ecmascript.environment import literals
+
+            yield from literals(source, prefixes)
 
     def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
+        from ratchets.languages.ecmascript import names
+
         return [Named(use.name, *span(use.node)) for use in names.find(source, wanted, local_heads=True)]
 
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
@@ -96,6 +106,8 @@ class EcmaScript(Language):
         return imports.find(source, timed)
 
     def assertions(self, source: Source) -> Iterable[Span]:
+        from ratchets.languages.ecmascript import assertions
+
         return assertions.find(source)
 
     def definitions(self, source: Source) -> Iterable[Named]:

@@ -40,8 +40,6 @@ class _Read(NamedTuple):
 
 
 def reads(source: Source) -> Iterator[Named]:
-    if "env" not in source.text:
-        return
     wanted: list[str] = []
     for word, environments in _ENVIRONMENTS.items():
         if words.mentions(source, word, unless=_NO_WAY_TO_ENV):

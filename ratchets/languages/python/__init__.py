@@ -1,4 +1,4 @@
-"""Python."""
+"""Python. Each reader is imported when a file first needs it, since every check pays for what is imported here."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ratchets.languages import directives, formatters
 from ratchets.languages.base import PYTHON_ANY, Import, Language, Named
-from ratchets.languages.python import casts, docstrings, encoding, environment, lexer, suppressions, syntax
+from ratchets.languages.python import docstrings, encoding, lexer, suppressions, syntax
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -65,9 +65,15 @@ class Python(Language):
         return sorted([*found, *in_docstrings], key=lambda each: each.start)
 
     def casts(self, source: Source) -> Iterable[Span]:
+        if not _may_hold(source, "cast"):
+            return ()
+        from ratchets.languages.python import casts
+
         return casts.find(source)
 
     def cast_text(self, code: str) -> str:
+        from ratchets.languages.python import casts
+
         return casts.without_callee(code)
 
     def type_escapes(self, source: Source, forms: Collection[str]) -> Iterable[Named]:
@@ -76,13 +82,18 @@ class Python(Language):
         return [Named(PYTHON_ANY, *place) for place in escapes.find(source)] if PYTHON_ANY in forms else []
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        yield from environment.reads(source)
+        if _may_hold(source, "environ") or _may_hold(source, "getenv"):
+            from ratchets.languages.python.environment import reads
+
+            yield from reads(source)
         if any(word in source.text for word in _SETTINGS_WORDS):
             from ratchets.languages.python.settings import variables
 
             yield from variables.find(source, likely_prefix=prefixes[0] if prefixes else "")
         if any(prefix in source.text for prefix in prefixes):
-            yield from environment.literals(source.text, self._tokens(source).strings, prefixes)
+            from ratchets.languages.python.environment import literals
+
+            yield from literals(source.text, self._tokens(source).strings, prefixes)
 
     def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
         from ratchets.languages.python import references
@@ -110,3 +121,8 @@ class Python(Language):
         if tokens.suspect and not source.lenient:
             source.once(syntax.analyse)
         return tokens
+
+
+def _may_hold(source: Source, word: str) -> bool:
+    """Outside ASCII, a name has other spellings."""
+    return word in source.text or not source.text.isascii()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.base import Named
-from ratchets.languages.python import abridged, names, nodes, strings, variables
+from ratchets.languages.python import abridged, names, nodes, strings
 from ratchets.languages.python.constants import Constants
 from ratchets.languages.trees import is_field, parent_of
 from ratchets.sites import Span
@@ -33,8 +33,6 @@ class _Read(NamedTuple):
 
 
 def reads(source: Source) -> list[Named]:
-    if "env" not in source.once(variables.normal_text):
-        return []
     return abridged.find(source, [names.last_word(name) for name in _GETTERS + _MAPPINGS], _reads)
 
 
