@@ -185,6 +185,12 @@ def test_a_base_in_another_file(repo):
             class Config:
                 env_prefix = PREFIX
             host: str                                               <- {PREFIX}HOST
+        class Api(Base):
+            model_config: ClassVar[SettingsConfigDict] = made(API)
+            url: str                                                <- {MADE(API)}URL
+        class Row(Base):
+            model_config = made(ROW)
+            cell: str
         class C(BaseSettings):
             user: str
         class Options:

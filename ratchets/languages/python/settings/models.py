@@ -73,7 +73,7 @@ class Models:
         version = next((base.version for base in bases if base.version), None)
         if not version and len(bases) < len(base_names) and self._has_settings_options(variables, own_options):
             version = 2
-        options = _inherited_options(bases, version) | own_options
+        options = _inherited_options(bases, version) | self._computed_prefix(variables) | own_options
         return Model(field_text(definition, "name"), version, options, self._fields(bases, variables, version))
 
     def _options(self, definition: SgNode, variables: dict[str, Assignment]) -> dict[str, SgNode]:
@@ -87,9 +87,24 @@ class Models:
 
     def _has_settings_options(self, variables: dict[str, Assignment], options: dict[str, SgNode]) -> bool:
         """This is all that shows a settings class whose base is in another file."""
+        if "env_prefix" in options:
+            return True
+        config = variables.get("model_config")
+        if not config or not config.value:
+            return False
+        declared = re.findall(r"[\w.]+", config.annotation.text()) if config.annotation else []
+        maker = field_text(self._values.resolved(config.value), "function")
+        return not self._config_dicts.isdisjoint([maker, *declared])
+
+    def _computed_prefix(self, variables: dict[str, Assignment]) -> dict[str, SgNode]:
+        """Where the project's own code makes the options, that code stands for whatever prefix it sets."""
         config = _model_config(variables)
-        maker = field_text(self._values.resolved(config), "function") if config else ""
-        return maker in self._config_dicts or "env_prefix" in options
+        if not config:
+            return {}
+        config = self._values.resolved(config)
+        maker = field_text(config, "function")
+        is_table = maker == "dict" or maker.endswith("ConfigDict") or maker in self._config_dicts
+        return {"env_prefix": config} if config.kind() in ("call", "identifier") and not is_table else {}
 
     def _fields(
         self, bases: list[Model], variables: dict[str, Assignment], version: int | None
