@@ -70,7 +70,7 @@ def _locate(snapshot: Snapshot, folder: str, report: str, written: str) -> str:
             return path
     for path in candidates:  # Git ignores it, or the way to it leads through a link.
         real = snapshot.repo.resolved(snapshot.repo.on_disk(path))
-        if real and ".git" not in real.lower().split("/") and os.path.exists(snapshot.repo.on_disk(real)):
+        if real and os.path.exists(snapshot.repo.on_disk(real)):
             return real
     raise Misfit(f"it is about {written}, which is not a file of this repository")
 

@@ -3,11 +3,12 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets.errors import RatchetError, Unmeasurable
-from ratchets.running import checkout, environment, process
+from ratchets.running import builds, checkout, environment, process
 from ratchets.running.branch import Branch
 from ratchets.running.ignored import Ignored
 from ratchets.running.mirror import Mirror
@@ -22,7 +23,10 @@ _FILE_NAME = re.compile(r"[^\s\"'`:,()<>]+\.\w+")
 
 class BaseReport(NamedTuple):
     sites: list[Site]
-    notes: list[str]
+    left_out: list[str]
+    """Ignored folders that were too large to copy."""
+    repaired: Sequence[str] = ()
+    """Files over which the tool fails on the base. It read the head's version of them."""
 
 
 class _Broken(Exception):
@@ -41,18 +45,13 @@ def measure(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseRepo
     repairs: dict[str, str] = {}
     for _ in range(_MOST_REPAIRS + 1):
         try:
-            report = _run(name, branch, plan.with_heads_files(repairs), ignored)
+            return _run(name, branch, plan.with_heads_files(repairs), ignored)._replace(repaired=sorted(repairs))
         except _Broken as broken:
             failure = broken.failure
             more = _repairs(branch, broken.paths - repairs.keys() - plan.from_head.keys())
-            if not more:
-                break
-            repairs |= more
-        else:
-            if repairs:
-                mended = ", ".join(sorted(repairs))
-                report.notes.append(f"{name} fails on the base over {mended}, so it ran there with the head's version")
-            return report
+        if not more:
+            break
+        repairs |= more
     raise failure
 
 
@@ -76,11 +75,12 @@ def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
             by_file = paths.by_file(name, findings(name, output))
         except ToolFailed as failure:
             raise _Broken(failure, _named_by(failure, mirror, plan, paths)) from failure
-        branch.base.ids([path for location in by_file if (path := path_below(mirror.root, location))])
-        sites = [
-            site for location, found in by_file.items() for site in _of_file(name, mirror, ignored, location, found)
-        ]
-    return BaseReport(sites, [f"the base ran without {path}, which is too large to copy" for path in mirror.left_out])
+        paths_at_base = [path_below(mirror.root, location) for location in by_file]
+        builds.refuse_heads_build(mirror, ignored, branch.base.ids(list(filter(None, paths_at_base))))
+        sites = []
+        for location, found in by_file.items():
+            sites += _of_file(name, mirror, ignored, location, found)
+    return BaseReport(sites, mirror.left_out)
 
 
 def _command(mirror: Mirror, plan: Plan) -> list[str]:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets.errors import RatchetError
+from ratchets.git.checkout import read_from_disk
 from ratchets.git.repository import Repository
 from ratchets.running import installed
 from ratchets.running.branch import Branch, text_of
@@ -41,16 +42,17 @@ def write(mirror: Mirror, plan: Plan, ignored: Ignored) -> None:
     _link_installed(mirror, ignored)
     _write_from_git(mirror, _copy_unchanged(mirror, entries))
     _lay_over(mirror, plan)
-    _translate_settings(mirror, [*tracked, *ignored.others, *plan.settings])
+    for path in filter(is_settings, {*tracked, *ignored.others, *plan.settings}):
+        mirror.translate_file(mirror.on_disk(path))  # A setting may name the work tree by its absolute path.
     mirror.make_folder(mirror.on_disk(plan.folder))
 
 
 def _entries(mirror: Mirror) -> list[Entry]:
-    entries = []
-    for record in mirror.branch.repo.run("ls-tree", "-r", "-z", mirror.branch.base.tree).split("\0")[:-1]:
+    repo, entries = mirror.branch.repo, []
+    for record in repo.run("ls-tree", "-r", "-z", mirror.branch.base.tree).split("\0")[:-1]:
         header, _, path = record.partition("\t")
         mode, _, blob_id = header.split()
-        if {"", ".", "..", ".git"} & set(path.lower().replace(os.sep, "/").split("/")):
+        if {"", ".", ".."} & set(path.replace(os.sep, "/").split("/")) or repo.boundary.is_in_git_folder(path):
             raise RatchetError(f"the base holds the path {path}, which git would not check out; name another base")
         entries.append(Entry(mode, blob_id, path))
     return entries
@@ -181,7 +183,7 @@ def _lay_over(mirror: Mirror, plan: Plan) -> None:
         if path is None:
             mirror.remove(mirror.on_disk(place))
         elif posixpath.basename(path) == "package.json":
-            _merge_manifest(mirror, repo.on_disk(path), mirror.on_disk(place))
+            _merge_manifest(mirror, path, mirror.on_disk(place))
         else:
             mirror.copy(repo.on_disk(path), mirror.on_disk(place))
     for place, path in plan.from_head.items():
@@ -189,25 +191,16 @@ def _lay_over(mirror: Mirror, plan: Plan) -> None:
         mirror.copy(repo.on_disk(path), mirror.on_disk(place))
 
 
-def _merge_manifest(mirror: Mirror, source: str, location: str) -> None:
+def _merge_manifest(mirror: Mirror, path: str, location: str) -> None:
+    repo = mirror.branch.repo
     try:
-        with open(source, "rb") as heads_file, open(location, "rb") as bases_file:
-            head, base = dict(json.load(heads_file)), dict(json.load(bases_file))
+        with open(location, "rb") as file:
+            base = dict(json.load(file))
+        head = dict(json.loads(read_from_disk(repo, path) or b""))
     except (OSError, ValueError, TypeError, RecursionError):
-        mirror.copy(source, location)
+        mirror.copy(repo.on_disk(path), location)
         return
     merged = {key: value for key, value in base.items() if key not in _MANIFEST_SETTINGS}
     merged |= {key: value for key, value in head.items() if key in _MANIFEST_SETTINGS}
     if merged != base:
         mirror.write(location, json.dumps(merged, indent=2).encode())
-
-
-def _translate_settings(mirror: Mirror, paths: list[str]) -> None:
-    """A setting may name the work tree by its absolute path."""
-    for location in {mirror.on_disk(path) for path in paths if is_settings(path)}:
-        if os.path.isfile(location):
-            with open(location, "rb") as file:
-                text = os.fsdecode(file.read())
-            translated = mirror.translated(text)
-            if translated != text:
-                mirror.write(location, os.fsencode(translated))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ratchets.running.branch import Branch
 
 NODE_MODULES, VENV_MARK = "node_modules", "pyvenv.cfg"
+TYPESCRIPT_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 MOST_FILES, MOST_BYTES = 20_000, 500_000_000
 """An ignored folder that holds more is not copied."""
 

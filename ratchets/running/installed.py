@@ -51,11 +51,11 @@ def site_packages(prefix: str) -> list[str]:
 def _link_site_packages(mirror: Mirror, source: str, location: str) -> None:
     for name in _names_in(source):
         entry, place = os.path.join(source, name), os.path.join(location, name)
-        if _EDITABLE.fullmatch(name) and os.path.isfile(entry):
-            with open(entry, "rb") as file:
-                mirror.write(place, os.fsencode(mirror.translated(os.fsdecode(file.read()))))
-        elif os.path.islink(entry):
+        if os.path.islink(entry):
             mirror.link(place, mirror.target_for(entry))
+        elif _EDITABLE.fullmatch(name):
+            mirror.copy(entry, place)
+            mirror.translate_file(place)
         else:
             mirror.link(place, entry)
 

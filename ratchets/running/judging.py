@@ -1,10 +1,12 @@
 """The order of a run: the head, then a kept report of the base, and only if that fails the branch, the base itself."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import RatchetError
 from ratchets.findings import GROWTH, Verdict
@@ -13,6 +15,9 @@ from ratchets.running import cache, environment, ignored, plan, process
 from ratchets.running.branch import Branch
 from ratchets.running.reading import Paths, ToolFailed, findings, path_below, placed
 from ratchets.sites import Site
+
+if TYPE_CHECKING:
+    from ratchets.running.base import BaseReport
 
 
 class Job(NamedTuple):
@@ -39,8 +44,7 @@ def run(job: Job) -> Verdict:
     if not head_sites or branch.base.id is None:
         return job.judge(head_sites, [])
     if kept := CacheFile(branch.repo.common_dir, key).load():
-        sites, notes = kept
-        verdict = _with_notes(job.judge(head_sites, list(map(Site._make, sites))), notes)
+        verdict = job.judge(head_sites, list(map(Site._make, kept)))
         if not _has_growth(verdict):
             return verdict
     with job.waiting(f"Running {job.name} on the base"):
@@ -65,31 +69,43 @@ def _against_the_base(job: Job, head_sites: list[Site]) -> Verdict:
 
     So before the branch fails, the base also runs with its own. What either run finds is old.
     """
-    from ratchets.running import base
+    from ratchets.running import base  # A run that the kept report passes does without it.
 
-    ignored_files = ignored.find(job.branch)  # The head's run may have added some.
-    first = plan.make(job.branch, job.command, ignored_files)
-    kept = CacheFile(job.branch.repo.common_dir, cache.key(job.branch, first, ignored_files))
+    branch = job.branch
+    ignored_files = ignored.find(branch)  # The head's run may have added some.
+    plans = [plan.make(branch, job.command, ignored_files)]
+    if plans[0].settings:
+        plans.append(plans[0].with_own_settings())
+    kept = CacheFile(branch.repo.common_dir, cache.key(branch, plans[0], ignored_files))
+    kept.save([])  # The old report is not to outlive a run that fails.
     sites: list[Site] = []
-    notes: list[str] = []
-    verdict = failure = None
-    for attempt in [first, first.with_own_settings()] if first.settings else [first]:
+    reports: list[BaseReport] = []
+    failures: list[ToolFailed] = []
+    for attempt in plans:
         try:
-            report = base.measure(job.name, job.branch, attempt, ignored_files)
-        except ToolFailed as error:
-            failure = failure or error
+            reports.append(base.measure(job.name, branch, attempt, ignored_files))
+        except ToolFailed as failure:
+            failures.append(failure)
             continue
-        sites, notes = _union(sites, report.sites), list(dict.fromkeys(notes + report.notes))
-        if failure:
-            notes.append(f"{job.name} fails on the base with the head's settings, so it ran there with the base's")
-        verdict = _with_notes(job.judge(head_sites, sites), notes)
+        sites = _union(sites, reports[-1].sites)
+        verdict = job.judge(head_sites, sites)
         if not _has_growth(verdict):
             break
-    if verdict is None:
-        kept.save(None)
-        raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failure}")
-    kept.save((list(map(tuple, sites)), notes))
-    return verdict
+    if not reports:
+        raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failures[0]}")
+    if not any(report.repaired for report in reports):  # The key does not cover the files that repaired it.
+        kept.save(list(map(tuple, sites)))
+    return verdict._replace(notes=[*verdict.notes, *_notes(job.name, reports[0], failures, _has_growth(verdict))])
+
+
+def _notes(name: str, report: BaseReport, failures: list[ToolFailed], has_growth: bool) -> Iterator[str]:
+    """What may have made the base's report differ from the head's, through no fault of the branch's code."""
+    if report.repaired:
+        yield f"{name} fails on the base over {', '.join(report.repaired)}, so it ran there with the head's version."
+    if has_growth and failures:
+        yield f"{name} failed on the base with either the head's settings or the base's, so only the others were used."
+    if has_growth and report.left_out:
+        yield f"The base ran without {', '.join(report.left_out)}, which git ignores and which is too large to copy."
 
 
 def _union(first: list[Site], second: list[Site]) -> list[Site]:
@@ -105,7 +121,3 @@ def _union(first: list[Site], second: list[Site]) -> list[Site]:
 
 def _has_growth(verdict: Verdict) -> bool:
     return verdict.exit_code != 0 or any(finding.code == GROWTH for finding in verdict.findings)
-
-
-def _with_notes(verdict: Verdict, notes: list[str]) -> Verdict:
-    return verdict._replace(notes=[*verdict.notes, *notes])

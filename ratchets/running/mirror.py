@@ -38,6 +38,14 @@ class Mirror:
             return match[0]
         return os.path.join(self.root, self.branch.old_folders.get(path, self.branch.place_at_base(path)))
 
+    def translate_file(self, location: str) -> None:
+        """The same, for a file of the checkout, if it is there."""
+        if os.path.isfile(location):
+            with open(location, "rb") as file:
+                text = os.fsdecode(file.read())
+            if self.translated(text) != text:
+                self.write(location, os.fsencode(self.translated(text)))
+
     def write(self, location: str, data: bytes, is_executable: bool = False) -> None:
         self._make_room(location)
         with open(location, "wb") as file:

@@ -12,12 +12,12 @@ from ratchets.git.repository import Repository
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.running import settings
 from ratchets.running.branch import Branch
-from ratchets.running.ignored import Ignored
+from ratchets.running.ignored import TYPESCRIPT_DECLARATIONS, Ignored
 
 _INTERPRETER = re.compile(r"(?:python[\d.]*|py|node|tsx|bun|deno|sh|bash|zsh|run)(?:\.exe)?")
 _SETTINGS_OPTION = re.compile(r"-c|-p|-f|--(?:config[\w-]*|rcfile|project|append-config|tsconfig)")
 _OPTION_WITH_VALUE = re.compile(r"--?[\w-]+=")
-_DECLARATIONS = (".pyi", ".d.ts", ".d.mts", ".d.cts")
+_DECLARATIONS = (".pyi", *TYPESCRIPT_DECLARATIONS)
 """A file of these kinds changes the findings of other files, so the base never gets one that the branch added."""
 
 
