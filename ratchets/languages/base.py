@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+    from ratchets.languages.testing.outline import FileReader, Outline
 
 ANY, NON_NULL, JSDOC_CAST, JSDOC_ANY, PYTHON_ANY = "any", "non-null", "jsdoc-cast", "jsdoc-any", "Any"
 """The forms of type escapes."""
@@ -151,9 +152,13 @@ class Language:
         """Every import, in any order. Without `timed`, `lazy` may be false where only a parse could tell."""
         return ()
 
-    def assertions(self, source: Source) -> Iterable[Span]:
-        """The assertions of tests that are not skipped."""
-        return ()
+    def assertions(self, source: Source) -> Outline | None:
+        """The assertions of a test file, and what decides how often each runs."""
+        return None
+
+    def collects(self, path: str, test: str, read: FileReader) -> bool:
+        """Whether the project's settings make its runner take a test that the defaults would not."""
+        return False
 
     def definitions(self, source: Source) -> Iterable[Named]:
         """The top-level definitions."""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+    from ratchets.languages.testing.outline import FileReader, Outline
 
 _DEFINITION = (
     r"(?:(?:export|default|declare|abstract|async|const(?= enum))\s+)*"
@@ -105,10 +106,15 @@ class EcmaScript(Language):
 
         return imports.find(source, timed)
 
-    def assertions(self, source: Source) -> Iterable[Span]:
+    def assertions(self, source: Source) -> Outline | None:
         from ratchets.languages.ecmascript import assertions
 
-        return assertions.find(source)
+        return assertions.outline(source)
+
+    def collects(self, path: str, test: str, read: FileReader) -> bool:
+        from ratchets.languages.ecmascript.assertions import runner
+
+        return runner.collects(path, read)
 
     def definitions(self, source: Source) -> Iterable[Named]:
         from ratchets.languages.definitions import at_margin

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+    from ratchets.languages.testing.outline import FileReader, Outline
 
 _DEFINITION = r"(?:class|def|async +def) +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=)"
 _SETTINGS_WORDS = ("BaseSettings", "SettingsConfigDict", "env_prefix")
@@ -105,10 +106,15 @@ class Python(Language):
 
         return imports.find(source)
 
-    def assertions(self, source: Source) -> Iterable[Span]:
+    def assertions(self, source: Source) -> Outline | None:
         from ratchets.languages.python import assertions
 
-        return assertions.find(source)
+        return assertions.outline(source)
+
+    def collects(self, path: str, test: str, read: FileReader) -> bool:
+        from ratchets.languages.python.assertions import runner
+
+        return runner.collects(path, test, read)
 
     def definitions(self, source: Source) -> Iterable[Named]:
         from ratchets.languages.definitions import at_margin
