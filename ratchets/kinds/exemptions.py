@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.directives import ALLOW, names
 from ratchets.languages.source import Source
 from ratchets.sites import Site
@@ -18,7 +17,7 @@ def allowed(source: Source, sites: Iterable[Site], rule: str) -> list[Site]:
     reasons = reasons_by_line(source, ALLOW, rule) if sites else {}
     if not reasons:
         return sites
-    if source.path.endswith(endings_of(PYTHON, ECMASCRIPT, COMPILED)):
+    if source.language.is_wrapped:
         reasons = _wrapped_away(source, sites, reasons) | reasons
     return [
         site._replace(exemption=site.exemption or reasons.get(site.line) or reasons.get(site.end_line))
@@ -51,7 +50,7 @@ def reasons_by_line(source: Source, marker: str, rule: str | None = None) -> dic
     previous = below = 0
     stands_alone = False
     for start, end, reason in _marked(source, marker, rule):
-        first, last = source.position(start)[0], source.position(end)[0]
+        first, last = source.line_of(start), source.line_of(end)
         reasons[first] = reasons[last] = reason
         if first != previous:
             previous, stands_alone = first, _is_comment_only(source, first)

@@ -1,65 +1,55 @@
 """Comments that silence other tools."""
 
-import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from ratchets.kinds.base import Example, Kind, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
-from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, OPEN, Directive
+from ratchets.languages.directives import BLOCK, FILE
+from ratchets.languages.silencing import Suppression, silenced_code, suppressions
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
 _ALSO_SILENCED = {"type-ignore": ["type-ignore", "pyright", "ty", "pyrefly"]}
 """The tools whose named forms narrow a blanket one."""
-_BLANKS = re.compile(r"\}?\s*")
 
 
-def _directives(source: Source) -> list[Directive]:
-    """One directive for each rule, with every `OPEN` settled as a block or as the whole file."""
-    closed: set[tuple[str, tuple[str, ...]]] = set()
-    settled = []
-    for directive in reversed(list(source.language.directives(source))):
-        if len(directive.rules) < 2 and directive.extent not in (OPEN, CLOSE):
-            settled.append(directive)
-            continue
-        each: list[tuple[str, ...]] = [(rule,) for rule in reversed(directive.rules)]
-        for rules in each or [()]:
-            if directive.extent == CLOSE:
-                closed.add((directive.tool, rules))
-            elif directive.extent == OPEN:
-                ends = (directive.tool, rules) in closed or (directive.tool, ()) in closed
-                settled.append(directive._replace(rules=rules, extent=BLOCK if ends else FILE))
-            else:
-                settled.append(directive._replace(rules=rules))
-    return list(dict.fromkeys(reversed(settled)))
+def _prefix(tool: str, extent: str) -> str:
+    """The part of a key before the rule."""
+    return f"{tool}-{extent}" if extent in (BLOCK, FILE) else tool
 
 
-def _tool(directive: Directive) -> str:
-    return f"{directive.tool}-{directive.extent}" if directive.extent in (BLOCK, FILE) else directive.tool
+def _site(source: Source, suppression: Suppression, key: str, noun: str) -> Site:
+    """A file-wide one has no fingerprint, so it moves only with its file."""
+    directive = suppression.directive
+    detail = f"{noun} {key}: {directive.detail}" if directive.detail else f"{noun} {key}"
+    if suppression.extent == FILE:
+        site = source.site(key, directive.start, directive.end, "", detail)._replace(fingerprint="")
+    else:
+        code = silenced_code(source, suppression).removeprefix("export ")  # A definition that moves is often exported.
+        site = source.site(key, directive.start, directive.end, code, detail)
+    return site._replace(reach=suppression.reach) if suppression.reach else site
 
 
-def _code_after_comments(source: Source) -> dict[int, int]:
-    """For the start of each comment, where the next code starts."""
-    starts: dict[int, int] = {}
-    for start, end in reversed(source.comments):
-        following = _past_blanks(source, end)
-        starts[start] = starts.get(following, following)
-    return starts
+def _is_wanted(only: list[str] | None, suppression: Suppression) -> bool:
+    """A key in `only` stands for its wider forms and its levels too, or they would be ways out."""
+    if not only:
+        return True
+    tool, rule = suppression.directive.tool, suppression.rule or "*"
+    rules = [rule, rule.partition(":")[0]]
+    for prefix in (tool, _prefix(tool, suppression.extent)):
+        for pattern in only:
+            if fnmatchcase(prefix, pattern) or any(_matches(prefix, name, pattern) for name in rules):
+                return True
+    return False
 
 
-def _past_blanks(source: Source, offset: int) -> int:
-    """JSX wraps a comment in braces."""
-    blanks = _BLANKS.match(source.text, offset)
-    return blanks.end() if blanks else offset
-
-
-def _silenced(source: Source, directive: Directive) -> str:
-    """The code that a directive trails or, for the forms that stand above it, the next code."""
-    if directive.extent == LINE and (code := source.statement_at(directive.start)):
-        return code
-    following = _past_blanks(source, directive.end)
-    return source.statement_at(source.once(_code_after_comments).get(following, following))
+def _matches(prefix: str, rule: str, pattern: str) -> bool:
+    """oxlint takes `b/c`, or `c` alone, for the rule `a/c`. So a pattern without `*` is held to the last part."""
+    if fnmatchcase(f"{prefix}:{rule}", pattern):
+        return True
+    wanted_prefix, _, wanted_rule = pattern.partition(":")
+    return prefix == wanted_prefix and rule.rpartition("/")[2] == wanted_rule.rpartition("/")[2] != "*"
 
 
 class Suppressions(Kind):
@@ -70,7 +60,10 @@ class Suppressions(Kind):
         There is one site for each rule that a real comment silences, keyed `tool:rule`. Block and file-wide forms are
         keyed `tool-block:rule` and `tool-file:rule`, so widening one is growth. Forms that cannot name a rule
         (`pragma: no cover`, `fmt: off`, `@ts-expect-error`) count here, and so does `ratchet: allow[...]`.
-        Narrowing a blanket suppression, in place, to named rules is not growth.
+        A comment that only relaxes a rule has the level in its key: `eslint-file:max-lines:max=900`.
+
+        A suppression that is stretched over old code has grown. Narrowing a blanket suppression, in place, to named
+        rules is not growth, nor is a stricter level.
     """
     noun = "suppression"
     fix = "fix what the tool reports, and remove the comment"
@@ -88,33 +81,31 @@ class Suppressions(Kind):
     )
 
     def scan(self, source: Source) -> Iterable[Site]:
-        for directive in source.once(_directives):
-            yield from self._sites(source, directive)
+        for suppression in source.once(suppressions):
+            if not suppression.rule:
+                yield from self._blanket_covers(source, suppression)
+            elif _is_wanted(self.settings.get("only"), suppression):
+                yield from self._site_and_covers(source, suppression)
 
-    def _sites(self, source: Source, directive: Directive) -> Iterator[Site]:
-        rule = "".join(directive.rules)
-        if not rule:
-            for tool in _ALSO_SILENCED.get(directive.tool, [directive.tool]):
-                yield self._site(source, directive, f"{_tool(directive._replace(tool=tool))}:")._replace(covers=True)
-        elif self._wanted(directive, rule):
-            yield self._site(source, directive, f"{_tool(directive)}:{rule}")
-            if directive.extent == FILE:
-                closed = directive._replace(extent=BLOCK)
-                yield self._site(source, closed, f"{_tool(closed)}:{rule}")._replace(covers=True)
+    def _blanket_covers(self, source: Source, suppression: Suppression) -> Iterator[Site]:
+        """Any named rule may take the place of a blanket suppression."""
+        tool = suppression.directive.tool
+        site = _site(source, suppression, tool, self.noun)
+        for silenced in _ALSO_SILENCED.get(tool, [tool]):
+            yield site._replace(key=f"{_prefix(silenced, suppression.extent)}:", covers=True)
 
-    def _site(self, source: Source, directive: Directive, key: str) -> Site:
-        detail = f"{self.noun} {key}" + (f": {directive.detail}" if directive.detail else "")
-        if directive.extent == FILE:
-            return source.site(key, directive.start, directive.end, "", detail)._replace(fingerprint="")
-        code = _silenced(source, directive).removeprefix("export ")  # A definition that moves is often exported.
-        return source.site(key, directive.start, directive.end, code, detail)
-
-    def _wanted(self, directive: Directive, rule: str) -> bool:
-        """A key in `only` stands for its wider forms too, or widening would be a way out."""
-        if not (only := self.settings.get("only")):
-            return True
-        spellings = [name for tool in (directive.tool, _tool(directive)) for name in (tool, f"{tool}:{rule}")]
-        return any(fnmatchcase(name, pattern) for pattern in only for name in spellings)
+    def _site_and_covers(self, source: Source, suppression: Suppression) -> Iterator[Site]:
+        """A stricter level may take a suppression's place, and a block that of a file-wide one."""
+        tool, rule = suppression.directive.tool, suppression.rule
+        prefix = _prefix(tool, suppression.extent)
+        site = _site(source, suppression, f"{prefix}:{rule}", self.noun)
+        yield site
+        for stricter in suppression.directive.stricter:
+            yield site._replace(key=f"{prefix}:{stricter}", covers=True)
+        if suppression.extent == FILE:
+            yield site._replace(key=f"{prefix}:{rule}:", covers=True)
+            block = suppression._replace(extent=BLOCK, reach=suppression.reach or (1, len(source.lines)))
+            yield _site(source, block, f"{_prefix(tool, BLOCK)}:{rule}", self.noun)._replace(covers=True)
 
 
 class BlanketSuppressions(Suppressions):
@@ -131,6 +122,7 @@ class BlanketSuppressions(Suppressions):
     defaults = {}
     examples = (Example("", passes={"a.py": "import os  # noqa: F401\n"}, fails={"a.py": "import os  # noqa F401\n"}),)
 
-    def _sites(self, source: Source, directive: Directive) -> Iterator[Site]:
-        if not directive.rules and self._wanted(directive, "*"):
-            yield self._site(source, directive, _tool(directive))
+    def scan(self, source: Source) -> Iterable[Site]:
+        for suppression in source.once(suppressions):
+            if not suppression.rule and _is_wanted(self.settings.get("only"), suppression):
+                yield _site(source, suppression, _prefix(suppression.directive.tool, suppression.extent), self.noun)

@@ -1,15 +1,14 @@
 """Unchecked casts."""
 
-import re
 from collections.abc import Iterable
 
 from ratchets.kinds.base import Example, Kind
 from ratchets.kinds.exemptions import reasons_by_line
+from ratchets.languages import is_declaration_file
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
 _SAFETY = r"SAFETY:(?<!\wSAFETY:)"
-_DECLARATIONS = re.compile(r"\.d\.(?:[mc]?ts|[^./]+\.ts)$")
 
 
 class TypeAssertions(Kind):
@@ -37,7 +36,7 @@ class TypeAssertions(Kind):
     )
 
     def reads(self, path: str) -> bool:
-        return super().reads(path) and not path.endswith(".pyi") and not (".d." in path and _DECLARATIONS.search(path))
+        return super().reads(path) and not is_declaration_file(path)
 
     def scan(self, source: Source) -> Iterable[Site]:
         casts = list(source.language.casts(source))
@@ -45,4 +44,9 @@ class TypeAssertions(Kind):
         reasons = reasons_by_line(source, _SAFETY) if sites else {}
         if not reasons:
             return sites
-        return [site._replace(exemption=reasons.get(site.line) or reasons.get(site.end_line)) for site in sites]
+        operators = source.language.cast_operators(source)
+        for index, (cast, site) in enumerate(zip(casts, sites, strict=True)):
+            operator_line = source.line_of(operators.get(cast, cast[0]))
+            reason = reasons.get(site.line) or reasons.get(operator_line) or reasons.get(site.end_line)
+            sites[index] = site._replace(exemption=reason)
+        return sites

@@ -119,7 +119,7 @@ class Language:
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
         """Every suppression, in order."""
-        return directives.in_comments(source)
+        return directives.COMMON.in_comments(source)
 
     def casts(self, source: Source) -> Iterable[Span]:
         """The unchecked casts."""

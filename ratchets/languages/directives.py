@@ -7,14 +7,25 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.sites import Span
+
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 LINE, NEXT, BLOCK, FILE = "line", "next", "block", "file"
-OPEN, CLOSE = "open", "close"
-"""`OPEN` reaches to a later `CLOSE` of its tool and rule, and without one it is file-wide."""
+OPEN = "open"
+"""A block if a `CLOSE` ends it, and otherwise counted as file-wide."""
+OPEN_INSIDE = "open inside"
+"""As `OPEN`, but a block even if nothing closes it, since it stands inside one."""
+CLOSE = "close"
+"""Ends the open directives of its tool and `pair`: those of its rules or, if it names none, all of them."""
 
 ALLOW = r"ratchet:\s*allow\s*\[([^\]\n]*)\]"
+
+Lines = tuple[int, int]
+"""A first and a last line."""
+Reach = Callable[["Source", Span], Lines]
+"""The lines that a directive at this place silences."""
 
 
 class Directive(NamedTuple):
@@ -22,10 +33,17 @@ class Directive(NamedTuple):
 
     tool: str
     rules: tuple[str, ...]
+    """A rule that is only relaxed has its level after a colon: `no-eval:warn`."""
     extent: str
     start: int = 0
     end: int = 0
     detail: str = ""
+    reach: Reach | None = None
+    """For forms that can silence more than a statement. On an opener or closer: the lines past which it cannot act."""
+    pair: str = ""
+    """Where a tool ignores some closers, an opener and the closers that end it have the same."""
+    stricter: tuple[str, ...] = ()
+    """The rules, with their levels, that may take its place since they silence less."""
 
 
 class Comment(NamedTuple):
@@ -44,8 +62,17 @@ class Comment(NamedTuple):
 
 
 Meaning = Callable[[re.Match[str], Comment], Iterable[Directive]]
-Form = tuple[str, str, Meaning]
-"""A word that the comment holds in lower case, a regex that is compiled only then, and what each match means."""
+
+
+class Form(NamedTuple):
+    """One way to write a directive."""
+
+    word: str
+    """A comment that has the form holds this, in lower case. Only then is the pattern compiled."""
+    pattern: str
+    meaning: Meaning
+    hint: str = ""
+    """For a word that is common in code: a regex that the file, in lower case, must match as well."""
 
 
 def names(text: str | None) -> tuple[str, ...]:
@@ -59,41 +86,74 @@ def _allow(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
 
 
 def _semgrep(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
-    yield Directive("semgrep", names(match[1]), comment.extent)
+    """A space must come before the word, except at the start of a line of its own."""
+    if comment.alone or match["before"].endswith(" "):
+        yield Directive("semgrep", names(match["rules"]), comment.extent)
 
 
-_EVERYWHERE: tuple[Form, ...] = (
-    ("ratchet:", ALLOW, _allow),
-    ("nosem", r"(?i) nosem(?:grep)?(?:[:=]\s?((?:[^,\s*]++(?:,\s*)?)+))?", _semgrep),
+_EVERYWHERE = (
+    Form("ratchet:", ALLOW, _allow),
+    Form(
+        "nosem",
+        r"(?im)(?P<before>^[^a-z0-9\n]*+| )nosem(?:grep)?(?:[:=]\s?(?P<rules>(?:[^,\s*]++(?:,\s*)?)+))?",
+        _semgrep,
+    ),
 )
 
 
-def in_comments(source: Source, forms: tuple[Form, ...] = ()) -> Iterator[Directive]:
-    """The directives of a file's comments, in these forms and in those that every language has."""
-    text = source.text
-    candidates = source.language.comment_candidates(text).lower()
-    words = [word for word in _words(forms) if word in candidates] if candidates else ()
-    if not words:
-        return
-    present = [form for form in forms + _EVERYWHERE if form[0] in words]
-    previous_end, leading, alone = 0, True, True
-    for start, end in source.comments:
-        gap, previous_end = text[previous_end:start], end
-        _, newline, indent = gap.rpartition("\n")
-        leading = leading and not gap.strip()
-        alone = (alone or bool(newline)) and not indent.strip()
-        for tool, rules, extent, _, _, detail in _read(text[start:end], alone, bool(indent), leading, *present):
-            yield Directive(tool, rules, extent, start, end, detail)
+class Forms:
+    """The forms of one language, together with those that every language has."""
+
+    def __init__(self, *forms: Form) -> None:
+        self._forms = (*forms, *_EVERYWHERE)
+        self._words = tuple(dict.fromkeys(form.word for form in self._forms))
+        self.read = lru_cache(maxsize=1024)(self._read)
+        """The directives of one comment. Remembered, since a file with many suppressions mostly repeats a few."""
+
+    def in_comments(self, source: Source) -> list[Directive]:
+        """The directives of a file's comments, in order."""
+        text = source.text
+        words = self._words_in(source.language.comment_candidates(text).lower())
+        if not words:
+            return []
+        has_word = _any_of(words).search
+        found = []
+        previous_end, leading, alone = 0, True, True
+        for start, end in source.comments:
+            gap, own = text[previous_end:start], text[start:end]
+            _, newline, indent = gap.rpartition("\n")
+            previous_end = end
+            leading = leading and not gap.strip()
+            alone = (alone or bool(newline)) and not indent.strip()
+            if has_word(own.lower()):
+                for directive in self.read(own, Comment(alone, bool(indent), leading)):
+                    found.append(directive._replace(start=start, end=end))
+        return found
+
+    def _words_in(self, text: str) -> frozenset[str]:
+        present = [word for word in self._words if word in text]
+        if not present:
+            return frozenset()
+        return frozenset(form.word for form in self._forms if form.word in present and _has_hint(form, text))
+
+    def _read(self, text: str, comment: Comment) -> list[Directive]:
+        lower = text.lower()
+        found: list[Directive] = []
+        for form in self._forms:
+            if form.word in lower:
+                for match in re.finditer(form.pattern, text):
+                    found.extend(form.meaning(match, comment))
+        return found
+
+
+def _has_hint(form: Form, text: str) -> bool:
+    return not form.hint or re.search(form.hint, text) is not None
 
 
 @cache
-def _words(forms: tuple[Form, ...]) -> set[str]:
-    return {word for word, _, _ in forms + _EVERYWHERE}
+def _any_of(words: frozenset[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, words)))
 
 
-@lru_cache(maxsize=1024)
-def _read(text: str, alone: bool, indented: bool, leading: bool, *forms: Form) -> list[Directive]:
-    """Remembered, since a file with many suppressions mostly repeats a few."""
-    lower, comment = text.lower(), Comment(alone, indented, leading)
-    matching = ((meaning, re.finditer(pattern, text)) for word, pattern, meaning in forms if word in lower)
-    return [directive for meaning, matches in matching for match in matches for directive in meaning(match, comment)]
+COMMON = Forms()
+"""For a language with no tools of its own."""

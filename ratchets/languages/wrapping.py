@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from ratchets.languages.base import outside
-from ratchets.languages.masks import LITERAL, overwritten
+from ratchets.languages.masks import LITERAL, outside, overwritten
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -43,7 +42,7 @@ class Wrapping:
                 opened.append(bracket.start())
             elif opened:
                 start = opened.pop()
-                self._add(start, source.position(start)[0], source.position(bracket.start())[0])
+                self._add(start, source.line_of(start), source.line_of(bracket.start()))
 
     def _add(self, start: int, first: int, last: int) -> None:
         if first == last:

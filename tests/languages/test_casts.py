@@ -1,6 +1,6 @@
 import pytest
 
-from tests.languages.marks import assert_sites, counts, sites
+from tests.languages.marks import assert_sites, counts, report, sites
 from tests.support import CASTS
 
 SOURCES = {
@@ -140,3 +140,34 @@ def test_a_moved_cast_may_change_its_spelling(repo, value, growth):
     repo.adopt(CASTS, {"a.py": "from typing import cast\nsize = cast(int, cast(str, row))\n", "b.py": "b = 1\n"})
     repo.write({"a.py": "a = 1\n", "b.py": f"import typing as t\nsize = t.cast(int, t.cast(str, {value}))\n"})
     assert repo.check().growth == growth
+
+
+def test_safety_may_stand_at_the_as_of_a_long_cast(repo):
+    source = """
+        const above = load(
+          id,
+          // SAFETY: the schema checked it
+        ) as {
+          id: number;
+        };
+        const beside = load(
+          id,
+        ) as { // SAFETY: the schema checked it
+          id: number;
+        };
+        const inside = load(    <- cast
+          // SAFETY: this is about the argument
+          id,
+        ) as {
+          id: number;
+        };
+    """
+    assert_sites(repo, CASTS, "a.ts", source)
+
+
+def test_an_exempt_cast_keeps_its_fingerprint(repo):
+    files = {"a.ts": "load(\n  id,\n) as Row;\n", "b.ts": "load(\n  id,\n  // SAFETY: checked\n) as Row;\n"}
+    found = report(repo, CASTS, files).json["rules"]["type-assertions"]["files"]
+    (plain,), (exempt,) = (found[path]["sites"] for path in files)
+    assert (plain["exemption"], exempt["exemption"]) == (None, "checked")
+    assert plain["fingerprint"] == exempt["fingerprint"]

@@ -13,7 +13,7 @@ FORMS = {
            b */
         /* eslint-enable a */
         // eslint-disable                                       <- eslint-file
-        /* eslint c: off, d: ["off"], e: 0, f: [2, {g: 0}] */   <- eslint-file:c eslint-file:d eslint-file:e
+        /* eslint c: off, d: ["off"], e: 0, f: [2], g: error */ <- eslint-file:c eslint-file:d eslint-file:e
         /** eslint-disable */
         /* eslint-disable-line
            a */
@@ -21,6 +21,37 @@ FORMS = {
         // eslint-disabled
         // see eslint-disable
         // eslint c: off
+    """,
+    "relaxed.js": """
+        /* eslint a: "warn" b: [1] */                       <- eslint-file:a:warn eslint-file:b:warn
+        /* eslint max-lines: ["error", 900] -- why */       <- eslint-file:max-lines:max=900
+        /* eslint max-len: [2, {"code": 99, tab: 0}] */     <- eslint-file:max-len:max=99 eslint-file:max-len:tab:0
+        /* eslint c: [2, {d: "], e: 0"}], f: 0 */           <- eslint-file:c:d:],e:0 eslint-file:f
+        /* global $, g: off */                              <- eslint-file:no-undef:$
+        /* globals h : writable */                          <- eslint-file:no-undef:h eslint-file:no-global-assign:h
+        /* exported i */                                    <- eslint-file:no-unused-vars:i
+        // global j
+        /* eslint is strict here */
+    """,
+    "unclosed.js": """
+        /* eslint-disable */                <- eslint-file
+        // eslint-enable
+        /* oxlint-enable */
+        // oxlint-disable a                 <- eslint-file:a
+        // oxlint-enable
+        /* c8 ignore start */               <- coverage-file:ignore
+        // c8 ignore stop
+        /* node:coverage disable */         <- coverage-block:ignore
+        /* node:coverage enable */
+        // biome-ignore-start lint/a/b: why <- biome-file:lint/a/b
+        // biome-ignore-end lint: why
+    """,
+    "newer.ts": """
+        // @ts-nocheck, why         <- ts-file
+        // @ts-nocheck-why
+        //// @ts-ignore             <- ts:ignore
+        // biome-ignorelint: why    <- biome
+        // biome-ignored: why
     """,
     "closed.js": """
         /* eslint-disable */    <- eslint-block
@@ -100,11 +131,11 @@ FORMS = {
     """,
     "a.rs": """
         #![allow(dead_code)]                                    <- allow-file:dead_code
-        #[expect(unused, clippy::todo, reason = "a, (b)")]      <- allow:unused allow:clippy::todo
+        #[expect(unused, clippy::todo, reason = "a, (b)")]      <- allow allow:clippy::todo
         fn a<'a>(b: &'a str) -> char { '"' }
         #[cfg_attr(test, allow(warnings))]                      <- allow
         #[rustfmt::skip]                                        <- fmt:skip
-        mod c { #![allow(unused)] }                             <- allow-block:unused
+        mod c { #![allow(unused_mut)] }                         <- allow-block:unused_mut
         #[deny(unused)]
         /* /* nested */ #[allow(unused)] */
         const D: &str = r#"" #[allow(unused)]"#;
@@ -152,6 +183,10 @@ FORMS = {
         #pragma GCC diagnostic pop
         #pragma warning(disable: 4996 4244; error: 1)       <- pragma-file:4996 pragma-file:4244
         _Pragma("clang diagnostic ignored \\"-Wcomma\\"")   <- pragma-file:-Wcomma
+        #pragma GCC diagnostic warning "-Wformat"           <- pragma-file:-Wformat:warning
+        #pragma GCC diagnostic push
+        #pragma GCC diagnostic error "-Wshadow"
+        #pragma GCC diagnostic pop
         // #pragma warning(disable: 1)
         // clang-format off                                 <- fmt-block:off
         // clang-format on

@@ -40,7 +40,7 @@ class Compiled(Language):
         return formatters.with_blanks_marked(text, _SET_APART.get(self.grammar or "", "class |@"))
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        found = [*directives.in_comments(source, comments.FORMS[self.grammar or ""]), *attributes.find(source)]
+        found = [*comments.FORMS[self.grammar or ""].in_comments(source), *attributes.find(source)]
         return sorted(found, key=lambda directive: directive.start)
 
     def definitions(self, source: Source) -> Iterable[Named]:

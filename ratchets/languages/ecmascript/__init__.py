@@ -67,7 +67,7 @@ class EcmaScript(Language):
         return formatters.without(code, _JSX_SPACE, formatters.NUMBER_PADDING)
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        return directives.in_comments(source, suppressions.FORMS)
+        return suppressions.FORMS.in_comments(source)
 
     def casts(self, source: Source) -> Iterable[Span]:
         return casts.find(source)

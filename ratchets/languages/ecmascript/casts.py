@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import masks
-from ratchets.languages.base import outside, span
-from ratchets.languages.ecmascript import lexer, syntax
+from ratchets.languages.ecmascript import lexer, operands, syntax
 from ratchets.languages.ecmascript.excerpts import Excerpts, Token
+from ratchets.languages.masks import outside
+from ratchets.languages.trees import span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -67,10 +68,7 @@ def _read(source: Source) -> list[_Cast]:
     is_sure = dict.fromkeys(_keywords(excerpts.code), True)
     if source.language.grammar == "typescript":
         is_sure.update(_angles(excerpts))
-    casts: dict[int, _Cast] = {}
-    for at in sorted(is_sure):
-        if is_sure[at] and at not in casts:
-            casts.update(_in_excerpt(excerpts, at))
+    casts = _in_excerpts(excerpts, [at for at in sorted(is_sure) if is_sure[at]])
     unsettled = [at for at in is_sure if at not in casts]
     if unsettled:
         casts = _in_file(source, unsettled) | casts
@@ -135,7 +133,7 @@ def _may_start_expression(excerpts: Excerpts, last: Token, at: int) -> bool:
     code = excerpts.code
     if last.shape == ")":
         opener = excerpts.opened_at(last.start)
-        return lexer.CONDITION.search(code, max(opener - 20, 0), opener) is not None
+        return operands.CONDITION.search(code, max(opener - 20, 0), opener) is not None
     return last.shape not in ("_", "``", "]", "new", "function", "class") and not code.endswith("?.", 0, at)
 
 
@@ -165,6 +163,14 @@ def _closes(excerpts: Excerpts, at: int) -> bool:
         if not angles:
             return True
     return False
+
+
+def _in_excerpts(excerpts: Excerpts, places: list[int]) -> dict[int, _Cast]:
+    casts: dict[int, _Cast] = {}
+    for at in places:
+        if at not in casts:
+            casts.update(_in_excerpt(excerpts, at))
+    return casts
 
 
 def _in_excerpt(excerpts: Excerpts, at: int) -> dict[int, _Cast]:
@@ -198,14 +204,16 @@ def _spelled(tokens: list[Token]) -> tuple[str, ...]:
 
 def _stand_in(earlier: str, last: str, shape: str, following: str) -> str:
     """What the grammar misreads beside a cast gets a stand-in that binds alike."""
-    if shape in ("import", "of") or last == "import" or (earlier, shape) == ("import", "."):
+    if shape == "of" or "import" in (last, shape) or (earlier, shape) == ("import", "."):
         return "_"
     if following == "as" and shape.isalpha():
         is_operator = shape == "as" and last != ""
         return shape if is_operator else "_"
-    if shape == "!" and last in ("_", "(_)", "[_]") and following != "=":
-        return "[_]"
-    return shape
+    return "[_]" if _is_non_null_mark(last, shape, following) else shape
+
+
+def _is_non_null_mark(last: str, shape: str, following: str) -> bool:
+    return shape == "!" and last in ("_", "(_)", "[_]") and following != "="
 
 
 @lru_cache(maxsize=4096)
@@ -235,7 +243,7 @@ def _in_file(source: Source, places: list[int]) -> dict[int, _Cast]:
         lost = unread - _harmless(code, unread, found.root, found.errors)
         if lost:
             cause = "a cast may be lost in a syntax error; fix the code, or exclude the file if it is valid"
-            raise Unmeasurable(cause, source.position(min(lost))[0])
+            raise Unmeasurable(cause, source.line_of(min(lost)))
     return casts
 
 

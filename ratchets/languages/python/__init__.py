@@ -59,11 +59,7 @@ class Python(Language):
         return formatters.with_blanks_marked(text, "def |async def |class |@")
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        found = directives.in_comments(source, suppressions.FORMS)
-        if "skip_file" not in source.text:
-            return found
-        in_docstrings = suppressions.in_docstrings(source.text, docstrings.find(self._tokens(source)))
-        return sorted([*found, *in_docstrings], key=lambda each: each.start)
+        return suppressions.find(source, self._tokens)
 
     def casts(self, source: Source) -> Iterable[Span]:
         if not _may_hold(source, "cast"):
