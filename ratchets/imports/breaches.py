@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
@@ -12,6 +12,7 @@ from ratchets.imports.boundaries import Boundary, Crossing
 from ratchets.imports.cycles import Cycles
 from ratchets.imports.graph import Graph
 from ratchets.imports.members import is_insider
+from ratchets.imports.memo import Memo
 from ratchets.imports.resolver import Resolver, each_file
 from ratchets.imports.restrictions import Restrictions
 from ratchets.imports.targets import DOT, Imported, Origin, Resolved, Target
@@ -34,6 +35,8 @@ class Breaches:
             self._bans[restrictions.forbidden] = ""
         if restrictions.may_import:
             self._bans[Boundary(Unlisted(restrictions.may_import, resolver))] = ", which is not in `may-import`"
+        self._insiders = Memo[str, Memo[str, bool]](lambda key: Memo(partial(self._is_inside, key)))
+        """By a key and then by a file: whether the file is part of what has that key."""
         self._cycles: Cycles | None = None
         self._package: dict[str, str] = {}
         self._scope: Collection[str] = ()
@@ -79,24 +82,23 @@ class Breaches:
             sites += self._banned(path, imports, boundary, words)
         if imports and self._rule.layers.entries:
             sites += self._against_layers(path, imports)
-        if self._cycles:
+        if self._cycles and self._cycles.touch(path):
             sites += _on_cycles(self._cycles, imports)
         return sites
 
     def _banned(self, path: str, imports: Imported, boundary: Boundary, words: str) -> Iterator[Site]:
-        loaded = self._loaded_with(path)
-        for crossing in boundary.crossings(imports, loaded):
-            if not self._is_inside(path, crossing.key):
+        for crossing in boundary.crossings(imports, self._loaded_with(path)):
+            if not self._insiders[crossing.key][path]:
                 yield _crossing_site(crossing, words)
         package = self._package.get(path)
         if package is None or package in self._scope:  # A package that is in scope has the site itself.
             return
         implied_import = Site(path, ""), Resolved((Target(Origin.FILE, ("",), DOT, package),))
         for crossing in boundary.crossings([implied_import], [path]):
-            if len(crossing.chain) > 1 and not self._is_inside(path, crossing.key):
+            if len(crossing.chain) > 1 and not self._insiders[crossing.key][path]:
                 yield _crossing_site(crossing, f"{words}, through this file's package")
 
-    def _is_inside(self, path: str, key: str) -> bool:
+    def _is_inside(self, key: str, path: str) -> bool:
         entries = (entry for entry in self._rule.forbid.entries if entry.text == key)
         return any(is_insider(path, entry, self._resolver, self._rule.included) for entry in entries)
 

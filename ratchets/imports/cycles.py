@@ -31,6 +31,10 @@ class Cycles:
         self._from_hub |= spread(hub, lambda path: [other for other in self._loads[path] if other in members])
         self._importers |= {path: set(self._before[path]) for path in members}
 
+    def touch(self, path: str) -> bool:
+        """Whether any import of a file can be on a cycle."""
+        return path in self._importers or path in self._loads[path]
+
     def through(self, path: str, imported: str) -> list[str] | None:
         """The way from an imported file back to its importer, if there is one."""
         if imported == path:

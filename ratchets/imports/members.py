@@ -71,4 +71,4 @@ def _last_word(entry: Selector) -> str:
 
 
 def _holds(entry: Selector, path: str, resolver: Resolver) -> bool:
-    return entry.key(resolver.describe(path)) is not None
+    return entry.holds[resolver.describe(path)]

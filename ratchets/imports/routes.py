@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Mapping
 
 from ratchets.imports.graph import GAP, LONGEST_CHAIN, Graph, trail
+from ratchets.imports.memo import Memo
 
 
 class Routes:
@@ -15,6 +16,7 @@ class Routes:
         self._last = {path: path for path in sorted(ends) if path not in closed}
         """By file: the one of `ends` at which its way stops."""
         self._next: dict[str, str] = {}
+        self._shortest = Memo[str, list[str]](lambda start: self._completed([start]))
         self.distance = distance = dict.fromkeys(self._last, 0)
         """By file: the steps from it to the last one. A file with no way is absent."""
         pending = deque(distance)
@@ -28,10 +30,17 @@ class Routes:
                     pending.append(importer)
 
     def chain(self, start: str, loaded: Collection[str]) -> list[str] | None:
-        """A way from `start` through none of the files that are `loaded` already. Its last item is what it reaches."""
-        nearest = min((self.distance[path] for path in loaded if path in self.distance), default=len(self.distance))
+        """A way from a file that has a `distance`, through none that is `loaded`. It ends with what it reaches."""
+        distances = [self.distance[path] for path in loaded if path in self.distance]
+        nearest = min(distances) if distances else len(self.distance)
+        if self._is_clear(start, loaded, nearest):
+            return self._shortest[start]
+        return self._detour(start, loaded, nearest)
+
+    def _detour(self, start: str, loaded: Collection[str], nearest: int) -> list[str] | None:
+        """By way of the closest file whose own shortest way is clear."""
         came_from: dict[str, str | None] = {start: None}
-        pending = deque([start] if start in self.distance else [])
+        pending = deque([start])
         while pending:
             path = pending.popleft()
             if self._is_clear(path, loaded, nearest):

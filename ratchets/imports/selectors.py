@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from ratchets.errors import BadSetting
 from ratchets.folders import folder_of
 from ratchets.imports.layout import is_sample
+from ratchets.imports.memo import Memo
 from ratchets.imports.targets import DOT, FOREIGN, SLASH, Origin, Target
 from ratchets.patterns import Patterns
 
@@ -50,8 +52,10 @@ class Selector:
         self._folder = folder
         self._paths = Patterns([text] if self._has_paths else [], folder)
         self._names = {} if self.is_only_path else _name_regexes(text)
+        self.holds = Memo[Target, bool](lambda file: self.key(file) is not None)
+        """By first-party file. Both snapshots ask about nearly the same ones."""
 
-    @property
+    @cached_property
     def is_one_unit(self) -> bool:
         """Whether it names one module or folder, where a glob stands for many that are strangers to each other."""
         return not re.search(r"[*?]", self.text.removesuffix("/**"))

@@ -41,6 +41,7 @@ class EcmaScriptModules(Modules):
         maps = PathMaps(self._tsconfigs)
         self._aliases = Aliases(settings.get("aliases", {}), layout.folder, maps, is_built="artifacts" in settings)
         self._entries = Entries(layout.paths, self._packages, maps, self._conditions)
+        self._described = Memo(self._describe)
         self._answers = Memo[_Importer, Memo[str, Resolved]](lambda importer: Memo(partial(self._resolve, importer)))
 
     def imports(self, path: str, statements: list[Site]) -> Imported:
@@ -57,6 +58,9 @@ class EcmaScriptModules(Modules):
         return [site._replace(detail=form) if site.detail == TYPE_NAMES else site for site in statements]
 
     def describe(self, path: str) -> Target:
+        return self._described[path]
+
+    def _describe(self, path: str) -> Target:
         names = (*self._in_package(path), *self._aliases.names(folder_of(path), path))
         return Target(Origin.FILE, names or (path,), SLASH, path)
 
@@ -84,6 +88,7 @@ class EcmaScriptModules(Modules):
 
     def inherit(self, former: Self, changed: Collection[str]) -> None:
         if not changed:
+            self._described.update(former._described)
             for importer, answers in former._answers.items():
                 self._answers[importer].update(answers)
 

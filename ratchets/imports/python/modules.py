@@ -15,7 +15,6 @@ from ratchets.imports.python.distributions import STANDARD
 from ratchets.imports.python.files import MODULE_ENDINGS
 from ratchets.imports.python.inventory import Inventory, stem_of
 from ratchets.imports.python.projects import Projects
-from ratchets.imports.python.publishing import private_projects
 from ratchets.imports.python.roots import Home, Roots, Search
 from ratchets.imports.targets import DOT, Imported, Origin, Resolved, Target, Targets
 from ratchets.sites import Site
@@ -93,6 +92,8 @@ class PythonModules(Modules):
 
     @cached_property
     def _private_projects(self) -> dict[str, str]:
+        from ratchets.imports.python.publishing import private_projects
+
         return private_projects(self._layout)
 
     def inherit(self, former: Self, changed: Collection[str]) -> None:
@@ -136,7 +137,8 @@ class PythonModules(Modules):
         regular = [home for home in homes if self._file_of[home.root + top]]
         if not regular and module == top and not members:
             return Resolved((_outside(module, members),))  # A bare folder of that name gives nothing to import.
-        if found := self._in_first_home(list(dict.fromkeys(regular + homes)), module, members):
+        ordered = homes if regular == homes else list(dict.fromkeys(regular + homes))
+        if found := self._in_first_home(ordered, module, members):
             return Resolved(found)
         if regular:
             return Resolved((_missing(regular[0].root, module, members, (module,)),))
