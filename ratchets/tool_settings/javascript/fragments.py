@@ -1,0 +1,59 @@
+"""Whether a changed file of any name may be a part of some tool's settings. Every check asks, so this is cheap."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ratchets.languages.source import MAX_BYTES
+
+if TYPE_CHECKING:
+    from ratchets.kinds.base import Change
+    from ratchets.trees import Tree
+
+SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+_DOCUMENTS = (".json", ".jsonc", ".yaml", ".yml")
+_NEVER = ("package.json", "-lock.json", "-lock.yaml", ".d.ts")
+_TELLING_NAMES = ("eslint", "oxlint", "biome", "tsconfig", "jest.", "jest-", "vitest.", "vitest-", "ignores.")
+
+_DOCUMENT_WORDS = (
+    b"compilerOptions",
+    b"extends",
+    b"rules",
+    b"linter",
+    b"categories",
+    b"clude",
+    b"Patterns",
+    b"overage",
+)
+_DOCUMENT_KEY = (
+    rb'"(?:compilerOptions|extends|rules|linter|categories|includes?|exclude|\w+Patterns|coverageThreshold)"\s*:'
+    rb"|\n(?:rules|extends):"
+)
+_SCRIPT_WORDS = (b"ules", b"RULES", b"gnore", b"IGNORE", b"xclude", b"hreshold", b'"off"', b"'off'", b"warn'", b'warn"')
+_SCRIPT_KEY = (
+    rb"(?:[rR]ules|RULES|[iI]gnore[sd]|IGNORE[SD]|IgnorePatterns|[eE]xclude[sd]?|[tT]hresholds?)\s*[:=]\s*[\[{]"
+    rb"""|-\w+["']\s*:[\s\[]*["'](?:off|warn)["']"""
+)
+
+
+def has_fragment(change: Change) -> bool:
+    return any(_is_fragment(change, path) for path in change.paths if not path.endswith(_NEVER))
+
+
+def _is_fragment(change: Change, path: str) -> bool:
+    if not path.endswith((*SCRIPTS, *_DOCUMENTS)):
+        return False
+    if any(name in path for name in _TELLING_NAMES):
+        return True
+    if path.endswith(SCRIPTS):
+        return _holds(change.head, path, _SCRIPT_WORDS, _SCRIPT_KEY)
+    return any(_holds(tree, path, _DOCUMENT_WORDS, _DOCUMENT_KEY) for tree in (change.head, change.base))
+
+
+def _holds(tree: Tree, path: str, words: tuple[bytes, ...], key: bytes) -> bool:
+    """The regex is compiled only for a file that has one of the words."""
+    source = tree.source(path)
+    if source is None or source.size > MAX_BYTES:
+        return False
+    return any(word in source.data for word in words) and bool(re.search(key, source.data))

@@ -1,0 +1,189 @@
+"""What Jest and Vitest share: which tests run, which files count for coverage, and how much of it is demanded."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from ratchets.tool_settings.javascript.reading.reader import doubt, is_rewritten, place_of
+from ratchets.tool_settings.javascript.reading.values import Value
+from ratchets.tool_settings.model import (
+    STAND_IN,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Settings,
+    exemption,
+    maximum,
+    minimum,
+)
+
+METRICS = ("branches", "functions", "lines", "statements")
+_TEST = re.compile(r"[./-](?:test|spec)\.[cm]?[jt]sx?$")
+_NEVER_MEASURED = re.compile(
+    r"\.d\.[cm]?ts$|[./-](?:config|setup|stories|bench|test-d)\.[^/]*$|(?:^|/)(?:\.|(?:__\w+__|tests?|node_modules)/)"
+)
+"""Files that nobody wants covered: declarations, configurations, stories, and the helpers of tests."""
+_MEASURED, _SET_UP, _LISTED = "coverage", "coverage is set up", "coverage lists its files"
+
+Reason = Callable[[str], Place | None]
+"""Gives the setting that leaves a file out, if one does."""
+
+
+class Suite(NamedTuple):
+    """One project of a test runner."""
+
+    unlisted: Reason
+    """Why a file is not taken for a test."""
+    excluded: Reason
+    """Why a test is not run all the same."""
+
+    def runs(self, path: str) -> bool:
+        return not self.unlisted(path) and not self.excluded(path)
+
+
+class Threshold(NamedTuple):
+    scope: Scope | None
+    """`None` for all files."""
+    table: Value
+    label: str
+
+
+class Coverage(NamedTuple):
+    unlisted: Reason | None
+    """`None` where the files that tests load are measured."""
+    excluded: Reason
+    thresholds: list[Threshold]
+    is_literal: bool
+    """False where an unknown value may hold thresholds."""
+    is_set_up: bool
+    """Whether the settings say more of coverage than what to leave out."""
+    global_holds_for_all: bool
+    """False where a file with a threshold of its own is taken out of the global one."""
+
+
+class Runner(Configuration):
+    def __init__(self, path: str, suites: list[Suite], coverage: Coverage, general: list[Setting]) -> None:
+        super().__init__(path)
+        self._suites, self._coverage, self._general = suites, coverage, general
+        self._own_thresholds = [threshold.scope for threshold in coverage.thresholds if threshold.scope]
+        sample = path[: path.rfind("/") + 1] + STAND_IN + ".js"
+        self.scopes = [*self._own_thresholds, Scope(self._is_source, sample)]
+
+    def _runs(self, path: str) -> bool:
+        return any(suite.runs(path) for suite in self._suites)
+
+    def _is_source(self, path: str) -> bool:
+        return not (self.skips(path) or self._runs(path) or self._unmeasured(path))
+
+    def _why_not_run(self, path: str) -> Place | None:
+        excluded = (suite.excluded(path) for suite in self._suites if not suite.unlisted(path))
+        return next(filter(None, excluded), None) or self._suites[0].unlisted(path)
+
+    def _unlisted(self, path: str) -> Place | None:
+        return self._coverage.unlisted(path) if self._coverage.unlisted else None
+
+    def _unmeasured(self, path: str) -> Place | None:
+        return self._unlisted(path) or self._coverage.excluded(path)
+
+    def skips(self, path: str) -> Place | None:
+        """A file that is not run and is not named like a test is compared as source, by its coverage."""
+        if self._runs(path):
+            return None
+        if _TEST.search(path) or _NEVER_MEASURED.search(path):
+            return self._why_not_run(path)
+        return None
+
+    def variant(self, path: str) -> Hashable:
+        if self._runs(path):
+            return None
+        scopes = tuple(scope for scope in self._own_thresholds if scope.matches(path))
+        return self._why_not_run(path), self._unmeasured(path), scopes
+
+    def settings(self, path: str) -> Iterable[Setting]:
+        """A limit of zero demands nothing, so nothing is lost when it is deleted. `at_head` has it for its place."""
+        return [setting for setting in self._all(path) if setting.role is not Role.LIMIT or setting.strictness]
+
+    def _all(self, path: str) -> Iterator[Setting]:
+        yield from self._general
+        if self._runs(path):
+            yield minimum("tests", 1, None, "run")
+            return
+        yield minimum("tests", 0, self._why_not_run(path), "not run")
+        if place := self._unmeasured(path):
+            yield minimum(_MEASURED, 0, place, "not measured")
+            return
+        yield minimum(_MEASURED, 1, None, "measured")
+        yield minimum(_SET_UP, self._coverage.is_set_up, None)
+        yield minimum(_LISTED, self._coverage.unlisted is not None, None)
+        yield from self._thresholds(path)
+
+    def _thresholds(self, path: str) -> Iterator[Setting]:
+        everywhere = [threshold for threshold in self._coverage.thresholds if not threshold.scope]
+        own = [
+            threshold for threshold in self._coverage.thresholds if threshold.scope and threshold.scope.matches(path)
+        ]
+        holding = own if own and not self._coverage.global_holds_for_all else own + everywhere
+        for metric in METRICS:
+            name = f"{metric} coverage"
+            limits = [limit for threshold in holding for limit in _limits(name, metric, threshold)]
+            limits.append(minimum(name, 0, None)._replace(certain=self._coverage.is_literal))
+            yield from sorted(limits, key=lambda limit: (limit.strictness, limit.place is not None))
+
+    def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
+        if is_rewritten(old, self._general, base):
+            return old
+        if old.name in (_SET_UP, _LISTED):
+            return None
+        for setting in reversed(list(self._all(path))):
+            if (setting.role, setting.name) == (old.role, old.name):
+                return setting._replace(certain=self._was_measured(path, base)) if old.name == _MEASURED else setting
+        if old.name.startswith("uncovered ") and not self._runs(path) and not self._unmeasured(path):
+            return maximum(old.name, float("inf"), None, "any number")._replace(certain=self._coverage.is_literal)
+        return None
+
+    def _was_measured(self, path: str, base: Settings) -> bool:
+        """Not if coverage is only now set up. Without a list of files, it had only those that tests load."""
+        if self._coverage.is_set_up and (Role.LIMIT, _SET_UP) not in base:
+            return False
+        return (Role.LIMIT, _LISTED) in base or not self._unlisted(path)
+
+
+def _limits(name: str, metric: str, threshold: Threshold) -> list[Setting]:
+    """A negative threshold is the most that may stay uncovered."""
+    value = threshold.table.get(metric)
+    if value is None:
+        return []
+    place = place_of(value, f"{threshold.label}: {metric}: {value.text}")
+    if value.number is None:
+        return [
+            minimum(name, 100, place, value.text)._replace(certain=False),
+            doubt(f"{threshold.label}: {metric}", value),
+        ]
+    if value.number < 0:
+        return [maximum(f"uncovered {metric}", -value.number, place)]
+    return [minimum(name, value.number, place)]
+
+
+def switch(name: str, value: Value | None, strict_when: bool, default: bool = False) -> Setting:
+    """An option that is true or false."""
+    if value is None:
+        return minimum(name, default is strict_when, None, str(default).lower())
+    place = place_of(value, f"{name}: {value.text}")
+    if value.unknown:
+        return doubt(name, value)
+    return minimum(name, bool(value.data) is strict_when, place, value.text)
+
+
+def name_filter(value: Value | None) -> list[Setting]:
+    """`testNamePattern` runs only the tests whose names match."""
+    if value is None or not value.data:
+        return []
+    if value.unknown:
+        return [doubt("testNamePattern", value)]
+    return [
+        exemption(f"tests whose names do not match {value.text}", place_of(value, f"testNamePattern: {value.text}"))
+    ]

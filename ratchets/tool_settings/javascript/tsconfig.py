@@ -1,0 +1,118 @@
+"""The TypeScript compiler. A file may be in several projects, and a check holds if one of them makes it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+
+from ratchets.folders import folder_of, upwards
+from ratchets.tool_settings.files import Files, Unreadable
+from ratchets.tool_settings.javascript.compiler_options import STRICT
+from ratchets.tool_settings.javascript.projects import COMPONENTS, JAVASCRIPT, TYPESCRIPT, Project, Projects
+from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, flag, minimum
+
+_PRESET, _REFERENCE, _UNDER = "preset ", "reference to ", " under "
+
+
+class Compiler(Configuration):
+    def __init__(self, folder: str, main: list[Project], variants: list[Project], above: list[Project]) -> None:
+        self._folder, self._main, self._own = folder, main, main + variants
+        self._above = [project for project in above if project not in self._own]
+        self._referrers = {path: project.path for project in above + main for path in project.config.references}
+        super().__init__(self._own[0].path)
+        self.scopes = [Scope(project.has, project.sample) for project in self._own if folder_of(project.path) == folder]
+
+    def _projects(self, path: str) -> list[Project]:
+        """The folder's own that have the file, or else those of the folders above and beside it."""
+        own = [project for project in self._own if project.has(path)]
+        if own:
+            return own
+        # A configuration above that lists no files is often only there to be extended, so it undoes no `exclude`.
+        is_excluded = self._own[0].exclusion(path) is not None
+        return [project for project in self._above if project.has(path) and (project.lists_files or not is_excluded)]
+
+    def skips(self, path: str) -> Place | None:
+        if self._projects(path):
+            return None
+        near = [project for project in self._own if path.startswith(folder_of(project.path))]
+        return next(filter(None, (project.exclusion(path) for project in near)), None) or self._own[0].omission(path)
+
+    def variant(self, path: str) -> Hashable:
+        return tuple(self._projects(path))
+
+    def settings(self, path: str) -> Iterable[Setting]:
+        projects = self._projects(path) or self._own
+        for name in projects[0].checks:
+            yield from _check(name, projects)
+        for project in projects:
+            for preset in project.presets:
+                yield flag(_PRESET + preset, True, Place(project.path, f"extends: {preset}", ("extends",)))
+            if referrer := self._referrers.get(project.path):
+                place = Place(referrer, f"references: {project.path}", ("references",))
+                yield flag(_REFERENCE + project.path, True, place)._replace(certain=folder_of(referrer) == self._folder)
+        if self._main and any(project.path in self._referrers or project in self._main for project in projects):
+            yield minimum("the main project", 1, None, "checking")
+        elif self._main:
+            place = self._main[0].exclusion(path) or self._main[0].omission(path)
+            yield minimum("the main project", 0, place, "leaving it to another")._replace(certain=False)
+
+    def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
+        """A flag that the head turns off is taken to have been on, if a preset is likely to have set it."""
+        if new.role is not Role.CHECK or new.strictness > OFF:
+            return None
+        projects = self._projects(path) or self._own
+        name, _, config = new.name.partition(_UNDER)
+        same = [project for project in projects if project.path == config] or projects
+        weakest = min((project.checks[name] for project in same), key=lambda setting: setting.strictness)
+        presets = [preset for project in same for preset in project.presets]
+        if weakest.place or weakest.strictness > OFF or not presets or new.place is None:
+            return weakest._replace(name=new.name)
+        is_likely = name in STRICT or any("strictest" in preset for preset in presets)
+        return flag(new.name, True, None)._replace(certain=is_likely)
+
+    def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
+        projects = self._projects(path) or self._own
+        presets = [_PRESET + preset for project in projects for preset in project.presets]
+        if old.name.startswith(_REFERENCE):
+            is_left = any(_REFERENCE + project.path == old.name for project in projects)
+            return None if is_left else old
+        if old.name.startswith(_PRESET) and all((Role.CHECK, preset) in base for preset in presets):
+            return None
+        return flag(old.name, False, None)._replace(certain=False) if old.role is Role.CHECK else None
+
+
+def _check(name: str, projects: list[Project]) -> Iterator[Setting]:
+    """The strictest project's setting, and those of the laxer ones. What is left to a preset is not listed."""
+    strictest = max((project.checks[name] for project in projects), key=lambda setting: setting.strictness)
+    is_left_to_preset = any(project.presets and project.checks[name].place is None for project in projects)
+    if strictest.strictness > OFF or not is_left_to_preset:
+        yield strictest
+    for project in projects:
+        own = project.checks[name]
+        if own.strictness < strictest.strictness and (own.place or not project.presets):
+            place = own.place or Place(project.path, f"no {name}")
+            yield own._replace(name=name + _UNDER + project.path, place=place)
+
+
+class TypeScript(Tool):
+    name = "TypeScript"
+    endings = (*TYPESCRIPT, *JAVASCRIPT, *COMPONENTS)
+    nests = False
+
+    def __init__(self) -> None:
+        self._projects: dict[Files, Projects] = {}
+
+    def load(self, files: Files, folder: str) -> Configuration | None:
+        if files not in self._projects:
+            self._projects[files] = Projects(files)
+        projects = self._projects[files]
+        main = projects.main(folder)
+        variants = projects.variants(folder, main)
+        if not main and not variants:
+            return None
+        above = projects.reaching(folder)
+        for outer in list(upwards(folder))[1:]:
+            with suppress(Unreadable):  # That folder's own files get the notice.
+                outer_main = projects.main(outer)
+                above += outer_main + projects.variants(outer, outer_main)
+        return Compiler(folder, main, variants, above)
