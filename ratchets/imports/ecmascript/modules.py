@@ -65,9 +65,12 @@ class EcmaScriptModules(Modules):
         return Target(Origin.FILE, names or (path,), SLASH, path)
 
     def claims(self, name: str) -> bool:
-        """A path in a folder beside the configuration, unless a package has that folder's name."""
+        """A path under an alias or in a folder beside the configuration, unless a package has its first name."""
         top, slash, _ = name.partition("/")
-        return bool(slash) and top in self._top_folders and not self._is_a_package(self._folder, top)
+        if not slash or self._is_a_package(self._folder, top):
+            return False
+        is_alias = top in ("@", "~") and bool(self._aliases.places(self._folder, name).claimed)
+        return is_alias or top in self._top_folders
 
     @cached_property
     def _top_folders(self) -> set[str]:
