@@ -1,7 +1,10 @@
 """Data files that break a JSON Schema."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.kinds.base import Example, Kind, Settings
@@ -10,14 +13,19 @@ from ratchets.matching import documents
 from ratchets.matching.locations import locator
 from ratchets.sites import Site
 
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
 
 class SchemaKind(Kind):
     summary = "Places where a JSON, TOML or YAML file breaks a JSON Schema."
     explanation = """
         A site is keyed by where it is and by the keyword that it breaks. The schema is written inline, or is a file
         in the repository, which then counts as part of the configuration. Nothing is fetched, so a `$ref` must stay
-        inside the schema. Without `$schema`, the draft is 2020-12. A file with another ending, such as
-        `.prettierrc`, is read if `include` names it.
+        inside the schema. Without `$schema`, the draft is 2020-12. Its regexes are JavaScript's, and `format` is not
+        checked. A file with another ending, such as `.prettierrc`, is read if `include` names it.
+
+        A schema has ten seconds for a document, and a minute more per megabyte. After that the file is unmeasured.
     """
     fix = "make the file fit the rule's schema"
     options = {"schema": {"type": ["object", "string"], "description": "A JSON Schema, or the path of one."}}
@@ -41,29 +49,44 @@ class SchemaKind(Kind):
         super().__init__(settings, folder)
         self._named = {pattern.rpartition("/")[2] for pattern in settings["include"]}
         schema = settings["schema"]
-        try:
-            self._schema = UserSchema(
-                documents.read(schema, settings["attached"][schema])[0] if isinstance(schema, str) else schema
-            )
-        except Unmeasurable as error:
-            raise BadSetting("schema", f"{schema}: {error}") from error
+        if isinstance(schema, str):
+            try:
+                schema = documents.read(schema, settings["attached"][schema])[0]
+            except Unmeasurable as error:
+                raise BadSetting("schema", f"{schema}: {error}") from error
+        self._schema = UserSchema(schema)
 
     def reads(self, path: str) -> bool:
         return path.endswith(documents.ENDINGS) or path.rpartition("/")[2] in self._named
 
     def scan(self, source: Source) -> Iterable[Site]:
         read = enumerate(documents.read(source.path, source.text))
-        errors = [(index, error) for index, document in read for error in self._schema.errors(document)]
-        locate = locator(documents.form_of(source.path, source.text), source.text if errors else "")
-        for index, error in errors:
-            place = "".join("/*" if isinstance(step, int) else f"/{step}" for step in error.absolute_path)
-            missing = error.message.partition(" is a required")[0].strip("'\"") if error.validator == "required" else ""
-            # Two branches of `allOf` with one keyword are two demands, and mending one does not pay for the other.
-            branches = "".join(
-                f"[{step}]" for before, step in pairwise(error.absolute_schema_path) if before == "allOf"
-            )
-            key = f"{place + f'/{missing}' * bool(missing) or '/'}:{error.validator or 'false'}{branches}"
-            message = error.message if len(error.message) < 200 else f"{error.message[:60]}...{error.message[-120:]}"
-            # The same breach in another file is another breach, so the path is part of the fingerprint.
+        breaches = [(index, error) for index, document in read for error in self._schema.errors(document, source.size)]
+        if not breaches:
+            return
+        locate = locator(documents.form_of(source.path, source.text), source.text)
+        for index, error in breaches:
             start, end = locate([index, *error.absolute_path])
-            yield source.site(key, start, end, source.path + error.message, f"breach at {place or '/'}: {message}")
+            # The same breach in another file is another breach, so the path is part of the fingerprint.
+            identity = source.path + error.message
+            detail = f"breach at {_place(error) or '/'}: {_shortened(error.message)}"
+            yield source.site(_key(error), start, end, identity, detail)
+
+
+def _place(error: ValidationError) -> str:
+    """The pointer to the value, with `*` for an index, so that a new item moves no breach."""
+    return "".join("/*" if isinstance(step, int) else f"/{step}" for step in error.absolute_path)
+
+
+def _key(error: ValidationError) -> str:
+    place = _place(error)
+    if error.validator == "required":
+        missing = error.message.partition(" is a required")[0].strip("'\"")
+        place += f"/{missing}"
+    # Two branches of `allOf` with one keyword are two demands, and mending one does not pay for the other.
+    branches = [f"[{step}]" for before, step in pairwise(error.absolute_schema_path) if before == "allOf"]
+    return f"{place or '/'}:{error.validator or 'false'}{''.join(branches)}"
+
+
+def _shortened(message: str) -> str:
+    return message if len(message) < 200 else f"{message[:60]}...{message[-120:]}"

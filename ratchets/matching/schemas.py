@@ -1,84 +1,158 @@
-"""A user's JSON Schema: checked when it is configured, never fetched, and with its regexes in bounded time."""
+"""A user's JSON Schema: checked when it is configured, never fetched, and applied in bounded time."""
 
-from collections.abc import Iterator
+import copy
+import re
+from functools import cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+import jsonschema
+from jsonschema import SchemaError, ValidationError, validators
 from jsonschema_specifications import REGISTRY
 from referencing import Resource
 from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012, specification_with
+from referencing.jsonschema import specification_with
 
 from ratchets.errors import BadSetting, Unmeasurable
-from ratchets.matching.regexes import Regex
+from ratchets.matching.keywords import KEY, REFERENCES, Keywords
 
-_KEY = "schema"
+_DRAFTS = {
+    "draft-03": jsonschema.Draft3Validator,
+    "draft-04": jsonschema.Draft4Validator,
+    "draft-06": jsonschema.Draft6Validator,
+    "draft-07": jsonschema.Draft7Validator,
+    "2019-09": jsonschema.Draft201909Validator,
+    "2020-12": jsonschema.Draft202012Validator,
+}
+_BAD_REFERENCE = (Unresolvable, ValueError, TypeError, LookupError, AttributeError)
+"""A pointer that runs into a string or a list raises whatever indexing that raises."""
 
 
 class UserSchema:
     def __init__(self, schema: Any) -> None:
-        if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
-            raise BadSetting(_KEY, "a JSON Schema here must be a table, and its `$schema` a string")
-        draft: Any = validators.validator_for(schema, Draft202012Validator)
+        """Raises `BadSetting`."""
+        if isinstance(schema, bool):
+            schema = {"allOf": [schema]}
+        if not isinstance(schema, dict):
+            raise BadSetting(KEY, "a JSON Schema must be a table, or `true` or `false`")
+        schema = copy.deepcopy(schema)
+        self._draft = _draft_of(schema, jsonschema.Draft202012Validator)
+        self._specification = specification_with(self._draft.META_SCHEMA["$schema"])
+        self._keywords = Keywords(self._draft)
+        self._prepared: set[int] = set()
         try:
-            draft.check_schema(schema, format_checker=None)
-        except SchemaError as error:
-            raise BadSetting(_KEY, f"not a valid JSON Schema at {error.json_path}: {error.message[:200]}") from error
-        self._regexes: dict[str, Regex] = {}
-        resource = specification_with(schema.get("$schema", ""), DRAFT202012).create_resource(schema)
-        self._prepare(resource, REGISTRY.resolver_with_root(resource))
-        keywords = {
-            "pattern": self._pattern,
-            "patternProperties": self._pattern_properties,
-            "additionalProperties": self._additional_properties,
-        }
-        # With `$schema` left in, a `$ref` to the root would bring the stock keywords back.
-        plain = {key: value for key, value in schema.items() if key != "$schema"}
+            self._prepare_all(schema)
+        except RecursionError as error:
+            raise BadSetting(KEY, "it nests too deep; move some parts to `$defs`") from error
         extend: Any = validators.extend
-        self._validator = extend(draft, keywords)(plain, registry=REGISTRY)
+        self._validator = extend(self._draft, self._keywords.replacements())(schema, registry=REGISTRY)
 
-    def errors(self, document: Any) -> list[ValidationError]:
+    def errors(self, document: Any, size: int) -> list[ValidationError]:
+        """`size` is the length of the document's text, by which its time is measured out."""
+        self._keywords.start(size)
         try:
             return list(self._validator.iter_errors(document))
         except (RecursionError, Unresolvable) as error:
             raise Unmeasurable("a `$ref` of the rule's schema leads nowhere, or in a circle; correct it") from error
+        except (ArithmeticError, ValueError) as error:
+            raise Unmeasurable(f"the rule's schema cannot compute with a number in it ({error}); correct it") from error
 
-    def _prepare(self, resource: Resource[Any], resolver: Any) -> None:
-        schema = resource.contents if isinstance(resource.contents, dict) else {}
-        for pattern in (schema.get("pattern", ""), *schema.get("patternProperties", ())):
-            self._search(pattern, "")
+    def _prepare_all(self, schema: dict[str, Any]) -> None:
+        """A `$ref` may lead to a part that stands under no keyword, which is then checked as a schema too."""
+        self._check(schema, "not a valid JSON Schema")
+        parts = self._prepare(schema)
+        root = self._specification.create_resource(schema)
         try:
-            if isinstance(reference := schema.get("$ref"), str):
-                resolver.lookup(reference)
-        except Unresolvable as error:
-            raise BadSetting(
-                _KEY, f"`$ref` {reference} is not in this schema, and nothing is fetched; inline it"
-            ) from error
-        for part in resource.subresources():
-            self._prepare(part, resolver.in_subresource(part))
+            pending = self._with_resolvers(root, REGISTRY.resolver_with_root(root), parts)
+        except _BAD_REFERENCE as error:
+            raise BadSetting(KEY, f"an `$id` is not a valid address ({error}); correct it") from error
+        while pending:
+            part, resolver = pending.pop()
+            for keyword in REFERENCES:
+                if keyword in part and keyword in self._draft.VALIDATORS:
+                    pending += self._follow(keyword, part[keyword], resolver)
 
-    def _search(self, pattern: str, text: str) -> bool:
-        if pattern not in self._regexes:
-            self._regexes[pattern] = Regex(_KEY, pattern, multiline=False)
-        return bool(self._regexes[pattern].matches(text))
+    def _follow(self, keyword: str, reference: Any, resolver: Any) -> list[tuple[Any, Any]]:
+        """The parts that a reference brings in and that were not known yet."""
+        try:
+            found = resolver.lookup(reference)
+        except _BAD_REFERENCE as error:
+            cause = f"`{keyword}` {reference} is not in this schema, and nothing is fetched; inline it"
+            raise BadSetting(KEY, cause) from error
+        target = found.contents
+        if isinstance(target, bool) or id(target) in self._prepared or id(target) in _official_parts():
+            return []
+        self._check(target, f"`{keyword}` {reference} leads to what is not a valid JSON Schema")
+        parts = self._prepare(target)
+        return self._with_resolvers(self._specification.create_resource(target), found.resolver, parts)
 
-    def _pattern(self, _: Any, pattern: str, value: Any, __: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and not self._search(pattern, value):
-            yield ValidationError(f"{value!r} does not match {pattern!r}")
+    def _check(self, schema: Any, complaint: str) -> None:
+        try:
+            self._draft.check_schema(schema, format_checker=None)
+        except SchemaError as error:
+            raise BadSetting(KEY, f"{complaint} at {error.json_path}: {error.message[:200]}") from error
 
-    def _pattern_properties(self, validator: Any, parts: Any, value: Any, _: Any) -> Iterator[ValidationError]:
-        for name in value if isinstance(value, dict) else ():
-            for pattern, part in parts.items():
-                if self._search(pattern, name):
-                    yield from validator.descend(value[name], part, path=name, schema_path=pattern)
-
-    def _additional_properties(self, validator: Any, part: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        """One error for each property, so that a second one is growth."""
-        for name in value if isinstance(value, dict) else ():
-            patterns = schema.get("patternProperties", ())
-            if name in schema.get("properties", ()) or any(self._search(pattern, name) for pattern in patterns):
+    def _prepare(self, schema: dict[str, Any]) -> set[int]:
+        """Respell what the library stumbles on, and compile the regexes. Gives the ids of the parts that are new."""
+        parts, pending = set(), [schema]
+        while pending:
+            part = pending.pop()
+            if not isinstance(part, dict) or id(part) in self._prepared:
                 continue
-            if part is False:
-                yield ValidationError(f"{name!r} is not an allowed property", path=[name])
-            else:
-                yield from validator.descend(value[name], part, path=name)
+            self._prepared.add(id(part))
+            parts.add(id(part))
+            if _draft_of(part, self._draft) is not self._draft:
+                raise BadSetting(KEY, f"a part has another `$schema`, {part['$schema']}; use one draft throughout")
+            part.pop("$schema", None)  # The library would go back to its own keywords there.
+            _respell_lists(part, self._draft)
+            self._keywords.compile(part)
+            pending += self._specification.subresources_of(part)
+        return parts
+
+    def _with_resolvers(self, resource: Resource[Any], resolver: Any, wanted: set[int]) -> list[tuple[Any, Any]]:
+        """Each of the wanted parts in a resource, with the resolver of its references."""
+        if id(resource.contents) not in wanted:
+            return []
+        found = [(resource.contents, resolver)]
+        for part in resource.subresources():
+            if isinstance(part.contents, dict):
+                found += self._with_resolvers(part, resolver.in_subresource(part), wanted)
+        return found
+
+
+def _draft_of(schema: dict[str, Any], default: Any) -> Any:
+    """People write a draft's address with `http` or `https`, and with or without its `#`."""
+    address = schema.get("$schema", "")
+    if not isinstance(address, str):
+        raise BadSetting(KEY, "its `$schema` must be a string")
+    draft = re.search("|".join(_DRAFTS), address)
+    return _DRAFTS[draft[0]] if draft else default
+
+
+def _respell_lists(schema: dict[str, Any], draft: Any) -> None:
+    """The library takes all values of `dependencies` to be like the first, and `extends` to be a list."""
+    if "extends" in draft.VALIDATORS and isinstance(schema.get("extends"), dict):
+        schema["extends"] = [schema["extends"]]
+    dependencies = schema.get("dependencies")
+    if "dependencies" not in draft.VALIDATORS or not isinstance(dependencies, dict):
+        return
+    if any(isinstance(value, dict) for value in dependencies.values()):
+        for name, value in dependencies.items():
+            dependencies[name] = _as_schema(name, value)
+
+
+def _as_schema(name: str, dependency: Any) -> Any:
+    if isinstance(dependency, bool):
+        return {"allOf": [dependency]}
+    return dependency if isinstance(dependency, dict) else {"dependencies": {name: dependency}}
+
+
+@cache
+def _official_parts() -> set[int]:
+    """The ids of the drafts' own schemas and their parts, which are shared and must stay as they are."""
+    ids, pending = set(), [REGISTRY[address].contents for address in REGISTRY]
+    while pending:
+        value = pending.pop()
+        ids.add(id(value))
+        members = value.values() if isinstance(value, dict) else value
+        pending += [member for member in members if isinstance(member, dict | list)]
+    return ids

@@ -1,0 +1,140 @@
+"""The keywords of JSON Schema that ratchet applies itself.
+
+The library's own run regexes with Python's `re`, which has no time limit and no `\\p{L}`, and give one error for all
+the properties that are not allowed, so that a second one would not be growth.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from jsonschema import ValidationError
+from referencing.jsonschema import DRAFT202012, lookup_recursive_ref
+
+from ratchets.errors import Unmeasurable
+from ratchets.matching.regexes import Regex, from_javascript
+
+KEY = "schema"
+REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+SECONDS, SECONDS_PER_MILLION = 10, 60
+"""Of the processor's time for one document, and more for each million characters of its file."""
+
+Errors = Iterator[ValidationError]
+Keyword = Callable[[Any, Any, Any, Any], Errors]
+"""It takes the validator, the keyword's value, the value to check, and the schema that the keyword stands in."""
+
+
+class Keywords:
+    def __init__(self, draft: Any) -> None:
+        self._stock: dict[str, Keyword] = draft.VALIDATORS
+        self._regexes: dict[str, Regex] = {}
+        self._deadline = 0.0
+        self._gave_up = False
+
+    def replacements(self) -> dict[str, Keyword]:
+        own: dict[str, Keyword] = {
+            "pattern": self._pattern,
+            "patternProperties": self._pattern_properties,
+            "additionalProperties": self._additional_properties,
+            "unevaluatedProperties": self._unevaluated_properties,
+            **{keyword: partial(self._reference, keyword) for keyword in REFERENCES},
+        }
+        return {keyword: function for keyword, function in own.items() if keyword in self._stock}
+
+    def compile(self, schema: dict[str, Any]) -> None:
+        """Raises `BadSetting` for a regex of this schema, its parts aside, that is not valid."""
+        for pattern in (schema.get("pattern", ""), *schema.get("patternProperties", ())):
+            self._search(pattern, "")
+
+    def start(self, size: int) -> None:
+        self._deadline = time.process_time() + SECONDS + SECONDS_PER_MILLION * size / 1e6
+
+    def _keep_time(self) -> None:
+        """References that branch can double the work at each step. Once one file has run out, all others do."""
+        if self._gave_up or time.process_time() > self._deadline:
+            self._gave_up = True
+            raise Unmeasurable("the rule's schema ran out of time; let fewer of its `$ref`s lead to the same parts")
+
+    def _search(self, pattern: str, text: str) -> bool:
+        if pattern not in self._regexes:
+            self._regexes[pattern] = Regex(KEY, from_javascript(pattern), multiline=False)
+        return bool(self._regexes[pattern].matches(text))
+
+    def _reference(self, keyword: str, validator: Any, reference: Any, value: Any, schema: Any) -> Errors:
+        self._keep_time()
+        return self._stock[keyword](validator, reference, value, schema)
+
+    def _pattern(self, validator: Any, pattern: str, value: Any, schema: Any) -> Errors:
+        if isinstance(value, str) and not self._search(pattern, value):
+            yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+    def _pattern_properties(self, validator: Any, parts: Any, value: Any, schema: Any) -> Errors:
+        if not isinstance(value, dict):
+            return
+        for name, member in value.items():
+            for pattern, part in parts.items():
+                if self._search(pattern, name):
+                    yield from validator.descend(member, part, path=name, schema_path=pattern)
+
+    def _additional_properties(self, validator: Any, part: Any, value: Any, schema: Any) -> Errors:
+        if isinstance(value, dict):
+            yield from _other_properties(validator, part, value, self._described(schema, value))
+
+    def _unevaluated_properties(self, validator: Any, part: Any, value: Any, schema: Any) -> Errors:
+        if isinstance(value, dict):
+            siblings = {keyword: item for keyword, item in schema.items() if keyword != "unevaluatedProperties"}
+            # The library has no public way to the resolver of the schema that it is applying.
+            evaluated = self._evaluated(validator, validator._resolver, siblings, value)
+            yield from _other_properties(validator, part, value, evaluated)
+
+    def _described(self, schema: dict[str, Any], value: dict[str, Any]) -> set[str]:
+        """The names that `properties` and `patternProperties` take."""
+        patterns = schema.get("patternProperties", ())
+        listed = schema.get("properties", ())
+        return {name for name in value if name in listed or any(self._search(pattern, name) for pattern in patterns)}
+
+    def _evaluated(self, validator: Any, resolver: Any, schema: Any, value: dict[str, Any]) -> set[str]:
+        """The names that a schema takes, or one of its parts that apply to the same value."""
+        self._keep_time()
+        if not isinstance(schema, dict):
+            return set()
+        if "additionalProperties" in schema or "unevaluatedProperties" in schema:
+            return set(value)
+        names = self._described(schema, value)
+        for keyword in REFERENCES:
+            if keyword in schema and keyword in self._stock:
+                is_recursive = keyword == "$recursiveRef"
+                found = lookup_recursive_ref(resolver) if is_recursive else resolver.lookup(schema[keyword])
+                names |= self._evaluated(validator, found.resolver, found.contents, value)
+        for part in _applied_parts(schema, value, partial(_fits, validator, resolver, value)):
+            names |= self._evaluated(validator, _inside(resolver, part), part, value)
+        return names
+
+
+def _inside(resolver: Any, part: Any) -> Any:
+    return resolver.in_subresource(DRAFT202012.create_resource(part))
+
+
+def _fits(validator: Any, resolver: Any, value: Any, part: Any) -> bool:
+    return next(validator.descend(value, part, resolver=_inside(resolver, part)), None) is None
+
+
+def _applied_parts(schema: dict[str, Any], value: dict[str, Any], fits: Callable[[Any], bool]) -> Iterator[Any]:
+    """A part of `allOf` counts even if it fails, since that failure is a breach of its own."""
+    yield from schema.get("allOf", ())
+    yield from filter(fits, [*schema.get("anyOf", ()), *schema.get("oneOf", ())])
+    yield from (part for name, part in schema.get("dependentSchemas", {}).items() if name in value)
+    if "if" in schema:
+        branches = ("if", "then") if fits(schema["if"]) else ("else",)
+        yield from (schema[keyword] for keyword in branches if keyword in schema)
+
+
+def _other_properties(validator: Any, part: Any, value: dict[str, Any], taken: set[str]) -> Errors:
+    for name, member in value.items():
+        if name in taken:
+            continue
+        if part is False:
+            yield ValidationError(f"{name!r} is not an allowed property", path=[name])
+        else:
+            yield from validator.descend(member, part, path=name)
