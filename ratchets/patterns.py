@@ -17,6 +17,25 @@ class _Pattern(NamedTuple):
     folders_only: bool
 
 
+class _Folder(NamedTuple):
+    """What the patterns say about one folder."""
+
+    is_matched: bool
+    """What a file in it gets if no pattern decides."""
+    steps: frozenset[_Step]
+    """How far each pattern has come that can still match below it."""
+    files: re.Pattern[str] | None
+    """The regex that decides about a file in it."""
+
+
+class _Shortcut(NamedTuple):
+    """Most folders have a name that no pattern mentions, and all of those lead to the same steps."""
+
+    mentioned: re.Pattern[str]
+    steps: frozenset[_Step]
+    files: re.Pattern[str] | None
+
+
 def _parse(text: str) -> _Pattern:
     text = re.sub(r"(?<!\\)\s+$", "", text)
     negated = text.startswith("!")
@@ -32,11 +51,20 @@ def _parse(text: str) -> _Pattern:
 @cache
 def _regex(segment: str) -> str:
     """`fnmatch` spells negated sets with `!` only, and has sets in place of escapes."""
-    return translate(re.sub(r"\\(.)|\[\^", lambda m: "[!" if not m[1] else _literal(m[1]), segment))
+    return translate(re.sub(r"\\(.)|\[\^", _for_fnmatch, segment))
 
 
-def _literal(character: str) -> str:
-    return f"[{character}]" if character in "*?[" else character
+def _for_fnmatch(match: re.Match[str]) -> str:
+    escaped = match[1]
+    if escaped is None:
+        return "[!"
+    return f"[{escaped}]" if escaped in "*?[" else escaped
+
+
+def _decide(names: re.Pattern[str] | None, name: str, inherited: bool) -> bool:
+    """The name of each group of the regex starts with `yes` or `no`."""
+    match = names and names.match(name)
+    return str(match.lastgroup).startswith("yes") if match else inherited
 
 
 def escape(path: str) -> str:
@@ -54,48 +82,51 @@ class Patterns:
     def __init__(self, patterns: Iterable[str], folder: str = "") -> None:
         self._patterns = [_parse(pattern) for pattern in patterns]
         self._names: dict[tuple[frozenset[_Step], bool], re.Pattern[str] | None] = {}
-        self._plain: dict[frozenset[_Step], tuple[re.Pattern[str], frozenset[_Step], re.Pattern[str] | None]] = {}
-        """Which folder names matter after some steps, and where any other name leads."""
+        self._shortcuts: dict[frozenset[_Step], _Shortcut] = {}
         start = self._closure((index, 0) for index in range(len(self._patterns)))
-        self._folders = {"": (False, frozenset[_Step](), self._last_segments(frozenset(), False))}
-        self._folders[folder.removesuffix("/")] = (False, start, self._last_segments(start, False))
+        self._folders = {"": _Folder(False, frozenset(), None)}
+        self._folders[folder.removesuffix("/")] = _Folder(False, start, self._last_segments(start, False))
 
     def __call__(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        inherited, _, names = self._folders.get(folder) or self._enter(folder)
-        return self._decide(names, name, inherited) if names else inherited
+        state = self._folders.get(folder) or self._enter(folder)
+        return _decide(state.files, name, state.is_matched) if state.files else state.is_matched
 
     def reaches(self, folder: str) -> bool:
         """Whether anything below a folder can match."""
-        inherited, steps, _ = self._folders.get(folder) or self._enter(folder)
-        return inherited or bool(steps)
+        state = self._folders.get(folder) or self._enter(folder)
+        return state.is_matched or bool(state.steps)
 
-    def _decide(self, names: re.Pattern[str] | None, name: str, inherited: bool) -> bool:
-        match = names and names.match(name)
-        return str(match.lastgroup).startswith("yes") if match else inherited
-
-    def _enter(self, folder: str) -> tuple[bool, frozenset[_Step], re.Pattern[str] | None]:
+    def _enter(self, folder: str) -> _Folder:
+        """Work a folder out from the nearest one above it that is known."""
         missing = []
         while folder not in self._folders:
             missing.append(folder)
             folder = folder.rpartition("/")[0]
         state = self._folders[folder]
         for path in reversed(missing):
-            name, (inherited, steps, _) = path.rpartition("/")[2], state
-            if steps not in self._plain:
-                segments = {self._patterns[index].segments[at] for index, at in steps} - {_ANY_FOLDERS}
-                following = self._closure(self._advance(steps, None))
-                special = re.compile("|".join(map(_regex, segments)) or "(?!)")
-                self._plain[steps] = special, following, self._last_segments(following, False)
-            special, following, names = self._plain[steps]
-            if special.match(name):
-                following = self._closure(self._advance(steps, name))
-                inherited = self._decide(self._last_segments(steps, True), name, inherited)
-                names = self._last_segments(following, False)
-            state = self._folders[path] = (inherited, following, names)
+            state = self._folders[path] = self._child(state, path.rpartition("/")[2])
         return state
 
+    def _child(self, parent: _Folder, name: str) -> _Folder:
+        shortcut = self._shortcuts.get(parent.steps) or self._shortcut(parent.steps)
+        if shortcut.mentioned.match(name):
+            steps = self._closure(self._advance(parent.steps, name))
+            is_matched = _decide(self._last_segments(parent.steps, True), name, parent.is_matched)
+            return _Folder(is_matched, steps, self._last_segments(steps, False))
+        if shortcut.steps == parent.steps:
+            return parent
+        return _Folder(parent.is_matched, shortcut.steps, shortcut.files)
+
+    def _shortcut(self, steps: frozenset[_Step]) -> _Shortcut:
+        segments = {self._patterns[index].segments[at] for index, at in steps} - {_ANY_FOLDERS}
+        mentioned = re.compile("|".join(map(_regex, segments)) or "(?!)")
+        following = self._closure(self._advance(steps, None))
+        self._shortcuts[steps] = _Shortcut(mentioned, following, self._last_segments(following, False))
+        return self._shortcuts[steps]
+
     def _advance(self, steps: frozenset[_Step], name: str | None) -> Iterable[_Step]:
+        """The steps after entering a folder. `None` is a name that only `**` takes."""
         for index, at in steps:
             segments = self._patterns[index].segments
             if segments[at] == _ANY_FOLDERS:
@@ -104,6 +135,7 @@ class Patterns:
                 yield index, at + 1
 
     def _closure(self, steps: Iterable[_Step]) -> frozenset[_Step]:
+        """The steps, and those after a `**` that stands for no folder."""
         reached = set()
         for index, at in steps:
             reached.add((index, at))
@@ -115,11 +147,11 @@ class Patterns:
     def _last_segments(self, steps: frozenset[_Step], is_folder: bool) -> re.Pattern[str] | None:
         """One regex for the patterns that can end here, the last one first."""
         if (steps, is_folder) not in self._names:
-            choices = [
-                f"(?P<{'no' if pattern.negated else 'yes'}{index}>{_regex(pattern.segments[at])})"
-                for index, at in sorted(steps, reverse=True)
-                if at + 1 == len((pattern := self._patterns[index]).segments)
-                and (is_folder or not pattern.folders_only)
-            ]
+            choices = []
+            for index, at in sorted(steps, reverse=True):
+                pattern = self._patterns[index]
+                if at + 1 == len(pattern.segments) and (is_folder or not pattern.folders_only):
+                    verdict = "no" if pattern.negated else "yes"
+                    choices.append(f"(?P<{verdict}{index}>{_regex(pattern.segments[at])})")
             self._names[steps, is_folder] = re.compile("|".join(choices)) if choices else None
         return self._names[steps, is_folder]

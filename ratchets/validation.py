@@ -13,6 +13,7 @@ from ratchets.errors import RatchetError
 from ratchets.options import Schema
 
 _PACKAGE = os.path.dirname(__file__)
+_WORDS = ("description", "title", "default", "$schema")
 
 
 @cache
@@ -60,17 +61,24 @@ def _needed(wanted: Any, values: list[Any]) -> Any:
     """A schema without its words, and without the properties that none of these values has: it compiles sooner."""
     if not isinstance(wanted, dict):
         return wanted
-    lean = {key: part for key, part in wanted.items() if key not in ("description", "title", "default", "$schema")}
+    lean = {key: part for key, part in wanted.items() if key not in _WORDS}
     if "properties" in lean:
-        tables = [value for value in values if isinstance(value, dict)]
-        lean["properties"] = {
-            name: _needed(part, found)
-            for name, part in lean["properties"].items()
-            if (found := [table[name] for table in tables if name in table]) or name in lean.get("required", ())
-        }
+        lean["properties"] = _needed_properties(lean, values)
     if "items" in lean:
-        lean["items"] = _needed(lean["items"], [item for value in values if isinstance(value, list) for item in value])
+        items = [item for value in values if isinstance(value, list) for item in value]
+        lean["items"] = _needed(lean["items"], items)
     return lean
+
+
+def _needed_properties(wanted: Schema, values: list[Any]) -> dict[str, Any]:
+    tables = [value for value in values if isinstance(value, dict)]
+    required = wanted.get("required", ())
+    needed = {}
+    for name, part in wanted["properties"].items():
+        found = [table[name] for table in tables if name in table]
+        if found or name in required:
+            needed[name] = _needed(part, found)
+    return needed
 
 
 @cache
@@ -78,12 +86,18 @@ def _compiled(wanted: str) -> Any:
     return fastjsonschema.compile(json.loads(wanted), use_default=False, use_formats=False)
 
 
+def _dotted(where: str, steps: Iterable[str | int]) -> str:
+    """A key as people write it, such as `rules.line-cap.overrides[0].max`."""
+    key = where + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return key.lstrip(".")
+
+
 def _explain(error: Any, where: str) -> Iterator[str]:
-    key = (where + "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error.absolute_path)).lstrip(".")
+    key = _dotted(where, error.absolute_path)
     if error.validator == "additionalProperties":
         known = error.schema.get("properties", {})
         for name in error.instance.keys() - known.keys():
-            yield f"{f'{key}.{name}'.lstrip('.')}: unknown key; {nearest(name, known)}"
+            yield f"{_dotted(key, [name])}: unknown key; {nearest(name, known)}"
     elif error.validator == "enum" and isinstance(error.instance, str):
         yield f"{key}: `{error.instance}` is not allowed; {nearest(error.instance, map(str, error.validator_value))}"
     elif error.validator == "type" and error.validator_value == "array" and isinstance(error.instance, str):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ratchets.errors import BadSetting
 from ratchets.kinds.base import Example, Kind, Settings, brief
-from ratchets.languages.base import span
 from ratchets.languages.source import Source
+from ratchets.languages.trees import span
 from ratchets.matching import syntax
 from ratchets.sites import Site
 
@@ -14,7 +14,7 @@ class Pattern(Kind):
     summary = "Matches of an ast-grep pattern or rule."
     explanation = """
         Matches code by its syntax tree, so layout, comments and strings do not matter. `$X` stands for one node and
-        `$$$` for any number. A pattern does not follow import aliases; `references` does.
+        `$$$` for any number, none too. A pattern does not follow import aliases; `references` does.
     """
     fix = "write it another way"
     options = syntax.OPTIONS

@@ -1,30 +1,45 @@
 """Words that should not be written."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from ratchets.errors import Unmeasurable
 from ratchets.kinds.base import Example, Kind, Settings, brief
 from ratchets.languages import WITH_COMMENTS, language
 from ratchets.languages.source import Source
 from ratchets.matching.regexes import Regex
-from ratchets.sites import Site
+from ratchets.sites import Site, Span
 
 _AROUND = 200
 
 
 def _as_plain_text(source: Source) -> Source:
     """Words can be searched for in a file that is no valid source, such as one in UTF-16 or in Latin-1."""
-    if source.is_utf16:
-        text = source.data.decode("utf-16", "replace")
-        plain = Source(source.path, b"\0" if "\0" in text or "\ufffd" in text else text.encode())
-    else:
-        with suppress(Unmeasurable):
-            if source.is_binary or source.text:
-                return source
-        plain = Source(source.path, source.data)
+    if not source.is_utf16 and _is_binary_or_decodes(source):
+        return source
+    plain = Source(source.path, _from_utf16(source.data) if source.is_utf16 else source.data)
     plain.language = language(None)
     return plain
+
+
+def _is_binary_or_decodes(source: Source) -> bool:
+    try:
+        return source.is_binary or bool(source.text)
+    except Unmeasurable:
+        return False
+
+
+def _from_utf16(data: bytes) -> bytes:
+    """The text in UTF-8. Binary data that only starts like UTF-16 stays binary."""
+    text = data.decode("utf-16", "replace")
+    is_binary = "\0" in text or "\ufffd" in text
+    return b"\0" if is_binary else text.encode()
+
+
+def _lines_around(text: str, start: int, end: int) -> str:
+    """A match with the rest of its first and last line, as far as that is near."""
+    before = text[max(start - _AROUND, 0) : start].rpartition("\n")[2]
+    after = text[end : end + _AROUND].partition("\n")[0]
+    return before + text[start:end] + after
 
 
 class Text(Kind):
@@ -57,21 +72,21 @@ class Text(Kind):
         self.endings = WITH_COMMENTS if "in" in settings else ("",)
 
     def scan(self, source: Source) -> Iterable[Site]:
-        where = self.settings.get("in")
-        if not where:
+        if "in" not in self.settings:
             source = _as_plain_text(source)
         if source.is_binary and not source.is_utf16:
             return
         text = source.text
-        if not where:
-            regions = [(0, len(text))]
-        elif self._regex.is_local and not self._regex.matches(text):
-            regions = []
-        else:
-            regions = source.comments if where == "comments" else source.language.strings(source)
-        for offset, limit in regions:
+        for offset, limit in self._regions(source):
             for match in self._regex.matches(text[offset:limit]):
                 start, end = offset + match.start(), offset + match.end()
-                lead, rest = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
-                line = lead.rpartition("\n")[2] + text[start:end] + rest.partition("\n")[0]
-                yield source.site("match", start, end, line, f"match `{brief(text, start, end)}`")
+                detail = f"match `{brief(text, start, end)}`"
+                yield source.site("match", start, end, _lines_around(text, start, end), detail)
+
+    def _regions(self, source: Source) -> list[Span]:
+        """The stretches to search, each by itself."""
+        if "in" not in self.settings:
+            return [(0, len(source.text))]
+        if self._regex.is_local and not self._regex.matches(source.text):
+            return []  # This spares most files the search for their comments and strings.
+        return source.comments if self.settings["in"] == "comments" else source.language.strings(source)

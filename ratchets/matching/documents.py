@@ -12,14 +12,17 @@ from ratchets.errors import Unmeasurable
 ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 MAX_DEPTH, MAX_VALUES = 100, 2_000_000
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
-_COMMENT, _LAST_COMMA = rf"{_STRING}|//.*|/\*[\s\S]*?\*/", rf"{_STRING}|,(?=\s*[\]}}])"
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?|/\*(?:[^*]|\*(?!/))*+\Z)'
+"""What stays as it is: a string, and a comment that does not end. Each is taken whole, so it is read only once."""
+_COMMENT = rf"{_STRING}|//.*|/\*[\s\S]*?\*/"
+_LAST_COMMA = rf"{_STRING}|,(?=\s*+[\]}}])"
 _WITH_COMMENTS = r"(?:(?:^|/)[tj]sconfig[^/]*\.json|\.(?:vscode|devcontainer)/[^/]*\.json|rc\.json)$"
 _YAML_SCALARS = {
     "bool": "true|True|TRUE|false|False|FALSE",
     "int": "[-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+",
     "float": r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)",
 }
+_TAGS_OF_YAML_1_1 = (":bool", ":int", ":float", ":timestamp", ":value")
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values; exclude it"
 
 
@@ -46,7 +49,8 @@ def form_of(path: str, text: str) -> str:
     ending = path.rpartition(".")[2]
     if ending in ("toml", "yaml", "yml"):
         return ending.replace("yml", "yaml")
-    return "json" if path.endswith(ENDINGS) or text.lstrip().startswith(("{", "[", "/")) else "yaml"
+    is_json = path.endswith(ENDINGS) or text.lstrip().startswith(("{", "[", "/"))
+    return "json" if is_json else "yaml"
 
 
 def read(path: str, text: str) -> list[Any]:
@@ -54,7 +58,8 @@ def read(path: str, text: str) -> list[Any]:
     form = form_of(path, text)
     try:
         if form == "json":
-            return _plain([read_json(text, not path.endswith(".json") or bool(re.search(_WITH_COMMENTS, path)))])
+            may_have_comments = not path.endswith(".json") or re.search(_WITH_COMMENTS, path) is not None
+            return _plain([read_json(text, may_have_comments)])
         return _plain([_read_toml(text)] if form == "toml" else _read_yaml(text))
     except RecursionError as error:
         raise Unmeasurable(_TOO_DEEP) from error
@@ -98,11 +103,7 @@ def _yaml_loader() -> Any:
 
     class Loader(yaml.SafeLoader):
         yaml_implicit_resolvers = {
-            first: [
-                (tag, form)
-                for tag, form in forms
-                if not tag.endswith((":bool", ":int", ":float", ":timestamp", ":value"))
-            ]
+            first: [(tag, form) for tag, form in forms if not tag.endswith(_TAGS_OF_YAML_1_1)]
             for first, forms in yaml.SafeLoader.yaml_implicit_resolvers.items()
         }
 

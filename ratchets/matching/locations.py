@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ratchets.languages.base import parse, span
+from ratchets.languages.trees import parse, span
 from ratchets.sites import Span
 
 Steps = Sequence[str | int]
@@ -32,7 +32,8 @@ class ByKeys:
                 skipped = step  # The items of a list mostly have the same keys.
                 continue
             places = self._places.get(step, [])
-            if (at := bisect_left(places, (found[1], 0))) < len(places):
+            at = bisect_left(places, (found[1], 0))
+            if at < len(places):
                 found = places[min(at + skipped, len(places) - 1)]
             skipped = 0
         return found
@@ -46,10 +47,12 @@ class _ByNodes:
     def __call__(self, steps: Steps) -> Span:
         found: Span = (0, 0)
         for depth, step in enumerate(steps):
-            if step not in (siblings := self._known[tuple(steps[:depth])]):
+            siblings = self._known[tuple(steps[:depth])]
+            if step not in siblings:
                 break
             found, node = siblings[step]
-            if (path := tuple(steps[: depth + 1])) not in self._known:
+            path = tuple(steps[: depth + 1])
+            if path not in self._known:
                 self._known[path] = self._children(node)
         return found
 
@@ -59,7 +62,8 @@ def locator(form: str, text: str) -> Callable[[Steps], Span]:
     if form == "yaml":
         import yaml
 
-        return _ByNodes(dict(enumerate(map(_yaml_item, yaml.compose_all(text, yaml.SafeLoader)))), _yaml_children)
+        roots = map(_yaml_item, yaml.compose_all(text, yaml.SafeLoader))
+        return _ByNodes(dict(enumerate(roots)), _yaml_children)
     if form == "json":
         return _ByNodes(_json_children(parse(text, "json")), _json_children)
     return ByKeys(text)
@@ -77,10 +81,14 @@ def _yaml_children(node: Any) -> _Children:
 
 def _json_children(node: Any) -> _Children:
     found: _Children = {}
-    for child in node.named_children() if node.kind() in ("document", "object", "array") else ():
+    if node.kind() not in ("document", "object", "array"):
+        return found
+    for child in node.named_children():
         if child.kind() == "pair":
+            key = child.field("key")
             with suppress(ValueError):
-                found[json.loads(child.field("key").text())] = span(child.field("key")), child.field("value") or child
+                found[json.loads(key.text())] = span(key), child.field("value") or child
         elif child.kind() not in ("comment", "ERROR"):
-            found[len(found)] = (span(child)[0], span(child)[0] + 1), child
+            start = span(child)[0]
+            found[len(found)] = (start, start + 1), child
     return found

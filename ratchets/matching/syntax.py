@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection
+from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import BadSetting
 from ratchets.languages import ECMASCRIPT, GRAMMARS, PYTHON, grammar_of
-from ratchets.languages.base import parse
+from ratchets.languages.trees import parse
 from ratchets.options import Schema, Settings
 from ratchets.validation import nearest
 
@@ -36,6 +38,8 @@ _CALL_CONTEXTS = {"go": "func f() { %s }", "c": "void f() { %s; }", "cpp": "void
 """Alone, a call in these languages reads as a conversion or a declaration, and would match nothing."""
 _COMPLETIONS = ("", ": pass", " pass", " {}", "\ndef f(): pass", " class A {}", "\nfinally: pass", " finally {}")
 _MOST_VARIABLES = 4
+_IGNORING_CASE = ("php", "html", "css")
+_REST_WITH_COMMA = r"(,\s*\$\$\$[A-Z_0-9]*(?=\s*[)\]}])|(?<=[(\[{])\s*\$\$\$[A-Z_0-9]*\s*,(?!\s*\$\$\$))"
 
 
 class SyntaxQuery:
@@ -44,51 +48,68 @@ class SyntaxQuery:
         if "language" not in settings:
             raise BadSetting(f"{where}language", "a `pattern` or `rule` needs it")
         self._key = where + ("pattern" if "pattern" in settings else "rule")
-        self._queries: dict[str, Any] = {}
         named = settings["language"]
-        for name in [named] if isinstance(named, str) else named:
-            grammar = _grammar(name, where)
-            self._queries[grammar] = self._compile(settings, grammar)
-            if grammar == "typescript" and "tsx" not in self._queries:
-                try:
-                    self._queries["tsx"] = self._compile(settings, "tsx")
-                except BadSetting:
-                    continue  # It is about `<T>x`, which a .tsx file cannot hold.
-        self.endings = tuple(f".{ending}" for grammar in self._queries for ending in GRAMMARS[grammar][1].split())
-        self.endings += (".h",) * ("cpp" in self._queries)
-        self.variables = sorted(set(filter(None, re.findall(VARIABLE, json.dumps([*self._queries.values()])))))
+        names = [named] if isinstance(named, str) else named
+        grammars = [_grammar(name, where) for name in names]
+        self._queries = {grammar: self._compile(settings, grammar) for grammar in grammars}
+        if "typescript" in grammars and "tsx" not in grammars:
+            with suppress(BadSetting):  # It is about `<T>x`, which a .tsx file cannot hold.
+                self._queries["tsx"] = self._compile(settings, "tsx")
+        self.endings = _endings(self._queries)
+        variables = re.findall(VARIABLE, json.dumps(list(self._queries.values())))
+        self.variables = sorted(set(variables) - {""})
         code = re.sub(rf"{VARIABLE}|#.*|//.*|/\*.*", " ", settings.get("pattern", ""))
         self._word = max(re.findall(r"[A-Za-z_]\w*", code), key=len, default="")
+        """A file without it cannot match, and is not parsed."""
 
     def matches(self, source: Source) -> list[SgNode]:
-        grammar = grammar_of(source.path)
         is_cpp_header = source.path.endswith(".h") and "cpp" in self._queries
-        grammar = "cpp" if is_cpp_header else grammar
-        ignores_case = grammar in ("php", "html", "css")
-        if grammar not in self._queries or not (ignores_case or self._word in source.text):
+        grammar = "cpp" if is_cpp_header else grammar_of(source.path)
+        if grammar not in self._queries:
             return []
-        return (parse(source.text, "cpp") if is_cpp_header else source.tree).find_all(self._queries[grammar])
+        if grammar not in _IGNORING_CASE and self._word not in source.text:
+            return []
+        tree = parse(source.text, "cpp") if is_cpp_header else source.tree
+        return tree.find_all(self._queries[grammar])
 
     def _compile(self, settings: Settings, grammar: str) -> Any:
-        parts = [settings["rule"]] if "rule" in settings else []
+        parts = []
         if "pattern" in settings:
-            if _is_broken(settings["pattern"].strip(), grammar):
-                raise BadSetting(
-                    self._key, f"it is not valid {grammar}; write it as code, or use `rule` with a `context`"
-                )
-            parts.insert(0, {"pattern": _in_context(settings["pattern"].strip(), grammar)})
-        query: Any = {
-            "rule": parts[0] if len(parts) == 1 else {"all": parts},
-            "constraints": settings.get("constraints"),
-        }
+            parts.append(self._pattern_rule(settings["pattern"].strip(), grammar))
+        if "rule" in settings:
+            parts.append(settings["rule"])
+        rule = parts[0] if len(parts) == 1 else {"all": parts}
+        query: Any = {"rule": rule, "constraints": settings.get("constraints")}
         try:
             parse("", grammar).find_all(query)
         except Exception as error:
-            cause = " ".join(str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2].split())
-            raise BadSetting(
-                self._key, f"ast-grep rejects it for {grammar}: {re.sub(r'^[0-9]+: ', '', cause)}"
-            ) from error
+            raise BadSetting(self._key, f"ast-grep rejects it for {grammar}: {_cause(error)}") from error
         return query
+
+    def _pattern_rule(self, pattern: str, grammar: str) -> Any:
+        if _is_broken(pattern, grammar):
+            raise BadSetting(self._key, f"it is not valid {grammar}; write it as code, or use `rule` with a `context`")
+        return {"any": [{"pattern": _in_context(spelling, grammar)} for spelling in _spellings(pattern)]}
+
+
+def _endings(grammars: Collection[str]) -> tuple[str, ...]:
+    endings = [f".{ending}" for grammar in grammars for ending in GRAMMARS[grammar][1].split()]
+    if "cpp" in grammars:
+        endings.append(".h")
+    return tuple(endings)
+
+
+def _cause(error: Exception) -> str:
+    """The last of the numbered causes in an error of ast-grep."""
+    last_line = str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2]
+    return re.sub(r"^[0-9]+: ", "", " ".join(last_line.split()))
+
+
+def _spellings(pattern: str) -> list[str]:
+    """`$$$` may stand for nothing, but ast-grep then still wants its comma: `f($A, $$$)` alone would miss `f(a)`."""
+    pieces = re.split(_REST_WITH_COMMA, pattern, maxsplit=_MOST_VARIABLES)
+    choices = [(piece, "") if index % 2 else (piece,) for index, piece in enumerate(pieces)]
+    return ["".join(chosen) for chosen in product(*choices)]
 
 
 def _grammar(name: str, where: str) -> str:
@@ -117,5 +138,6 @@ def _is_broken(pattern: str, grammar: str) -> bool:
     if GRAMMARS[grammar][0] not in (PYTHON, ECMASCRIPT) or count > _MOST_VARIABLES:
         return False
     template = re.sub(VARIABLE, "%s", pattern.replace("%", "%%"))
-    samples = (template % fillers + end for fillers in product(("x", '"x"', ""), repeat=count) for end in _COMPLETIONS)
+    fillings = product(("x", '"x"', ""), repeat=count)
+    samples = (template % filling + end for filling in fillings for end in _COMPLETIONS)
     return all(parse(sample, grammar).find(kind="ERROR") for sample in samples)

@@ -36,6 +36,18 @@ def test_patterns(repo, language, pattern, path, source):
     assert repo.sites(config, {path: source}) == [(2, "match")]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "found"), [("f($A, $$$)", [2, 3]), ("f($$$REST, b)", [3]), ("f($A)", [2]), ("f($$$, a, $$$)", [2, 3])]
+)
+def test_any_number_of_arguments_may_be_none(repo, pattern, found):
+    config = rule("pattern", 'language = "typescript"', f'pattern = "{pattern}"')
+    assert [line for line, _ in repo.sites(config, {"a.ts": "f();\nf(a);\nf(a, b);\n"})] == found
+
+
+def test_repeats_side_by_side_do_not_multiply(repo):
+    assert repo.sites(rule("text", f"regex = '{'(a){20}' * 5}'"), {"a.txt": "a" * 100}) == [(1, "match")]
+
+
 def test_a_rule_with_constraints(repo):
     keys = (
         'rule = { pattern = "$F()", inside = { kind = "for_statement", stopBy = "end" } }',
@@ -214,7 +226,16 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" f
 
 @pytest.mark.parametrize(
     ("path", "text"),
-    [("a.json", ""), ("a.json", "[" * 9999), ("a.toml", "a ="), ("a.yml", "a: [\n"), ("a.yml", ALIASES)],
+    [
+        ("a.json", ""),
+        ("a.json", "[" * 9999),
+        ("a.toml", "a ="),
+        ("a.yml", "a: [\n"),
+        ("a.yml", ALIASES),
+        ("a.jsonc", "/* " * 100_000),
+        ("a.jsonc", '"' + '\\"' * 100_000),
+    ],
+    ids=lambda value: value[:10],
 )
 def test_a_broken_or_endless_document_is_unmeasured(repo, path, text):
     repo.adopt(rule("schema", 'include = ["a.*"]', "schema = {}"))

@@ -64,6 +64,7 @@ def test_a_bundle_loads_only_what_is_installed_with_it(repo):
 
 def test_the_public_package_needs_no_private_one(repo):
     repo.adopt(NOTHING_PRIVATE, WORKSPACE)
+    repo.write({"apps/cli/__tests__/fixtures/package.json": '{"type": "module"}'})
     repo.write({"apps/web/package.json": package("web", private=True, dependencies={"@acme/db": "*"})})
     assert repo.check().verdict == (0,)
     repo.write({"apps/cli/package.json": package("cli", dependencies={"ws": "8", "@acme/db": "workspace:*"})})
@@ -97,19 +98,63 @@ def test_only_one_module_opens_the_database(repo):
     assert repo.check().growth == ["src/b.ts:2", "src/job.py:2"]
 
 
+ORM = """\
+import { sql } from 'drizzle-orm';
+import { index, integer, pgEnum, pgTable, serial, text, timestamp, uuid, varchar } from 'drizzle-orm/pg-core';
+
+export const role = pgEnum('role', ['owner', 'guest']);
+
+export const shoppers = pgTable('shoppers', {
+  id: text('id').primaryKey(),
+  // nickname: text('nickname'),
+  role: role('role').default('guest').notNull(),
+  email: varchar({ length: 255 }).default('none'),
+  joinedAt: timestamp('joined_at', { withTimezone: true }).default(sql`now()`),
+});
+
+export const carts = shop.table(
+  'carts',
+  (t) => ({
+    id: t.serial().primaryKey(),
+    shopperId: t
+      .uuid('shopper_id')
+      .references(() => shoppers.id, { onDelete: 'cascade' }),
+    key: t.numeric('key', { precision: 10, scale: 2 }).$type<{ cents: number }>(),
+    tags: t.text('tags').array(),
+  }),
+  (table) => ({ byShopper: index('carts_by_shopper').on(table.shopperId) }),
+);
+"""
+DDL = """\
+-- CREATE TABLE old (id text);
+CREATE TYPE "public"."role" AS ENUM('owner', 'guest');--> statement-breakpoint
+CREATE TABLE IF NOT EXISTS "shoppers" (
+\t"id" text PRIMARY KEY NOT NULL, -- never reused, unlike names (see above);
+\t/* "nickname" text, */
+\t"role" "role" DEFAULT 'guest' NOT NULL,
+\temail varchar(255) DEFAULT 'none; yet, here',
+\t`joined_at` timestamp with time zone DEFAULT now(),
+\tCONSTRAINT "one_email" UNIQUE("email", "role")
+);
+create table shop.carts (id serial, shopper_id uuid, key numeric(10, 2) CHECK (key IN (1, 2) OR key IS NULL),
+  tags text[], FOREIGN KEY (shopper_id) REFERENCES shoppers(id));
+CREATE INDEX "carts_by_shopper" ON "carts" ("shopper_id", "id");
+"""
+
+
 def test_the_orm_matches_the_ddl(repo):
-    orm = 'export const users = sqliteTable("users", {\n  id: integer("id").primaryKey(),\n%s});\n'
-    ddl = "CREATE TABLE IF NOT EXISTS users (\n  ID INTEGER PRIMARY KEY%s\n);\n"
-    repo.adopt(TABLES, {"src/schema.ts": orm % "", "schema.sql": ddl % ""})
-    repo.write(
-        {"src/schema.ts": orm % '  at: integer("at", { mode: "timestamp" }),\n', "schema.sql": ddl % ", at INTEGER"}
-    )
-    assert repo.check().verdict == repo.check_all().verdict == (0,)
-    repo.write({"schema.sql": ddl % "" + "CREATE TABLE logs (at INTEGER);\n"})
-    assert [(f["path"], f["key"]) for f in repo.check().findings()] == [
+    repo.adopt(TABLES, {"src/schema.ts": ORM, "schema.sql": DDL})
+    assert (repo.check_all().verdict, repo.run("report").json["rules"]["tables-match"]["total"]) == ((0,), 0)
+    drifted = ORM.replace("// nickname", "nickname").replace("'shopper_id'", "'owner_id'").replace("email:", "mail:")
+    repo.write({"src/schema.ts": drifted, "schema.sql": DDL + "CREATE TABLE logs (at INTEGER);\n"})
+    assert sorted((f["path"], f["key"]) for f in repo.check().findings()) == [
+        ("schema.sql", "carts.shopper_id"),
         ("schema.sql", "logs"),
         ("schema.sql", "logs.at"),
-        ("src/schema.ts", "users.at"),
+        ("schema.sql", "shoppers.email"),
+        ("src/schema.ts", "carts.owner_id"),
+        ("src/schema.ts", "shoppers.mail"),
+        ("src/schema.ts", "shoppers.nickname"),
     ]
 
 
@@ -143,8 +188,9 @@ def test_no_new_waits_in_tests(repo):
     repo.adopt(NO_SLEEP, {"tests/test_old.py": "import time\ntime.sleep(1)\n"})
     waits = "import time as t\nfrom asyncio import sleep as nap\nt.sleep(1)\nnap(1)\nclock.sleep(1)\n"
     timers = 'import { setTimeout as wait } from "node:timers/promises";\nawait wait(5);\n'
-    repo.write({"tests/test_new.py": waits, "app.py": waits, "a.test.ts": timers})
-    assert repo.check().growth == ["a.test.ts:2", "tests/test_new.py:3", "tests/test_new.py:4"]
+    browser = 'test("a", async ({ page }) => {\n  test.setTimeout(9000);\n  await page.waitForTimeout(500);\n});\n'
+    repo.write({"tests/test_new.py": waits, "app.py": waits, "a.test.ts": timers, "e2e/a.spec.ts": browser})
+    assert repo.check().growth == ["a.test.ts:2", "e2e/a.spec.ts:3", "tests/test_new.py:3", "tests/test_new.py:4"]
 
 
 def test_a_new_lint_rule_on_old_code(repo):
