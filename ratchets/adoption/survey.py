@@ -25,8 +25,14 @@ _MARKED_GENERATED = re.compile(
 _HEADER = 600
 _LINT_CONFIGS = re.compile(r"(?:eslint|oxlint)\.config\.\w+|\.eslintrc(?:\.\w+)?|\.oxlintrc\.jsonc?|package\.json")
 _MAX_LINES = re.compile(
-    r"""max-lines["']?\s*:\s*(?:\[|-)\s*["']?(?:error|warn|deny|[12])["']?\s*[,-]\s*(?:(\d+)|[^\]]*?\bmax["']?\s*:\s*(\d+))"""
-    r"""|max-lines["']?\s*:\s*\[?\s*["']?(?:error|warn|deny|[12])\b"""
+    r"""
+    max-lines["']? \s*+ : \s*+ ([\[-])? \s*+    # the rule, and the start of a list in JSON or YAML
+    ["']? (?:error|warn|deny|[12])\b ["']?      # a severity that turns it on
+    (?(1) (?: \s*+ [,-] \s*+                    # in a list, perhaps the cap: a number, or a table with `max`
+        (?: (?P<number>\d{1,9}) | [^\]]{0,500}? \bmax["']? \s*+ : \s*+ (?P<max>\d{1,9}) )
+    )? )
+    """,
+    re.VERBOSE,
 )
 _ESLINT_DEFAULT = 300
 _PREFIX_SHARE = 0.5
@@ -76,7 +82,7 @@ def _by_name(sources: list[str], folder: str) -> dict[str, str]:
 def _by_attributes(head: Snapshot, sources: list[str], folder: str) -> dict[str, str]:
     """What `.gitattributes` tells GitHub to hide, where it covers source."""
     text = _text(head, f"{folder}.gitattributes")
-    marked = re.findall(r"^([^\s#]\S*).*\slinguist-(generated|vendored)(?:=true)?(?!\S)", text, re.MULTILINE)
+    marked = re.findall(r"^([^\s#]\S*+).*\slinguist-(generated|vendored)(?:=true)?(?!\S)", text, re.MULTILINE)
     return {
         pattern: f"{why}, says .gitattributes"
         for pattern, why in marked
@@ -122,7 +128,7 @@ def _existing_cap(head: Snapshot, folder: str) -> tuple[int, str]:
     for name in sorted(filter(_LINT_CONFIGS.fullmatch, os.listdir(head.repo.on_disk(folder)))):
         without_comments = re.sub(r"(?m)^[ \t]*(?://|#).*", "", _text(head, folder + name))
         if match := _MAX_LINES.search(without_comments):
-            return max(int(match[1] or match[2] or _ESLINT_DEFAULT), 1), folder + name
+            return max(int(match["number"] or match["max"] or _ESLINT_DEFAULT), 1), folder + name
     return config.LINE_CAP, ""
 
 
