@@ -22,6 +22,8 @@ _FIXES = {
     JSDOC_ANY: "name the type, or take `unknown` and narrow it",
     PYTHON_ANY: "name the type, or take `object` and narrow it",
 }
+_NEAR = 500
+"""Characters. No more of a very long line is read for each of its sites."""
 
 
 class TypeEscapes(Kind):
@@ -72,6 +74,8 @@ class TypeEscapes(Kind):
 
 def _surroundings(source: Source, start: int, end: int) -> str:
     """What an escape is known by after a move: its statement or, in a comment, its lines."""
-    if source.in_comment(start):
-        return "\n".join(source.lines[source.line_of(start) - 1 : source.line_of(end)])
-    return source.once(Unwrapped).fingerprint_at(start)
+    if not source.in_comment(start):
+        return source.once(Unwrapped).fingerprint_at(start)
+    first = source.line_starts[source.line_of(start) - 1]
+    last = source.line_starts[source.line_of(end)]
+    return source.text[max(first, start - _NEAR) : min(last, start + _NEAR)]

@@ -222,5 +222,5 @@ def test_models_that_hold_themselves_or_multiply(repo):
     circle = 'A = {**A}\nclass M9(BaseModel):\n    model_config = A\n    m: "M9"\n'
     assert sites(repo, ENV_VARS, {"a.py": V2 + circle + settings}) == [(8, "M__M"), (10, "M")]
     levels = "".join(f"class M{n + 1}:\n" + "".join(f"    f{i}: M{n}\n" for i in range(9)) for n in range(9))
-    with mock.patch("ratchets.languages.python.settings.variables.MOST_VARIABLES", 100):
+    with mock.patch("ratchets.languages.python.settings.models.MOST_FIELDS", 100):
         assert counts(repo, ENV_VARS, {"a.py": V2 + levels + settings}) == {"a.py": None}

@@ -12,25 +12,33 @@ ANY = {"typing.Any", "typing_extensions.Any"}
 
 def imported_as_any(tree: ast.Module) -> set[str]:
     """How the file's imports spell `Any`."""
-    found = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            found |= {f"{name.asname or name.name}.Any" for name in node.names if f"{name.name}.Any" in ANY}
-        elif isinstance(node, ast.ImportFrom) and not node.level and f"{node.module}.Any" in ANY:
-            found |= {name.asname or "Any" for name in node.names if name.name in ("Any", "*")}
-    return found
+    return {spelling for node in ast.walk(tree) for spelling in spelled_by(node)}
+
+
+def spelled_by(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [f"{name.asname or name.name}.Any" for name in node.names if f"{name.name}.Any" in ANY]
+    if isinstance(node, ast.ImportFrom) and not node.level and f"{node.module}.Any" in ANY:
+        return [name.asname or "Any" for name in node.names if name.name in ("Any", "*")]
+    return []
 
 
 def assigned_any(tree: ast.Module, spellings: set[str]) -> set[str]:
     """The module's variables that get `Any` and nothing else."""
     table = symtable.symtable(ast.unparse(tree), "module", "exec")
+    names = {name for name, values in module_values(tree).items() if len(values) == 1 and values[0] in spellings}
+    return {name for name in names if not table.lookup(name).is_imported() and not table.lookup(name).is_namespace()}
+
+
+def module_values(tree: ast.Module) -> dict[str, list[str]]:
+    """The code of each value that a variable of the module gets."""
     values: dict[str, list[str]] = {}
     for node in module_statements(tree):
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             target = node.targets[-1] if isinstance(node, ast.Assign) else node.target
-            values.setdefault(ast.unparse(target), []).append(ast.unparse(node.value))
-    names = {name for name, given in values.items() if name.isidentifier() and given in [[s] for s in spellings]}
-    return {name for name in names if not table.lookup(name).is_imported() and not table.lookup(name).is_namespace()}
+            if isinstance(target, ast.Name):
+                values.setdefault(target.id, []).append(ast.unparse(node.value))
+    return values
 
 
 def module_statements(node: ast.AST) -> Iterator[ast.AST]:

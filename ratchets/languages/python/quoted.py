@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from ratchets.languages.python import bindings, names
@@ -39,7 +40,7 @@ def types(source: Source, holding: str) -> list[Span]:
 
 
 class _Typing:
-    """How one file spells the names of `typing`."""
+    """Knows how one file spells the names of `typing`."""
 
     def __init__(self, source: Source) -> None:
         self._names = {
@@ -47,6 +48,7 @@ class _Typing:
             for name in ("Annotated", "Literal", "TypeAlias", "TypeVar", *_TYPE_POSITIONS)
             for spelling in bindings.spellings(source, [f"{module}.{name}" for module in _MODULES])
         }
+        self._item_starts: dict[Span, list[int]] = {}
 
     def is_type(self, string: SgNode) -> bool:
         """Climb to the top of the expression, and look at the brackets on the way."""
@@ -55,7 +57,7 @@ class _Typing:
         while parent.kind() in _PARTS_OF_TYPES:
             if parent.kind() in _SUBSCRIPTS:
                 head = self._head(parent)
-                if head == "Literal" or (head == "Annotated" and not _is_in_first_item(string, parent)):
+                if head == "Literal" or (head == "Annotated" and not self._is_annotated_type(string, parent)):
                     return False
                 is_in_type |= head in _GENERICS
                 is_in_brackets = True
@@ -65,7 +67,7 @@ class _Typing:
         return is_in_type or is_base_class or self._takes_type(parent, node)
 
     def _head(self, subscript: SgNode) -> str:
-        written = subscript.named_children()[0].text()
+        written = (subscript.child(0) or subscript).text()
         return self._names.get(written) or names.last_word(written)
 
     def _takes_type(self, parent: SgNode, node: SgNode) -> bool:
@@ -76,16 +78,21 @@ class _Typing:
             return field_text(parent, "name") in _TYPE_KEYWORDS.get(self._function(parent_of(parent)), ())
         if parent.kind() != "argument_list" or not (function := self._function(parent)):
             return False
-        position = list(map(span, items_of(parent))).index(span(node))
+        position = self._position(node, parent)
         return position > 0 if function == "TypeVar" else position == _TYPE_POSITIONS.get(function)
 
     def _function(self, arguments: SgNode) -> str:
         """Empty unless it is one of `typing`."""
         return self._names.get(field_text(parent_of(arguments), "function"), "")
 
+    def _is_annotated_type(self, string: SgNode, subscript: SgNode) -> bool:
+        """Whether the string stands in the first item of `Annotated[...]`. The grammar has two shapes for that."""
+        if subscript.kind() == "generic_type":
+            return self._position(string, subscript.named_children()[-1]) == 0
+        return self._position(string, subscript) == 1
 
-def _is_in_first_item(string: SgNode, subscript: SgNode) -> bool:
-    items = items_of(subscript)[1:]
-    if subscript.kind() == "generic_type":
-        items = items_of(items[0])
-    return span(string)[1] <= span(items[0])[1]
+    def _position(self, node: SgNode, parent: SgNode) -> int:
+        """Of the parent's item that holds the node, from 0."""
+        if span(parent) not in self._item_starts:
+            self._item_starts[span(parent)] = [span(item)[0] for item in items_of(parent)]
+        return bisect_right(self._item_starts[span(parent)], span(node)[0]) - 1

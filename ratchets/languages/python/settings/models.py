@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.errors import Unmeasurable
 from ratchets.languages.python import bindings
 from ratchets.languages.python.settings import syntax
 from ratchets.languages.python.settings.syntax import Assignment, Values
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from ratchets.languages.source import Source
+
+MOST_FIELDS = 100_000
+"""Of one file's classes together. Inheritance and nested models multiply them."""
 
 _BASES = {
     1: [f"pydantic{inner}.BaseSettings" for inner in ("", ".env_settings", ".v1", ".v1.env_settings")],
@@ -53,8 +57,11 @@ class Models:
             defaults: dict[str, SgNode | None] = dict.fromkeys(_SETTINGS_OPTIONS) if version == 2 else {}
             self._by_name |= {name: Model(name, version, defaults, {}) for name in bindings.spellings(source, names)}
         self.defined: list[Model] = []
+        field_count = 0
         for definition in source.tree.find_all(kind="class_definition"):
             model = self._model(definition)
+            field_count += len(model.fields)
+            refuse_too_many(field_count)
             self.defined.append(model)
             self._by_name[model.name] = model
 
@@ -123,6 +130,11 @@ class Models:
         outer = _OUTER_NAME.findall(variable.annotation.text())[0]
         is_constant = outer in self._finals and variable.value is not None
         return outer not in self._class_variables and not is_constant
+
+
+def refuse_too_many(fields: int) -> None:
+    if fields > MOST_FIELDS:
+        raise Unmeasurable(f"its classes have more than {MOST_FIELDS:,} fields in all; exclude it")
 
 
 def _base_names(definition: SgNode) -> list[str]:

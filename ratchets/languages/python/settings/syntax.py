@@ -59,17 +59,24 @@ class Values:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._constants = Constants(source)
+        self._only_values: dict[str, SgNode | None] = {}
 
     def resolved(self, node: SgNode) -> SgNode:
         """The expression that a variable gets, where the file gives it only one. Otherwise the node itself."""
         node = nodes.unbracketed(node)
         if node.kind() != "identifier":
             return node
-        by_scope = variables.binders(self._source, node.text())
-        binders = [binder for in_scope in by_scope.values() for binder in in_scope]
+        name = node.text()
+        if name not in self._only_values:
+            self._only_values[name] = self._only_value(name)
+        return self._only_values[name] or node
+
+    def _only_value(self, name: str) -> SgNode | None:
+        binders = [binder for in_scope in variables.binders(self._source, name).values() for binder in in_scope]
         if len(binders) != 1 or parent_of(binders[0]).kind() != "assignment":
-            return node
-        return nodes.unbracketed(parent_of(binders[0]).field("right") or node)
+            return None
+        value = parent_of(binders[0]).field("right")
+        return nodes.unbracketed(value) if value else None
 
     def text(self, node: SgNode) -> str:
         """A string, where a part that the file does not spell out stands as its code in braces: `{PREFIX}DB_`."""

@@ -6,18 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ratchets.errors import Unmeasurable
 from ratchets.languages.base import Named
 from ratchets.languages.python.settings.aliases import Aliases
-from ratchets.languages.python.settings.models import Model, Models
+from ratchets.languages.python.settings.models import Model, Models, refuse_too_many
 from ratchets.languages.python.settings.syntax import Assignment, Values
 from ratchets.languages.trees import span
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
-
-MOST_VARIABLES = 100_000
-"""Of one file. Nested models multiply them."""
 
 _UNKNOWN_START = r"^\{.*?\}"
 _WRAPPER = r"\b(?:Optional|Union|Annotated)\["
@@ -33,8 +29,7 @@ class _Variable(NamedTuple):
 def find(source: Source, likely_prefix: str) -> Iterator[Named]:
     """Each at the name of its field. `likely_prefix`, unless empty, stands for a prefix that another file defines."""
     for count, (name, field, _) in enumerate(_Reader(source).variables()):
-        if count == MOST_VARIABLES:
-            raise Unmeasurable(f"its settings classes read more than {MOST_VARIABLES:,} variables; exclude it")
+        refuse_too_many(count)
         if likely_prefix:
             name = re.sub(_UNKNOWN_START, lambda _: likely_prefix, name)
         yield Named(name, *span(field.name))
