@@ -111,7 +111,7 @@ SUBJECTS = (
         random_settings.ty,
         "ty check --output-format concise",
         SOURCE + r":\d+:\d+: \w+\[([\w-]+)\]",
-        _same("unresolved-reference", "invalid-return-type"),
+        _same("unresolved-reference", "invalid-explicit-return"),
     ),
     Subject(pytest.Pytest(), random_settings.pytest, "pytest --co -q -p no:cacheprovider", SOURCE + "::test_one()", {}),
     Subject(

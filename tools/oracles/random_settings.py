@@ -114,7 +114,7 @@ def ty(random: Random) -> dict[str, str]:
     globs = "app app/old tests/ old tax.py app/* app/*.py */old/* **/old/** **/test_*.py app/**/tax.py"
 
     def rules() -> Table:
-        names = _some(random, "all unresolved-reference invalid-return-type")
+        names = _some(random, "all unresolved-reference invalid-explicit-return")
         return {name: random.choice(["ignore", "ignore", "warn", "error"]) for name in names}
 
     def files() -> Table:

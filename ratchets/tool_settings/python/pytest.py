@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from ratchets.folders import folder_of
-from ratchets.tool_settings.files import Files
+from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, exemption, flag
 from ratchets.tool_settings.python import globs
 from ratchets.tool_settings.python.meanings import AtMost, Lax, Meaning, Strict, interpret
@@ -53,12 +53,12 @@ class PytestSettings(Configuration):
         self._names = [_name_glob(pattern) for pattern in words(self._options["python_files"])]
         self._roots_option, self._roots = self._find_roots(files)
         self._deselected = {option: self._node(option) for option in found.named("--deselect")}
-        self._ignored = {option.place: globs.below(self._folder, option.word) for option in found.named("--ignore")}
+        self._ignored = {option.place: _exactly(self._folder, option.word) for option in found.named("--ignore")}
         for option in found.named("--ignore-glob"):
-            self._ignored[option.place] = globs.or_folder(globs.shell(self._folder, option.word), self._folder)
+            self._ignored[option.place] = _ignore_glob(self._folder, option.word)
         folders = self._options["norecursedirs"]
         self._not_entered = {folders.place_of(glob): _name_glob(glob) for glob in words(folders)}
-        self.scopes = [*self._deselected.values(), *self._ignored.values()]
+        self.scopes = [*self._deselected.values(), *(globs.or_folder(one, self._folder) for one in self._ignored.values())]
 
     def _find_roots(self, files: Files) -> tuple[Place | None, list[Scope]]:
         """Where collection starts. If no `testpaths` exists, that is everywhere."""
@@ -82,12 +82,16 @@ class PytestSettings(Configuration):
             return self._options["python_files"].place
         if self._roots and not globs.any_match(self._roots, path):
             return self._roots_option
-        for folder in globs.with_folders(folder_of(path)[:-1], self._folder):
-            if self._roots and not globs.any_match(self._roots, folder.rpartition("/")[0] + "/_"):
-                break
-            if place := globs.first_match(self._not_entered, folder):
-                return place
-        return globs.first_match(self._ignored, path)
+        return next(filter(None, (self._passed_over(entry, path) for entry in self._walked(path))), None)
+
+    def _walked(self, path: str) -> list[str]:
+        """The file and its folders, as far as pytest finds them in a folder and does not start at them."""
+        entries = globs.with_folders(path, self._folder)
+        return [entry for entry in entries if not self._roots or globs.any_match(self._roots, folder_of(entry)[:-1])]
+
+    def _passed_over(self, entry: str, path: str) -> Place | None:
+        is_folder = entry != path
+        return globs.first_match(self._ignored, entry) or globs.first_match(self._not_entered if is_folder else {}, entry)
 
     def settings(self, path: str) -> Iterator[Setting]:
         yield from interpret(self._flags(), _MEANINGS, _SILENT)
@@ -170,6 +174,17 @@ def _within_file(deselect: Option) -> str:
 def _as_glob(pattern: str) -> str:
     """A name pattern without wildcards is a prefix."""
     return pattern if set(pattern) & set("*?[") else f"{pattern}*"
+
+
+def _exactly(folder: str, written: str) -> Scope:
+    target = resolve(folder, written)
+    return Scope(lambda entry: entry == target, globs.sample(folder, written))
+
+
+def _ignore_glob(folder: str, pattern: str) -> Scope:
+    """It is matched against the whole path, and a `*` crosses slashes."""
+    whole = resolve(folder, pattern) or ""
+    return Scope(lambda entry: fnmatchcase(entry, whole), globs.sample(folder, pattern))
 
 
 def _name_glob(pattern: str) -> Scope:

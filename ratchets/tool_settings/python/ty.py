@@ -21,6 +21,13 @@ from ratchets.tool_settings.python.options import (
 
 _LEVELS = {"error": ERROR, "warn": WARNING, "ignore": OFF}
 _SILENT = "output-format"
+_RENAMED = {
+    "invalid-return-type": "invalid-explicit-return",
+    "non-subscriptable": "not-subscriptable",
+    "possibly-unbound-attribute": "possibly-missing-attribute",
+    "possibly-unbound-implicit-call": "possibly-missing-implicit-call",
+    "possibly-unbound-import": "possibly-missing-import",
+}
 _MEANINGS: dict[str, Meaning] = {
     "error-on-warning": Strict(True),
     "respect-type-ignore-comments": Lax(True),
@@ -76,8 +83,8 @@ class TySettings(Configuration):
 
     def settings(self, path: str) -> Iterator[Setting]:
         layers = self._layers(path)
-        named = {name for layer in layers for name in children_of(layer, "rules")} - {"all"}
-        rules = [children_of(layer, "rules") for layer in layers]
+        rules = list(map(_rules_of, layers))
+        named = {name for table in rules for name in table} - {"all"}
         for name in {*known_rules(), *named}:
             yield _rule(name, rules)
         options = children_of(self.options, "terminal")
@@ -88,7 +95,11 @@ class TySettings(Configuration):
     def unlisted(self, path: str, other: Setting) -> Setting | None:
         if other.role is not Role.CHECK:
             return None
-        return _rule(other.name, [children_of(layer, "rules") for layer in self._layers(path)])
+        return _rule(other.name, list(map(_rules_of, self._layers(path))))
+
+
+def _rules_of(layer: Options) -> Options:
+    return {_RENAMED.get(name, name): option for name, option in children_of(layer, "rules").items()}
 
 
 def _rule(name: str, layers: list[Options]) -> Setting:
