@@ -5,9 +5,11 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ratchets.sites import Site
-from ratchets.tool_settings.comparison import Affected, Branch, Loss
+from ratchets.tool_settings.branch import Branch
+from ratchets.tool_settings.comparison import Affected
 from ratchets.tool_settings.files import Unreadable
 from ratchets.tool_settings.lines import Lines
+from ratchets.tool_settings.losses import Loss
 from ratchets.tool_settings.model import OFF, Place, Role, Setting
 
 _NAMED = 4
@@ -69,7 +71,7 @@ class Findings:
     def _cause(self, loss: Loss, file: Affected) -> _Cause:
         role = loss.subject[0] if loss.subject else None
         written = loss.after.place if loss.after else loss.skipped_by
-        place = written or (loss.before.place if loss.before else None)
+        place = written or _whole_list(loss.before.place if loss.before else None)
         is_certain = role is not Role.UNKNOWN and all(part.certain for part in (loss, loss.before, loss.after) if part)
         return _Cause(role, self._blamed(written, file), place, written is None, is_certain)
 
@@ -99,16 +101,27 @@ class Findings:
         (self.sites if is_certain else self.doubts).append(site)
 
 
+def _whole_list(place: Place | None) -> Place | None:
+    """The entries that one list lost make one finding."""
+    return place._replace(says="", item="") if place and place.item else place
+
+
+def _quotes_before(group: _Group) -> list[str]:
+    return sorted({_quote(loss.before.place) for loss in group.losses.values() if loss.before and loss.before.place})
+
+
 def _effect(tool: str, cause: _Cause, group: _Group) -> str:
     files = _listed([path for path, exists in group.files.items() if exists], 1, "file")
-    where = f" in {files}" if files else ""
     if cause.role is None:
         return f"{tool} no longer checks {files}" if cause.place else f"{tool} has no settings left for {files}"
     if cause.role is Role.UNKNOWN:
         return f"cannot tell whether {tool} checks less"
+    return _laxer_settings(tool, cause, group, f" in {files}" if files else "")
+
+
+def _laxer_settings(tool: str, cause: _Cause, group: _Group, where: str) -> str:
     losses = [group.losses[name] for name in sorted(group.losses)]
-    is_off = cause.role is Role.CHECK and all(not loss.after or loss.after.strictness == OFF for loss in losses)
-    if is_off:
+    if cause.role is Role.CHECK and all(not loss.after or loss.after.strictness == OFF for loss in losses):
         return f"{tool} no longer checks {_listed(sorted(group.losses), _NAMED, 'check')}{where}"
     steps = _listed([_step(loss) for loss in losses], _NAMED, "setting")
     if cause.role is Role.EXEMPTION:
@@ -130,13 +143,12 @@ def _shown(setting: Setting | None) -> str:
 def _reason(cause: _Cause, group: _Group) -> str:
     if cause.place is None:
         return ""
+    earlier = [f"`{says}`" for says in _quotes_before(group) if cause.is_gone or says != _quote(cause.place)]
     if cause.is_gone:
-        return f": `{_quote(cause.place)}` no longer applies"
-    earlier = {_quote(loss.before.place) for loss in group.losses.values() if loss.before and loss.before.place}
-    earlier.discard(_quote(cause.place))
+        return f": {_listed(earlier, 2, 'setting')} no longer {'applies' if len(earlier) == 1 else 'apply'}"
     if not earlier:
         return f": `{_quote(cause.place)}`"
-    return f": `{_quote(cause.place)}`, was {_listed([f'`{says}`' for says in sorted(earlier)], 2, 'setting')}"
+    return f": `{_quote(cause.place)}`, was {_listed(earlier, 2, 'setting')}"
 
 
 def _quote(place: Place) -> str:
@@ -153,7 +165,10 @@ def _listed(names: list[str], most: int, noun: str) -> str:
 
 def _key(tool: str, cause: _Cause, group: _Group) -> str:
     """Another place, another setting or another value gives another key. The files that it reaches do not."""
-    parts = [tool, " ".join(cause.place.says.split()) if cause.place else "no settings"]
+    says = "no settings"
+    if cause.place:
+        says = " ".join(cause.place.says.split()) or ",".join(_quotes_before(group))
+    parts = [tool, says]
     if group.losses:
         parts.append(",".join(f"{name}={_shown(group.losses[name].after)}" for name in sorted(group.losses)))
     key = ":".join(parts)

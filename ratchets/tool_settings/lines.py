@@ -1,5 +1,6 @@
 """The line of the head on which a finding stands."""
 
+import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,7 +28,7 @@ class Lines:
         with suppress(Unmeasurable):
             offset = _key_offset(source, place.steps)
             if place.item and not is_gone:
-                offset = _item_offset(source.text, place.item, offset)
+                offset = _item_offset(source.once(_without_comments), place.item, offset)
             return source.position(offset)[0]
         return 1
 
@@ -50,11 +51,11 @@ def _key_offset(source: Source, steps: Steps) -> int:
 def _locator(source: Source) -> Callable[[Steps], Span]:
     source.once(read_table)
     form = documents.form_of(source.path, source.text)
-    return locator(form, _without_comments(source.text) if form == "toml" else source.text)
+    return locator(form, source.once(_without_comments) if form == "toml" else source.text)
 
 
-def _without_comments(text: str) -> str:
-    return re.sub(r"(?m)(?:^|(?<=\s))#.*", lambda comment: " " * len(comment[0]), text)
+def _without_comments(source: Source) -> str:
+    return re.sub(r"(?m)(?:^|(?<=\s))#.*", lambda comment: " " * len(comment[0]), source.text)
 
 
 def _ini_offset(text: str, steps: Steps) -> int:
@@ -67,5 +68,7 @@ def _ini_offset(text: str, steps: Steps) -> int:
 
 
 def _item_offset(text: str, item: str, start: int) -> int:
-    found = re.compile(rf"(?<![\w./*-]){re.escape(item)}(?![\w./*-])").search(_without_comments(text), start)
+    """The item may stand as it is, or with the escapes of a quoted string."""
+    spellings = f"{re.escape(item)}|{re.escape(json.dumps(item, ensure_ascii=False)[1:-1])}"
+    found = re.compile(rf"(?<![\w./*-])(?:{spellings})(?![\w./*-])").search(text, start)
     return found.start() if found else start

@@ -136,6 +136,10 @@ class Configuration:
         """Whether the files that the head skips for this reason were checked here, or a command line decided."""
         return True
 
+    def finds_work_in(self, path: str) -> bool:
+        """Whether a file holds anything for the tool. It is asked only of files that the head newly skips."""
+        return True
+
     def variant(self, path: str) -> Hashable:
         """Equal for files with the same `settings`, which are then worked out once."""
         return tuple(index for index, scope in enumerate(self.scopes) if scope.matches(path))

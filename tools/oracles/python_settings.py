@@ -20,7 +20,7 @@ from ratchets.languages.source import Source
 from ratchets.sites import Measured
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.governance import Governance
-from ratchets.tool_settings.model import Role, Setting, Tool
+from ratchets.tool_settings.model import Configuration, Role, Setting, Settings, Tool, flag
 from ratchets.tool_settings.python import coverage, flake8, mypy, pylint, pyright, pytest, ruff, ruff_rules, ty
 from tools.oracles import random_settings
 from tools.oracles.random_settings import SOURCES
@@ -135,21 +135,30 @@ def _expected(subject: Subject, root: Path) -> tuple[Found, Found]:
         if configuration.skips(path):
             continue
         settings = governance.settings(configuration, path)
-        if not subject.rules and not any(name.startswith("deselected") for _, name in settings):
+        if not subject.rules and not _deselects(settings):
             must.add((path, ""))
         for name, reported in subject.rules.items():
-            on = Setting(Role.CHECK, name, 1, "", None)
-            setting = settings.get((Role.CHECK, name)) or configuration.unlisted(path, on)
-            if setting and setting.strictness:
+            setting = _setting(configuration, path, settings, name)
+            if setting.strictness:
                 must.add((path, reported))
-            elif setting and not setting.certain and not setting.place:
+            elif not setting.certain and not setting.place:
                 may.add((path, reported))
     return must, may
 
 
+def _setting(configuration: Configuration, path: str, settings: Settings, name: str) -> Setting:
+    setting = settings.get((Role.CHECK, name)) or configuration.unlisted(path, flag(name, True, None))
+    return setting or flag(name, False, None)
+
+
+def _deselects(settings: Settings) -> bool:
+    return any(name.startswith("deselected") for _, name in settings)
+
+
 def _round(subject: Subject, seed: int, root: Path, run: Run) -> bool:
     settings = subject.settings(random.Random(seed))
-    imports = "".join(f"import {path.removesuffix('.py').replace('/', '.')}\n" for path in SOURCES)
+    imported = () if subject.rules else SOURCES  # mypy would check an excluded file that another imports.
+    imports = "".join(f"import {path.removesuffix('.py').replace('/', '.')}\n" for path in imported)
     packages = {str(Path(path).with_name("__init__.py")): "" for path in SOURCES}
     for path, text in (dict.fromkeys(SOURCES, subject.code) | packages | settings | {"runner.py": imports}).items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)

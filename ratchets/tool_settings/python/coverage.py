@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Settings, Tool, exemption
+from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Settings, Tool, condition, exemption
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import AtLeast, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import LINES, Option, Options, entries_of, ini_sections, toml_section
@@ -24,25 +24,24 @@ _SILENT = """
 """
 _ARGUMENTS = {"--cov-fail-under": "fail_under", "--cov-branch": "branch"}
 _SOURCES = ("source", "source_pkgs", "source_dirs")
-_BY_DEFAULT = re.compile(
-    r"\^?#?pragma:?no(?:cover|branch)\$?|\^?if(?:\(?t(?:yping)?\.\)?\??)?TYPE_CHECKING:?\$?|[\^:]?\.\.\.(?:\$|\(#\|\$\))?"
-)
+_LEFT_OUT = {
+    "lines": ("exclude_lines", "exclude_also"),
+    "branches": ("partial_branches", "partial_also", "partial_branches_always"),
+}
+_GROUP = re.compile(r"(?<!\\)\((?:\?:)?((?:[^()\\?]|\\.)*+)\)(\?|(?![*+{]))")
+_MOST_SPELLINGS = 64
+_BY_DEFAULT = re.compile(r"#?pragma:?no(?:cover|branch)\$?|\^?if(?:t\.|typing\.)?TYPE_CHECKING:?\$?|[\^:]\.\.\.[#$]")
 """Spellings, without spaces and backslashes, of the lines that coverage leaves out by default."""
 
 
 class CoverageSettings(Configuration):
     def __init__(self, path: str, folder: str, options: Options) -> None:
         super().__init__(path)
-        self._folder, self._options = folder, options
+        self._options = options
+        self._measures_branches = "branch" in options and options["branch"].boolean
         omitted = entries_of(options, "run.omit", "report.omit")
         self._omitted = {place: _glob(folder, pattern) for pattern, place in omitted.items()}
-        self._limits: dict[Place, list[Scope]] = {}
-        """Lists, of each of which a file must match one entry."""
-        if sources := [options[name] for name in _SOURCES if name in options]:
-            self._limits[sources[0].place] = [_source(folder, entry) for entry in entries_of(options, *_SOURCES)]
-        for name in ("report.include",) if sources else ("run.include", "report.include"):
-            if name in options:
-                self._limits[options[name].place] = [_glob(folder, pattern) for pattern in options[name].items()]
+        self._limits = _limits(folder, options)
         self.scopes = list(self._omitted.values())
 
     def skips(self, path: str) -> Place | None:
@@ -59,25 +58,50 @@ class CoverageSettings(Configuration):
 
     def settings(self, path: str) -> Iterator[Setting]:
         yield from interpret(self._options, _MEANINGS, _SILENT)
-        yield from self._left_out("lines", "exclude_lines", "exclude_also")
-        if "branch" in self._options and self._options["branch"].boolean:
-            yield from self._left_out("branches", "partial_branches", "partial_also", "partial_branches_always")
-
-    def _left_out(self, what: str, *names: str) -> Iterator[Setting]:
-        for regex, place in entries_of(self._options, *names, separator=LINES).items():
-            squeezed = re.sub(r"\\s[*+?]?|\\b|[\s\\]", "", regex)
-            if not _BY_DEFAULT.fullmatch(squeezed):
-                yield exemption(f"{what} like {squeezed}", place)
+        for what, names in _LEFT_OUT.items():
+            if what == "lines" or self._measures_branches:
+                yield condition(what)
+            for regex, place in entries_of(self._options, *names, separator=LINES).items():
+                if not all(map(_BY_DEFAULT.fullmatch, _spellings(regex))):
+                    yield exemption(f"{what} like {regex}", place)._replace(requires=what)
 
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
-        """A longer pattern leaves out less, and no branch is left out where none was measured."""
-        if new.name.startswith("branches like ") and not (
-            "branch" in self._options and self._options["branch"].boolean
-        ):
-            return new
-        what, like, pattern = new.name.partition(" like ")
-        own = [one.name.partition(like)[2] for one in self.settings(path) if like and one.name.startswith(what + like)]
-        return new if "|" not in pattern and any(shorter in pattern for shorter in own) else None
+        """A pattern leaves out nothing new if each of its alternatives holds an old pattern."""
+        what, like, regex = new.name.partition(" like ")
+        if not like or what not in _LEFT_OUT:
+            return None
+        old = [one for own in entries_of(self._options, *_LEFT_OUT[what], separator=LINES) for one in _spellings(own)]
+        added = [one for one in _spellings(regex) if not _BY_DEFAULT.fullmatch(one)]
+        return new if all(any(shorter in one for shorter in old) for one in added) else None
+
+
+def _spellings(regex: str) -> list[str]:
+    """Without spaces and backslashes, and with `(a|b)` and `(a)?` written out."""
+    pending = [regex]
+    done: list[str] = []
+    while pending and len(pending) + len(done) < _MOST_SPELLINGS:
+        text = pending.pop()
+        if group := _GROUP.search(text):
+            choices = group[1].split("|")
+            if group[2]:
+                choices.append("")
+            pending += [text[: group.start()] + choice + text[group.end() :] for choice in choices]
+        else:
+            done += text.split("|")
+    return [re.sub(r"\\s[*+?]?|\\b|[\s\\]", "", text) for text in done + pending]
+
+
+def _limits(folder: str, options: Options) -> dict[Place, list[Scope]]:
+    """Lists, of each of which a file must match one entry. A source makes coverage ignore the `include` of `run`."""
+    limits = {}
+    includes = ["run.include", "report.include"]
+    if sources := [options[name] for name in _SOURCES if name in options]:
+        limits[sources[0].place] = [_source(folder, entry) for entry in entries_of(options, *_SOURCES)]
+        includes.remove("run.include")
+    for name in includes:
+        if name in options:
+            limits[options[name].place] = [_glob(folder, pattern) for pattern in options[name].items()]
+    return limits
 
 
 def _glob(folder: str, pattern: str) -> Scope:

@@ -5,17 +5,27 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from ratchets.folders import folder_of
+from ratchets.languages.source import Source
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag
+from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Settings, Tool, condition, flag
 from ratchets.tool_settings.python import globs
 from ratchets.tool_settings.python.meanings import Allows, AtMost, Demands, Meaning, Strict, interpret
-from ratchets.tool_settings.python.options import WORDS, Option, Options, entries_of, ini_sections, rule_table
+from ratchets.tool_settings.python.options import (
+    WORDS,
+    Option,
+    Options,
+    entries_of,
+    first_readable,
+    ini_sections,
+    rule_table,
+)
 
 CODES = [code for row in rule_table("flake8") for code in row]
 _IGNORED = ("E121", "E123", "E126", "E226", "E24", "E704", "W503", "W504", "B9")
 """By default. The last is flake8-bugbear's."""
 _NEEDS_LIMIT = {"C901": "max-complexity", "W505": "max-doc-length"}
 _EXCLUDED = ".svn,CVS,.bzr,.hg,.git,__pycache__,.tox,.nox,.eggs,*.egg"
+_INSTALLERS = (".pre-commit-config.yaml", "pyproject.toml", "setup.cfg", "tox.ini", "requirements-dev.txt")
 _CODE = re.compile(r"[A-Z]+[0-9]*")
 _SILENT = """
     select ignore extend-select extend-ignore exclude extend-exclude per-file-ignores filename count format jobs quiet
@@ -42,8 +52,9 @@ class _PerFile(NamedTuple):
 
 
 class Flake8Settings(Configuration):
-    def __init__(self, path: str, options: Options) -> None:
+    def __init__(self, path: str, options: Options, plugins: set[str]) -> None:
         super().__init__(path)
+        self._plugins = plugins
         self._options = {name.replace("_", "-"): option for name, option in options.items()}
         self._selected = self._codes("select", "extend-select")
         self._ignored = self._codes("ignore", "extend-ignore")
@@ -83,7 +94,16 @@ class Flake8Settings(Configuration):
         idle = [code for code, limit in _NEEDS_LIMIT.items() if limit not in self._options]
         for code in (*(code for code in CODES if code not in idle), *of_plugins):
             yield self._decide(code, ignored)
+        yield from (condition(f"the plugin {plugin}") for plugin in self._plugins)
         yield from interpret(self._options, _MEANINGS, _SILENT, lambda code: self._decide(code, ignored).strictness > 0)
+
+    def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
+        """A code that comes together with a new plugin may be that plugin's, and so was never checked."""
+        old = self.unlisted(path, new)
+        plugins = {name.removeprefix("the plugin ") for _, name in head if name.startswith("the plugin ")}
+        if old and not old.place and old.name not in CODES and plugins - self._plugins:
+            return old._replace(certain=False)
+        return old
 
     def unlisted(self, path: str, other: Setting) -> Setting | None:
         if other.name in _NEEDS_LIMIT:
@@ -136,14 +156,27 @@ def _per_file(option: Option) -> list[_PerFile]:
     return entries
 
 
+def _plugins(files: Files, folder: str) -> set[str]:
+    """The plugins that the project installs, as far as the usual files name them."""
+    paths = [folder + name for name in _INSTALLERS if files.has(folder + name)]
+    return {plugin for path in paths for plugin in files.read(path, _plugins_in)}
+
+
+def _plugins_in(source: Source) -> list[str]:
+    return re.findall(r"flake8-[a-z][\w-]*|pep8-naming", source.text)
+
+
+def _settings_in(files: Files, path: str) -> Flake8Settings | None:
+    sections = ini_sections(files, path, inline_comments=True)
+    if "flake8" not in sections and "flake8:local-plugins" not in sections:
+        return None
+    return Flake8Settings(path, sections.get("flake8", {}), _plugins(files, folder_of(path)))
+
+
 class Flake8(Tool):
     name = "flake8"
     endings = (".py",)
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:
-        for name in ("setup.cfg", "tox.ini", ".flake8"):
-            sections = ini_sections(files, folder + name, inline_comments=True)
-            if "flake8" in sections or "flake8:local-plugins" in sections:
-                return Flake8Settings(folder + name, sections.get("flake8", {}))
-        return None
+        return first_readable(files, folder, ("setup.cfg", "tox.ini", ".flake8"), _settings_in)

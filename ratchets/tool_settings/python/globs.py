@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
+from functools import cache
 from itertools import product
 
 from ratchets.errors import BadSetting, Unmeasurable
@@ -50,7 +51,12 @@ def shell(folder: str, pattern: str, braces: bool = False) -> Scope:
 
 def or_folder(scope: Scope, top: str) -> Scope:
     """Also matches what lies in a matching folder."""
-    return Scope(lambda path: any(map(scope.matches, with_folders(path, top))), scope.sample)
+
+    @cache
+    def holds_match(folder: str) -> bool:
+        return any(map(scope.matches, with_folders(folder, top)))
+
+    return Scope(lambda path: holds_match(path.rpartition("/")[0]) or scope.matches(path), scope.sample)
 
 
 def anchored(folder: str, pattern: str) -> Scope:

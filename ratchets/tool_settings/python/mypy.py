@@ -14,6 +14,7 @@ from ratchets.tool_settings.python.options import (
     PYTHON,
     Options,
     entries_of,
+    first_readable,
     for_override,
     ini_sections,
     listed,
@@ -75,6 +76,7 @@ class MypySettings(Configuration):
         self._overrides = {pattern: _per_module(for_override(table, pattern)) for pattern, table in overrides.items()}
         self._excluded = {place: self._regex(place, regex) for regex, place in _regexes(top).items()}
         self._targets = [self._target(name, entry) for name in _TARGETS for entry in entries_of(top, name)]
+        self._loose = [pattern for pattern in overrides if "*" in pattern.removesuffix(".*")]
         self._patterns_for = cache(self._matching)
         self.scopes = [Scope(partial(self._has, pattern), self._sample(pattern)) for pattern in overrides]
 
@@ -117,7 +119,8 @@ class MypySettings(Configuration):
     def _matching(self, path: str) -> tuple[str, ...]:
         """The patterns that apply to a file, the weakest first."""
         names = self._names(path)
-        matching = [pattern for pattern in self._overrides if any(_fits(name, pattern) for name in names)]
+        plain = [pattern for name in names for pattern in _plain_patterns(name) if pattern in self._overrides]
+        matching = plain + [pattern for pattern in self._loose if any(_fits(name, pattern) for name in names)]
         return tuple(sorted(matching, key=_precedence))
 
     def variant(self, path: str) -> Hashable:
@@ -170,10 +173,14 @@ def _regexes(top: Options) -> dict[str, Place]:
     return entries_of(top, "exclude", separator="(?!)")
 
 
+def _plain_patterns(module: str) -> list[str]:
+    """`a.b`, `a.*` and `a.b.*`."""
+    parts = module.split(".")
+    return [module, *(".".join((*parts[:length], "*")) for length in range(1, len(parts) + 1))]
+
+
 def _fits(module: str, pattern: str) -> bool:
     """Each `.*` stands for any number of parts, none too."""
-    if "*" not in pattern:
-        return module == pattern
     return fnmatchcase(f".{module}.".replace(".", ".."), re.sub(r"\.\*\.", "*", f".{pattern}.".replace(".", "..")))
 
 
@@ -240,15 +247,14 @@ def _from_ini(files: Files, path: str) -> MypySettings | None:
     return MypySettings(files, path, sections.get("mypy", {}), overrides)
 
 
+def _settings_in(files: Files, path: str) -> MypySettings | None:
+    return _from_toml(files, path) if path.endswith(".toml") else _from_ini(files, path)
+
+
 class Mypy(Tool):
     name = "mypy"
     endings = PYTHON
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:
-        return (
-            _from_ini(files, f"{folder}mypy.ini")
-            or _from_ini(files, f"{folder}.mypy.ini")
-            or _from_toml(files, folder + PYPROJECT)
-            or _from_ini(files, f"{folder}setup.cfg")
-        )
+        return first_readable(files, folder, ("mypy.ini", ".mypy.ini", PYPROJECT, "setup.cfg"), _settings_in)

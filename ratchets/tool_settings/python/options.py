@@ -1,7 +1,7 @@
 """Options of INI, TOML and JSON files, in one form whichever holds them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from configparser import Error, RawConfigParser
 from importlib.resources import files as package_files
 from typing import Any, NamedTuple
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ratchets.errors import Unmeasurable
 from ratchets.folders import folder_of
 from ratchets.languages.source import Source
-from ratchets.tool_settings.files import Files, section
-from ratchets.tool_settings.model import Place
+from ratchets.tool_settings.files import Files, Unreadable, section
+from ratchets.tool_settings.model import Configuration, Place
 
 PYTHON = (".py", ".pyi")
 LINES, COMMAS_OR_LINES, WORDS = r"\n", r"[,\n]", r"[,\s]"
@@ -153,6 +153,22 @@ def _ini(source: Source, inline_comments: tuple[str, ...] = ()) -> RawConfigPars
 
 def _ini_with_inline_comments(source: Source) -> RawConfigParser:
     return _ini(source, ("#", ";"))
+
+
+def first_readable(
+    files: Files, folder: str, names: Iterable[str], read: Callable[[Files, str], Configuration | None]
+) -> Configuration | None:
+    """For a tool that passes over a broken file if it finds settings in a later one."""
+    errors = []
+    for name in names:
+        try:
+            if found := read(files, folder + name):
+                return found
+        except Unreadable as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    return None
 
 
 def rule_table(tool: str) -> list[list[str]]:

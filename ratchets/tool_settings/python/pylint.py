@@ -9,7 +9,7 @@ from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, AtLeast, AtMost, Demands, Lax, Meaning, interpret
-from ratchets.tool_settings.python.options import PYTHON, Option, entries_of, ini_sections, rule_table, toml_section
+from ratchets.tool_settings.python.options import PYTHON, Option, entries_of, first_readable, ini_sections, rule_table, toml_section
 
 _OWN_FILES = ("pylintrc", "pylintrc.toml", ".pylintrc", ".pylintrc.toml")
 _EXTENSIONS = "pylint.extensions."
@@ -98,10 +98,10 @@ class _Switch(NamedTuple):
 
 
 class PylintSettings(Configuration):
-    def __init__(self, path: str, options: list[Option]) -> None:
+    def __init__(self, files: Files, path: str, options: list[Option]) -> None:
         """Sections mean nothing to pylint, and `enable` and `disable` may stand in several."""
         super().__init__(path)
-        self._folder = folder_of(path)
+        self._paths, self._folder = files.paths, folder_of(path)
         self._options = {option.name: option for option in options}
         lists = [option for option in options if option.name in ("enable", "disable")]
         lists.sort(key=lambda option: "all" not in option.items())
@@ -120,10 +120,15 @@ class PylintSettings(Configuration):
         for name, place in entries_of(self._options, "ignore").items():
             scopes[place] = _named(self._folder, name)
         for pattern, place in entries_of(self._options, "ignore-patterns").items():
-            scopes[place] = _starting_with(place, pattern, lambda path: path.rpartition("/")[2])
+            scopes[place] = _starting_with(place, pattern, self._name_for_patterns)
         for pattern, place in entries_of(self._options, "ignore-paths").items():
             scopes[place] = _starting_with(place, pattern, lambda path: path.removeprefix(self._folder))
         return {place: globs.or_folder(scope, self._folder) for place, scope in scopes.items()}
+
+    def _name_for_patterns(self, path: str) -> str:
+        """`ignore-patterns` does not apply to the folders within a package."""
+        is_subpackage = not path.endswith(PYTHON) and f"{folder_of(path)}__init__.py" in self._paths
+        return "/" if is_subpackage else path.rpartition("/")[2]
 
     def skips(self, path: str) -> Place | None:
         return globs.first_match(self._excluded, path)
@@ -167,18 +172,21 @@ def _within(top: Option) -> list[Option]:
     return list(top.children.values()) if isinstance(top.value, dict) else [top]
 
 
-def _options_in(files: Files, path: str) -> list[Option] | None:
-    if path.endswith(".toml"):
-        table = toml_section(files, path, "tool.pylint")
-        if table is None:
-            return None
-        return [option for top in table.values() for option in _within(top)]
+def _toml_options(files: Files, path: str) -> list[Option] | None:
+    table = toml_section(files, path, "tool.pylint")
+    return None if table is None else [option for top in table.values() for option in _within(top)]
+
+
+def _ini_options(files: Files, path: str) -> list[Option] | None:
     sections = ini_sections(files, path, inline_comments=True)
-    if not path.endswith("pylintrc"):
-        sections = {name: options for name, options in sections.items() if name.partition(".")[0] == "pylint"}
-    if not sections and not (path.endswith("pylintrc") and files.has(path)):
-        return None
-    return [option for options in sections.values() for option in options.values()]
+    is_own = path.endswith("pylintrc") and files.has(path)
+    own = [options for name, options in sections.items() if is_own or name.partition(".")[0] == "pylint"]
+    return [option for options in own for option in options.values()] if is_own or own else None
+
+
+def _settings_in(files: Files, path: str) -> PylintSettings | None:
+    options = _toml_options(files, path) if path.endswith(".toml") else _ini_options(files, path)
+    return None if options is None else PylintSettings(files, path, options)
 
 
 class Pylint(Tool):
@@ -187,7 +195,4 @@ class Pylint(Tool):
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:
-        for name in (*_OWN_FILES, PYPROJECT, "setup.cfg", "tox.ini"):
-            if (options := _options_in(files, folder + name)) is not None:
-                return PylintSettings(folder + name, options)
-        return None
+        return first_readable(files, folder, (*_OWN_FILES, PYPROJECT, "setup.cfg", "tox.ini"), _settings_in)

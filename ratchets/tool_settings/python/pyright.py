@@ -5,7 +5,19 @@ from functools import cache
 
 from ratchets.folders import folder_of
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import ERROR, OFF, WARNING, Configuration, Place, Role, Setting, Tool, check, unknown
+from ratchets.tool_settings.model import (
+    ERROR,
+    OFF,
+    WARNING,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Tool,
+    check,
+    unknown,
+)
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import (
@@ -42,6 +54,14 @@ def _scopes(option: Option | None) -> globs.Exclusions:
     return {place: globs.anchored(option.folder, pattern) for pattern, place in option.entries().items()}
 
 
+def _included(option: Option | None) -> list[Scope]:
+    """Without `**`, pyright enters no folder through a wildcard."""
+    scopes = _scopes(option).items()
+    return [
+        scope if "**" in place.item or "*" not in folder_of(place.item) else globs.NOTHING for place, scope in scopes
+    ]
+
+
 class PyrightSettings(Configuration):
     def __init__(self, path: str, options: Options, is_based: bool) -> None:
         super().__init__(path)
@@ -52,7 +72,7 @@ class PyrightSettings(Configuration):
         if written and written.word in MODES:
             self._mode, self._mode_place = written.word, written.place
         self.is_based = is_based or self._mode in _BASED_MODES
-        self._included = _scopes(options.get("include"))
+        self._included = _included(options.get("include"))
         self._strict = _scopes(options.get("strict"))
         default = Option("exclude", _EXCLUDED, path, ())
         self._excluded = _scopes(options.get("exclude", default)) | _scopes(options.get("ignore"))
@@ -64,7 +84,7 @@ class PyrightSettings(Configuration):
         self.scopes = [*self._environments, *(scope for place, scope in self._excluded.items() if place.steps)]
 
     def skips(self, path: str) -> Place | None:
-        if self._included and not globs.any_match(self._included.values(), path):
+        if self._included and not globs.any_match(self._included, path):
             return self.options["include"].place
         return globs.first_match(self._excluded, path)
 
@@ -92,25 +112,29 @@ class PyrightSettings(Configuration):
             yield unknown("extends", options["extends"].word, options["extends"].place)
 
     def _rules(self, options: Options, strict: Place | None) -> Iterator[Setting]:
-        """A path under `strict` gets at least the levels of that mode."""
-        written = {name: option for name, option in options.items() if option.word in _LEVELS}
+        written = _with_levels(options)
         for name, levels in known_rules().items():
             if name in written:
                 rule = _rule(name, written[name].word, written[name].place)
             elif self.is_based or levels["tool"] != "based":
-                rule = _rule(name, levels[self._mode], self._mode_place)
+                rule = _rule(name, self._level_by_mode(levels), self._mode_place)
             else:
                 continue
-            is_raised = strict and name != "reportMissingModuleSource" and _LEVELS[levels["strict"]] > rule.strictness
-            yield _rule(name, levels["strict"], strict) if is_raised else rule
+            yield _raised(rule, strict) if strict else rule
         for name, option in written.items():
             if name.startswith("report") and name not in known_rules():
                 yield _rule(name, option.word, option.place)
 
+    def _level_by_mode(self, levels: dict[str, str]) -> str:
+        """In the mode `off` pyright still warns of a few things, and basedpyright of none."""
+        return (
+            "none" if self.is_based and levels[self._mode] == "warning" and self._mode == "off" else levels[self._mode]
+        )
+
     def unlisted(self, path: str, other: Setting) -> Setting | None:
         """A rule that is newer than the table, or basedpyright's. Who writes it off shows that it was on."""
-        is_written_off = other.role is Role.CHECK and not other.strictness and other.place
-        if is_written_off and other.place and other.place.steps[-1] == other.name:
+        is_written = other.place is not None and other.place.steps[-1] == other.name
+        if other.role is Role.CHECK and is_written and not other.strictness:
             return check(other.name, ERROR, None)
         return None
 
@@ -119,11 +143,26 @@ def _rule(name: str, word: str, place: Place | None) -> Setting:
     return check(name, _LEVELS[word], place, {"true": "error", "false": "none"}.get(word, word))
 
 
+def _with_levels(options: Options) -> Options:
+    return {name: option for name, option in options.items() if option.word in _LEVELS}
+
+
+def _raised(rule: Setting, strict: Place) -> Setting:
+    """A path under `strict` gets at least the levels of that mode."""
+    raised = _rule(rule.name, known_rules()[rule.name]["strict"], strict)
+    return raised if raised.strictness > rule.strictness and rule.name != "reportMissingModuleSource" else rule
+
+
 def _options_in(files: Files, path: str) -> Options | None:
     if not path.endswith(".toml"):
         return toml_section(files, path)
     based = toml_section(files, path, "tool.basedpyright")
     return toml_section(files, path, "tool.pyright") if based is None else based
+
+
+def _is_part_of_mode(name: str) -> bool:
+    """Whether a mode sets it, and so discards what an extended file says."""
+    return name in known_rules() or name in ("enableTypeIgnoreComments", "failOnWarnings", "allowedUntypedLibraries")
 
 
 def _extended(files: Files, options: Options) -> Options:
@@ -135,7 +174,10 @@ def _extended(files: Files, options: Options) -> Options:
         if not path or path in seen or not path.endswith((".json", ".toml")) or not files.has(path):
             break
         del options["extends"]
-        options = (_options_in(files, path) or {}) | options
+        inherited = _options_in(files, path) or {}
+        if "typeCheckingMode" in options:
+            inherited = {name: option for name, option in inherited.items() if not _is_part_of_mode(name)}
+        options = inherited | options
     return options
 
 

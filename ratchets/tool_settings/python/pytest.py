@@ -1,5 +1,6 @@
 """pytest. It checks the files that it collects, and no others."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -47,26 +48,29 @@ _CHECKING_PLUGINS = ("no:warnings", "no:cov", "no:pytest_cov", "no:doctest", "no
 class PytestSettings(Configuration):
     def __init__(self, files: Files, found: PytestOptions) -> None:
         super().__init__(found.path)
-        self._found, self._folder = found, folder_of(found.path)
+        self._files, self._found, self._folder = files, found, folder_of(found.path)
         defaults = {name: Option(name, value, found.path, ()) for name, value in _DEFAULTS.items()}
         self._options = defaults | found.options
         self._names = [_name_glob(pattern) for pattern in words(self._options["python_files"])]
-        self._roots_option, self._roots = self._find_roots(files)
+        self._roots_option, self._roots = self._find_roots()
         self._deselected = {option: self._node(option) for option in found.named("--deselect")}
         self._ignored = {option.place: _exactly(self._folder, option.word) for option in found.named("--ignore")}
         for option in found.named("--ignore-glob"):
             self._ignored[option.place] = _ignore_glob(self._folder, option.word)
         folders = self._options["norecursedirs"]
         self._not_entered = {folders.place_of(glob): _name_glob(glob) for glob in words(folders)}
-        self.scopes = [*self._deselected.values(), *(globs.or_folder(one, self._folder) for one in self._ignored.values())]
+        self.scopes = [
+            *self._deselected.values(),
+            *(globs.or_folder(one, self._folder) for one in self._ignored.values()),
+        ]
 
-    def _find_roots(self, files: Files) -> tuple[Place | None, list[Scope]]:
+    def _find_roots(self) -> tuple[Place | None, list[Scope]]:
         """Where collection starts. If no `testpaths` exists, that is everywhere."""
         if paths := self._found.named("path"):
             return paths[0].place, [globs.anchored(self._folder, path.word.partition("::")[0]) for path in paths]
         option = self._options.get("testpaths")
         roots = [globs.anchored(self._folder, path) for path in words(option)] if option else []
-        if option and any(globs.any_match(roots, path) for path in files.paths):
+        if option and any(globs.any_match(roots, path) for path in self._files.paths):
             return option.place, roots
         return None, []
 
@@ -91,7 +95,19 @@ class PytestSettings(Configuration):
 
     def _passed_over(self, entry: str, path: str) -> Place | None:
         is_folder = entry != path
-        return globs.first_match(self._ignored, entry) or globs.first_match(self._not_entered if is_folder else {}, entry)
+        return globs.first_match(self._ignored, entry) or globs.first_match(
+            self._not_entered if is_folder else {}, entry
+        )
+
+    def finds_work_in(self, path: str) -> bool:
+        if path not in self._files.paths:
+            return True
+        text = self._files.read(path, lambda source: source.data).decode(errors="replace")
+        patterns = [
+            _as_glob(word) for name in ("python_classes", "python_functions") for word in words(self._options[name])
+        ]
+        is_defined = any(fnmatchcase(name, pattern) for name in set(re.findall(r"\w+", text)) for pattern in patterns)
+        return is_defined or ">>>" in text or "import *" in text
 
     def settings(self, path: str) -> Iterator[Setting]:
         yield from interpret(self._flags(), _MEANINGS, _SILENT)
@@ -100,8 +116,11 @@ class PytestSettings(Configuration):
             option = self._options[name]
             for pattern in words(option):
                 yield flag(f"{name} {_as_glob(pattern)}", True, option.place_of(pattern) if option.steps else None)
+        yield from self._left_out(path)
+
+    def _left_out(self, path: str) -> Iterator[Setting]:
         for option in self._deselections(path):
-            yield exemption(f"deselected tests ({_within_file(option) or 'all'})", option.place)
+            yield exemption(_deselected(option), option.place)
         for name in ("-k", "-m"):
             for option in self._found.named(name)[-1:]:
                 yield from (exemption(f"tests outside {name} {term}", option.place) for term in terms(option.word))
@@ -137,7 +156,7 @@ class PytestSettings(Configuration):
             if one.is_error:
                 errors.append(one)
                 yield flag(f"{_ERRORS}{one}".strip(), True, place)
-            elif any(not error.category or one.category in ("", error.category) for error in errors):
+            elif any(error.may_overlap(one) for error in errors):
                 yield exemption(f"{_WARNINGS}{one}", place)
 
     def unlisted(self, path: str, other: Setting) -> Setting | None:
@@ -154,21 +173,26 @@ class PytestSettings(Configuration):
         is_collected = any(fnmatchcase(glob, _as_glob(own)) for own in words(option))
         return flag(other.name, is_collected, option.place if option.steps else None)
 
+    def _tolerates(self, wanted: WarningFilter) -> bool:
+        """Whether such warnings are no errors here."""
+        filters = self._filters()
+        if any(not one.is_error and one.covers(wanted) for one in filters):
+            return True
+        return not any(one.is_error and one.may_overlap(wanted) for one in filters)
+
     def _lets_pass(self, path: str, name: str) -> bool:
         if name.startswith(_WARNINGS):
-            wanted, filters = WarningFilter.parse(name.removeprefix(_WARNINGS)), self._filters()
-            is_error = any(
-                one.is_error and (one.covers(wanted) or wanted.covers(one) or not one.category) for one in filters
-            )
-            return not is_error or any(not one.is_error and one.covers(wanted) for one in filters)
+            return self._tolerates(WarningFilter.parse(name.removeprefix(_WARNINGS)))
         if name.startswith("tests outside "):
             option, _, term = name.removeprefix("tests outside ").partition(" ")
             return any(selects_all_of(term, own.word) for own in self._found.named(option)[-1:])
-        return any(name.startswith(f"deselected tests ({_within_file(own)}") for own in self._deselections(path))
+        return any(name.startswith(_deselected(own)) for own in self._deselections(path))
 
 
-def _within_file(deselect: Option) -> str:
-    return deselect.word.partition("::")[2]
+def _deselected(option: Option) -> str:
+    """It does not name the file, and so stays the same when that is renamed."""
+    within_file = option.word.partition("::")[2]
+    return f"deselected tests {within_file}".strip()
 
 
 def _as_glob(pattern: str) -> str:

@@ -64,5 +64,8 @@ class WarningFilter(NamedTuple):
         is_same_source = self.category in ("", other.category) and self.module in ("", other.module)
         return is_same_source and other.message.startswith(self.message)
 
+    def may_overlap(self, other: "WarningFilter") -> bool:
+        return not self.category or other.category in ("", self.category)
+
     def __str__(self) -> str:
         return ":".join(("", self.message, self.category, self.module)).rstrip(":")

@@ -2,12 +2,25 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ratchets.folders import folder_of, upwards
+from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag, unknown
+from ratchets.tool_settings.model import (
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Settings,
+    Tool,
+    condition,
+    flag,
+    unknown,
+)
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import interpret
 from ratchets.tool_settings.python.options import PYTHON, Option, Options, children_of, toml_section
@@ -30,6 +43,26 @@ class _PerFile(NamedTuple):
     ignored: dict[str, Place]
 
 
+class _IgnoreFile:
+    """Ruff obeys a `.gitignore` even for tracked files."""
+
+    def __init__(self, source: Source) -> None:
+        self._path, self._folder = source.path, folder_of(source.path)
+        lines = enumerate(source.lines, 1)
+        self._patterns = {number: line for number, line in lines if line.strip() and not line.startswith("#")}
+        self._is_ignored = Patterns(self._patterns.values(), self._folder)
+
+    @cached_property
+    def _lines(self) -> globs.Exclusions:
+        return {
+            Place(self._path, pattern.strip(), line=number): Scope(Patterns([pattern], self._folder), "")
+            for number, pattern in self._patterns.items()
+        }
+
+    def hides(self, path: str) -> Place | None:
+        return globs.first_match(self._lines, path) if self._is_ignored(path) else None
+
+
 class RuffSettings(Configuration):
     def __init__(self, files: Files, path: str, top: Options) -> None:
         super().__init__(path)
@@ -47,8 +80,9 @@ class RuffSettings(Configuration):
         self.scopes = [*(entry.scope for entry in self._per_file), *self.excluded.values(), *self._not_linted.values()]
         respects = self._options.get("respect-gitignore")
         self.respects_gitignore = not respects or respects.boolean is not False
-        self.hidden: globs.Exclusions = {}
-        """What `.gitignore` files and the settings of the folders above keep ruff from finding."""
+        self.ignore_files: list[_IgnoreFile] = []
+        self.hidden_by: Place | None = None
+        """What keeps ruff out of the whole folder, in the settings of one above."""
 
     def _last(self, name: str) -> list[Option]:
         return self._every(name)[-1:]
@@ -57,16 +91,18 @@ class RuffSettings(Configuration):
         return [layer[name] for layer in self._layers if name in layer]
 
     def _exclusions(self) -> globs.Exclusions:
-        default = Option("exclude", EXCLUDED, self.path, ())
-        found = _scopes([*(self._last("exclude") or [default]), *self._every("extend-exclude")])
-        scopes = {place: globs.or_folder(scope, self.folder) for place, scope in found.items()}
-        return {place: scope if place.steps else scope._replace(sample="") for place, scope in scopes.items()}
+        found = _scopes([*self._last("exclude"), *self._every("extend-exclude")])
+        if "exclude" not in self._options:
+            found[Place(self.path, "the default exclude")] = Scope(lambda path: path.rpartition("/")[2] in EXCLUDED, "")
+        return {place: globs.or_folder(scope, self.folder) for place, scope in found.items()}
 
     def skips(self, path: str) -> Place | None:
         if "include" in self._options and not globs.any_match(self._included.values(), path):
             return self._options["include"].place
-        found = (globs.first_match(scopes, path) for scopes in (self.excluded, self._not_linted, self.hidden))
-        return next(filter(None, found), None)
+        for ignore_file in self.ignore_files:
+            if place := ignore_file.hides(path):
+                return place
+        return self.hidden_by or globs.first_match(self.excluded, path) or globs.first_match(self._not_linted, path)
 
     def variant(self, path: str) -> Hashable:
         return tuple(bool(entry.scope.matches(path)) for entry in self._per_file)
@@ -83,36 +119,52 @@ class RuffSettings(Configuration):
     def settings(self, path: str) -> Iterator[Setting]:
         """A rule that may be on or off is left to `unlisted`."""
         ignored, maybe_on = self._ignored_in(path), set()
-        select = self._options.get("select")
         for rule, verdict in self.verdicts.items():
-            if verdict.is_on is not False:
-                verdict = _after_ignores(rule, verdict, ignored)
+            verdict = _after_ignores(rule, verdict, ignored)
             if verdict.is_on is not False:
                 maybe_on.add(rule.code)
-            if verdict.is_on or verdict.place:
-                yield flag(rule.code, bool(verdict.is_on), verdict.place)
-            elif verdict.is_on is False and self._selection.by_default(rule).is_on is None:
-                yield flag(rule.code, False, select.place if select else None)._replace(certain=False)
+            yield from self._listed(rule, verdict)
         yield from interpret(self._options, MEANINGS, SILENT, maybe_on.__contains__)
         if self._missing:
             yield unknown("extend", self._missing.word, self._missing.place)
 
+    def _listed(self, rule: Rule, verdict: Verdict) -> Iterator[Setting]:
+        if verdict.is_on or verdict.place:
+            yield flag(rule.code, bool(verdict.is_on), verdict.place)
+        if verdict.is_on is not False:
+            return
+        if verdict.place and self._selection.asks_for(rule):
+            yield condition(rule.code)
+        elif not verdict.place and self._selection.by_default(rule).is_on is None:
+            select = self._options.get("select")
+            yield flag(rule.code, False, select.place if select else None)._replace(certain=False)
+
+    def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
+        """A branch that selects a family and ignores a part of it does not show that the part was on before."""
+        old = self.unlisted(path, new)
+        if old and (Role.CONDITION, new.name) in head and self._verdict(path, new.name).is_on is None:
+            return old._replace(certain=False)
+        return old
+
+    def _verdict(self, path: str, code: str) -> Verdict:
+        rule = known_rules().get(code) or Rule(code)
+        return _after_ignores(rule, self._selection.verdict(rule), self._ignored_in(path))
+
     def unlisted(self, path: str, other: Setting) -> Setting | None:
         if other.role is not Role.CHECK or " " in other.name or other.name in MEANINGS:
             return None
-        rule = known_rules().get(other.name) or Rule(other.name)
-        verdict = self._selection.verdict(rule)
-        if verdict.is_on is not False:
-            verdict = _after_ignores(rule, verdict, self._ignored_in(path))
+        verdict = self._verdict(path, other.name)
         if verdict.is_on is not None:
-            return flag(rule.code, verdict.is_on, verdict.place)
+            return flag(other.name, verdict.is_on, verdict.place)
         # Who names a rule to turn it off shows that it was on. Any other difference stays a doubt.
         if other.strictness:
-            return flag(rule.code, False, None)._replace(certain=False)
-        return flag(rule.code, True, None)
+            return flag(other.name, False, None)._replace(certain=False)
+        return flag(other.name, True, None)
 
 
 def _after_ignores(rule: Rule, verdict: Verdict, ignored: dict[str, Place]) -> Verdict:
+    if verdict.is_on is False:
+        return verdict
     return next((Verdict(False, ignored[selector]) for selector in selectors_of(rule) if selector in ignored), verdict)
 
 
@@ -174,38 +226,22 @@ def _ignore_files(files: Files, folder: str) -> list[str]:
     return [path for path in (f"{folder}.gitignore", f"{folder}.ignore") if files.has(path)]
 
 
-def _ignored_by(files: Files, path: str) -> globs.Exclusions:
-    """Each line, as far as the lines that take files back leave it."""
-    lines = files.read(path, lambda source: source.lines)
-    patterns = {number: line for number, line in enumerate(lines, 1) if line.strip() and not line.startswith("#")}
-    is_ignored = Patterns(patterns.values(), folder_of(path))
-
-    def scope(pattern: str) -> Scope:
-        return Scope(lambda source: is_ignored(source) and Patterns([pattern], folder_of(path))(source), "")
-
-    return {Place(path, line.strip(), line=number): scope(line) for number, line in patterns.items()}
-
-
 class Ruff(Tool):
     name = "ruff"
     endings = PYTHON
 
     def load(self, files: Files, folder: str) -> Configuration | None:
         """A folder with a `.gitignore` has settings of its own too: those from above, with more hidden."""
-        nearest = _own(files, folder)
-        if not nearest and not _ignore_files(files, folder):
+        if not _own(files, folder) and not _ignore_files(files, folder):
             return None
-        above = list(filter(None, (_own(files, outer) for outer in list(upwards(folder))[1:])))
-        if not nearest and not above:
+        found = list(filter(None, (_own(files, above) for above in upwards(folder))))
+        if not found:
             return None
-        nearest = nearest or above.pop(0)
-        inner = nearest
-        for outer in above:
+        nearest = found[0]
+        for inner, outer in pairwise(found):
             if place := globs.first_match(outer.excluded, inner.folder.removesuffix("/")):
-                nearest.hidden[place] = Scope(bool, "")
-            inner = outer
+                nearest.hidden_by = place
         if nearest.respects_gitignore:
-            for outer_folder in upwards(folder):
-                for path in _ignore_files(files, outer_folder):
-                    nearest.hidden |= _ignored_by(files, path)
+            paths = [path for above in upwards(folder) for path in _ignore_files(files, above)]
+            nearest.ignore_files = [files.read(path, _IgnoreFile) for path in paths]
         return nearest

@@ -107,21 +107,29 @@ class Selection:
     def named(self) -> set[str]:
         return {selector for layer in self._layers for selector in (*layer.selected, *layer.ignored)}
 
+    def asks_for(self, rule: Rule) -> bool:
+        """Whether a selector covers the rule, whatever is ignored."""
+        return any(selector in layer.selected for layer in self._layers for selector in selectors_of(rule))
+
     def verdict(self, rule: Rule) -> Verdict:
         """Whether the rule is on, and what decides it."""
         verdict = self._chosen(rule)
         if verdict.is_on is False:
             return verdict
-        is_named = any(rule.code in layer.selected for layer in self._layers)
-        if rule.status == "preview" and not self._has_preview:
-            return Verdict(False)
-        if rule.status == "preview" and self._only_explicit and not is_named:
-            return Verdict(False, self._only_explicit.place)
+        if rule.status == "preview" and (unready := self._kept_in_preview(rule)):
+            return unready
         if self._convention and rule.code in _LEFT_OUT_BY_CONVENTION.get(self._convention.word, "").split():
             return verdict if self._is_named_with_select(rule) else Verdict(False, self._convention.place)
         if rule.code in _YIELDS_TO and (other := self.verdict(known_rules()[_YIELDS_TO[rule.code]])).is_on:
             return Verdict(False, other.place)
         return verdict
+
+    def _kept_in_preview(self, rule: Rule) -> Verdict | None:
+        if not self._has_preview:
+            return Verdict(False)
+        if self._only_explicit and not any(rule.code in layer.selected for layer in self._layers):
+            return Verdict(False, self._only_explicit.place)
+        return None
 
     def _is_named_with_select(self, rule: Rule) -> bool:
         """Whether it is selected by its code since the last `select`, which a convention does not overrule."""
