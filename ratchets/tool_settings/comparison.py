@@ -94,6 +94,9 @@ class ToolComparison:
         if not outer.configuration or self._branch.origin(path) != path:
             return None
         losses = self._losses(base, outer, path, path)
+        if not self._losses(base, self._head.of(path), path, path):
+            # The new settings are as strict, so it depends on whether anything runs the tool in their folder.
+            losses = [loss._replace(certain=False) for loss in losses]
         return Affected(path, path in self._branch.head.paths, losses, base, outer) if losses else None
 
     def _is_new_project(self, head: Governor, origin: str) -> bool:
@@ -137,5 +140,3 @@ def _in_both(losses: list[Loss], others: list[Loss]) -> list[Loss]:
     if None in subjects:
         return losses
     return [loss for loss in losses if loss.subject is None or loss.subject in subjects]
-
-

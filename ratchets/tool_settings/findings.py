@@ -55,9 +55,12 @@ class Findings:
         for cause, group in groups.items():
             self._report(tool, cause, group)
 
-    def add_error(self, tool: str, error: Unreadable) -> None:
-        words = f"cannot tell whether {tool} checks less, since {error.path} cannot be read: {error.cause}"
-        self.doubts.append(Site(error.path, f"{tool}:unreadable", error.line, 1, error.line, detail=words))
+    def add_error(self, error: Unreadable) -> None:
+        """Several tools may stumble over one file, which gets one notice."""
+        words = f"cannot tell whether the settings are laxer, since {error.path} cannot be read: {error.cause}"
+        doubt = Site(error.path, "unreadable", error.line, 1, error.line, detail=words)
+        if doubt not in self.doubts:
+            self.doubts.append(doubt)
 
     def _enter(self, groups: dict[_Cause, _Group], file: Affected) -> list[_Group]:
         entered = {}

@@ -35,7 +35,7 @@ def loosenings(change: Change, concerns: Iterable[Concern]) -> Findings:
         except Unreadable as raised:
             comparison.errors[raised.path] = raised
         for error in comparison.errors.values():
-            findings.add_error(tool.name, error)
+            findings.add_error(error)
     return findings
 
 

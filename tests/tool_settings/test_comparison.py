@@ -78,6 +78,12 @@ def test_a_package_that_moves_and_loosens_is_caught(repo, name, strict, lax, exp
     assert said(repo, {f"x/{name}": strict, "x/a.py": A}, after) == [expected]
 
 
+def test_a_folder_that_leaves_with_settings_as_strict_is_a_notice(repo):
+    strict = "[mypy]\nstrict = 1\n"
+    found = said(repo, {"mypy.ini": strict}, {"mypy.ini": strict + "exclude = ^tests/", "tests/mypy.ini": strict})
+    assert found == ["? mypy.ini:3 mypy:exclude: ^tests/"]
+
+
 def test_deleting_stricter_settings_of_a_subfolder_is_caught(repo):
     found = said(repo, {"ruff.toml": LAX, "shop/ruff.toml": RUFF}, {"shop/ruff.toml": None})
     assert found == ["shop/ruff.toml:1 ruff:select: E501:E501=off"]

@@ -6,7 +6,14 @@ from typing import Any
 
 import tomli_w
 
-SOURCES = ("app/core.py", "app/test_core.py", "app/old/tax.py", "app/old/deep/tax_test.py", "tests/test_app.py", "tests/old/test_tax.py")
+SOURCES = (
+    "app/core.py",
+    "app/test_core.py",
+    "app/old/tax.py",
+    "app/old/deep/tax_test.py",
+    "tests/test_app.py",
+    "tests/old/test_tax.py",
+)
 _PATHS = "app app/old ./app/old tests/ tests/old/test_tax.py app/core.py"
 _GLOBS = f"{_PATHS} old tax.py test_*.py app/* app/*.py */old/* **/old/** **/test_*.py app/**/tax.py tests/** *_test.py"
 

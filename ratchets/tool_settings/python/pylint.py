@@ -9,7 +9,15 @@ from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, AtLeast, AtMost, Demands, Lax, Meaning, interpret
-from ratchets.tool_settings.python.options import PYTHON, Option, entries_of, first_readable, ini_sections, rule_table, toml_section
+from ratchets.tool_settings.python.options import (
+    PYTHON,
+    Option,
+    entries_of,
+    first_readable,
+    ini_sections,
+    rule_table,
+    toml_section,
+)
 
 _OWN_FILES = ("pylintrc", "pylintrc.toml", ".pylintrc", ".pylintrc.toml")
 _EXTENSIONS = "pylint.extensions."

@@ -226,6 +226,14 @@ def _ignore_files(files: Files, folder: str) -> list[str]:
     return [path for path in (f"{folder}.gitignore", f"{folder}.ignore") if files.has(path)]
 
 
+def _hidden_by(nested: list[RuffSettings]) -> Place | None:
+    """Ruff finds no settings in a folder that those above it exclude. The innermost come first."""
+    for inner, outer in pairwise(nested):
+        if place := globs.first_match(outer.excluded, inner.folder.removesuffix("/")):
+            return place
+    return None
+
+
 class Ruff(Tool):
     name = "ruff"
     endings = PYTHON
@@ -238,9 +246,7 @@ class Ruff(Tool):
         if not found:
             return None
         nearest = found[0]
-        for inner, outer in pairwise(found):
-            if place := globs.first_match(outer.excluded, inner.folder.removesuffix("/")):
-                nearest.hidden_by = place
+        nearest.hidden_by = _hidden_by(found)
         if nearest.respects_gitignore:
             paths = [path for above in upwards(folder) for path in _ignore_files(files, above)]
             nearest.ignore_files = [files.read(path, _IgnoreFile) for path in paths]

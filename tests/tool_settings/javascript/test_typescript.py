@@ -44,7 +44,10 @@ def typescript(release):
     off_under_a_preset=(config(PRESET, PRESET | {"compilerOptions": {"strict": False}}), f"{MAIN}:4"),
     left_to_a_preset=(config(PRESET | STRICT, PRESET), f"?{MAIN}:1"),
     nested_and_laxer=(({MAIN: pretty(STRICT)}, {"web/tsconfig.json": "{}"}), "web/tsconfig.json:1"),
-    split_off=(({MAIN: pretty(STRICT)}, {MAIN: pretty(STRICT | {"exclude": ["web"]}), "web/" + MAIN: pretty(STRICT)}),),
+    split_off=(
+        ({MAIN: pretty(STRICT)}, {MAIN: pretty(STRICT | {"exclude": ["web"]}), "web/" + MAIN: pretty(STRICT)}),
+        f"?{MAIN}:6",
+    ),
     split_into_references=(({MAIN: pretty(STRICT)}, PROJECTS),),
     referred_project=((PROJECTS, {"tsconfig.web.json": '{"include": ["web"]}'}), "tsconfig.web.json:1"),
     reference_dropped=(
