@@ -13,6 +13,8 @@ _OF_OTHER_TOOLS = re.compile(
     r"|\.(?:golangci|markdownlint|semgrep|yamllint|hadolint|rubocop)(?:\.\w+)?|\.?(?:ty|pyrefly|clippy)\.toml"
     r"|\.editorconfig|\.bandit|biome\.jsonc?"
 )
+_OTHER_TOOLS_BASELINES = ("/eslint-suppressions.json", "/.basedpyright/baseline.json")
+"""The branch that deletes one brings old findings to light, as a stricter setting does."""
 _EXTENDABLE = (".toml", ".json", ".jsonc", ".yaml", ".yml", ".js", ".mjs", ".cjs")
 _MAY_EXTEND = re.compile(r"(?:^|/)[^/]*(?:ruff|pyproject|pyright|[tj]sconfig|eslint)[^/]*$")
 _EXTENDS = re.compile(r"""\bextends?["']?\s*[:=]\s*(\[[^\]]{0,2000}\]|\S+)""")
@@ -22,6 +24,8 @@ _NAME = re.compile(r"[\w@./-]+")
 
 def is_settings(path: str) -> bool:
     """By its name."""
+    if f"/{path}".endswith(_OTHER_TOOLS_BASELINES):
+        return True
     return is_settings_file(path) or _OF_OTHER_TOOLS.fullmatch(posixpath.basename(path)) is not None
 
 
@@ -33,7 +37,7 @@ def for_base(branch: Branch, ignored: Ignored) -> dict[str, str | None]:
     changed = _changed(branch, [path for path in sorted(branch.changes) if not ignored.is_installed(path)])
     settings: dict[str, str | None] = {}
     for path in changed:
-        if path in branch.deleted and not branch.is_deleted_folder(posixpath.dirname(path)):
+        if path in branch.deleted and not _is_in_deleted_package(branch, path, changed):
             settings[path] = None
     for path in changed:
         place = branch.place_at_base(path)
@@ -80,8 +84,15 @@ def _references(path: str, text: str) -> Iterator[str]:
 
 
 def _is_in_new_package(branch: Branch, path: str, settings: list[str]) -> bool:
-    """A new folder of nothing but settings, such as `config/`, is no package."""
     folder = posixpath.dirname(path)
-    if not branch.is_new_folder(folder):
-        return False
-    return any(added.startswith(f"{folder}/") and added not in settings for added in branch.added)
+    return branch.is_new_folder(folder) and _is_package(folder, branch.added.difference(settings))
+
+
+def _is_in_deleted_package(branch: Branch, path: str, settings: list[str]) -> bool:
+    folder = posixpath.dirname(path)
+    return branch.is_deleted_folder(folder) and _is_package(folder, branch.deleted.difference(settings))
+
+
+def _is_package(folder: str, other_files: set[str]) -> bool:
+    """A folder of nothing but settings, such as `config/`, is no package."""
+    return any(path.startswith(f"{folder}/") for path in other_files)
