@@ -8,13 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages import directives
-from ratchets.languages.masks import outside as outside
-from ratchets.languages.trees import ERRORS as ERRORS
-from ratchets.languages.trees import is_field as is_field
-from ratchets.languages.trees import of_kinds as of_kinds
-from ratchets.languages.trees import parse as parse
-from ratchets.languages.trees import shallow as shallow
-from ratchets.languages.trees import span as span
+from ratchets.languages.trees import parse
 from ratchets.sites import Span
 
 if TYPE_CHECKING:

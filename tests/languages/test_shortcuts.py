@@ -7,10 +7,10 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ratchets.languages.base import span
 from ratchets.languages.ecmascript import casts
 from ratchets.languages.python import abridged
 from ratchets.languages.source import Source
+from ratchets.languages.trees import span
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages.ecmascript import jsx, literals, operands
-from ratchets.languages.ecmascript.operands import CONDITION as CONDITION
 from ratchets.languages.ecmascript.operands import OPERATOR_WORDS
 from ratchets.languages.masks import LITERAL, Scan, Tokens, checked
 from ratchets.languages.trees import of_kinds, parse, span

@@ -9,10 +9,6 @@ from ratchets.languages.base import leading_parts
 from ratchets.languages.ecmascript import origins, values, words
 from ratchets.languages.ecmascript.origins import Use
 from ratchets.languages.ecmascript.scopes import Scopes
-from ratchets.languages.ecmascript.values import members as members
-from ratchets.languages.ecmascript.values import outermost as outermost
-from ratchets.languages.ecmascript.values import spelled as spelled
-from ratchets.languages.ecmascript.words import mentions as mentions
 from ratchets.languages.trees import field_text, parent_of, span
 from ratchets.sites import Span
 

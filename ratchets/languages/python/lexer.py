@@ -51,10 +51,3 @@ def tokens(source: Source) -> Tokens:
     skeleton = "".join(code) + text[at:]
     suspect = not all_ended or not is_paired(skeleton) or "<<<<<<<" in skeleton
     return Tokens(comments, literals, skeleton, suspect)
-
-
-def docstrings(text: str, found: Tokens) -> list[Span]:
-    """Former name of `docstrings.find`, until its callers use that."""
-    from ratchets.languages.python.docstrings import find
-
-    return find(found)

@@ -9,11 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from ratchets.languages.base import leading_parts
 from ratchets.languages.python import bindings, meanings, variables
 from ratchets.languages.python.nodes import BINDING_FIELDS, is_bound, name_of, outermost, scope_of, scopes_around
-from ratchets.languages.python.nodes import extent as extent
-from ratchets.languages.python.nodes import is_declared as is_declared
-from ratchets.languages.python.variables import binders as binders
-from ratchets.languages.python.variables import mentions as mentions
-from ratchets.languages.python.variables import normal_text as normal_text
 from ratchets.languages.trees import is_field, span
 
 if TYPE_CHECKING:

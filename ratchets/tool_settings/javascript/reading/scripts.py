@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages.base import span
 from ratchets.languages.ecmascript import syntax
+from ratchets.languages.trees import span
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.expressions import Scope, child, expression_of, parts, unquoted
 from ratchets.tool_settings.javascript.reading.values import Unknown, Value
