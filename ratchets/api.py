@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from os import PathLike, fspath
 
+from ratchets import WithoutCurrentFolder
+from ratchets.check import verdict
 from ratchets.errors import RatchetError
 from ratchets.findings import UNMEASURED, Finding
 from ratchets.git.repository import Repository
-from ratchets.judge import verdict
 from ratchets.workspace import Selection, opened
 
 
@@ -20,6 +21,7 @@ def check(
     rules: Sequence[str] = (),
     paths: Sequence[str | PathLike[str]] = (),
     artifacts: bool = False,
+    base_artifacts: str | PathLike[str] | None = None,
     strict: bool = False,
 ) -> list[Finding]:
     """What `ratchet check` finds when it runs in the folder `root`, the worst first. It prints nothing.
@@ -29,10 +31,14 @@ def check(
     """
     if isinstance(rules, str) or isinstance(paths, str) or (all and base):
         raise TypeError("`rules` and `paths` are lists, and `all` takes no `base`")
-    selection = Selection(base, merge_base, rules, [fspath(path) for path in paths], artifacts)
-    repo = Repository(fspath(root))
-    with repo.watching(not staged) as watch, opened(repo, watch) as workspace:
-        result = verdict.check(workspace, selection, all, strict)
+    folder = None if base_artifacts is None else fspath(base_artifacts)
+    selection = Selection(
+        base, merge_base, rules, [fspath(path) for path in paths], artifacts or folder is not None, folder
+    )
+    with WithoutCurrentFolder():
+        repo = Repository(fspath(root))
+        with repo.watching(not staged) as watch, opened(repo, watch) as workspace:
+            result = verdict.check(workspace, selection, all, strict)
     if result.exit_code == 2:
         raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == UNMEASURED))
     return result.findings

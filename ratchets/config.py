@@ -1,23 +1,29 @@
-"""Finds the configuration in a snapshot, and turns it into rules."""
+"""Finds a configuration in a snapshot, and turns it into rules."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ratchets import validation
 from ratchets.errors import BadSetting, RatchetError
 from ratchets.folders import upwards
 from ratchets.kinds import find_kind, kind_names
-from ratchets.kinds.base import Kind, Schema
-from ratchets.rules import BASELINES, Rule, Shared
-
-OWN_FILE, PYPROJECT = "ratchet.toml", "pyproject.toml"
-LINE_CAP, TEST_LINE_CAP = 700, 1000
+from ratchets.kinds.base import Kind
+from ratchets.kinds.defaults import default_rules
+from ratchets.options import Schema
+from ratchets.rules import BASELINES, OWN_FILE, PYPROJECT, Rule, Shared
 
 _PATTERN_KEYS = ("include", "exclude", "test-files", "artifacts")
 
 Reader = Callable[[str], bytes | None]
+
+
+class Located(NamedTuple):
+    """A configuration that has been read, and not yet validated."""
+
+    path: str
+    table: Any
 
 
 class Config(NamedTuple):
@@ -29,7 +35,12 @@ class Config(NamedTuple):
 
     @property
     def path(self) -> str | None:
+        """`None` for the default rules."""
         return self.shared.path
+
+    @property
+    def folder(self) -> str:
+        return self.shared.folder
 
     @property
     def base(self) -> list[str]:
@@ -44,46 +55,49 @@ class Config(NamedTuple):
     def stale_is_notice(self) -> bool:
         return self.table.get("stale") == "notice"
 
-    def choose(self, names: Sequence[str], also_known: Sequence[str] = ()) -> list[Rule]:
-        """The named rules; with no names, all."""
-        for name in names:
-            if name not in self.rules and name not in also_known:
-                if name in self.table.get("rules", {}):
-                    raise RatchetError(f"the rule {name} is disabled in {self.path}; remove its `enabled = false`")
-                raise RatchetError(f"there is no rule {name}; {validation.nearest(name, self.rules)}")
-        return [rule for rule in self.rules.values() if not names or rule.name in names]
+    def lacking_defaults(self) -> list[str]:
+        """The default rules whose kind none of its rules has."""
+        kinds = {rule.kind_name for rule in self.rules.values()}
+        return [name for name in default_rules(()) if name not in kinds]
 
 
 def places(start: str) -> list[str]:
     """Where a configuration at or above the folder `start`, and its baselines, can be."""
-    return [folder + name for folder in upwards(start) for name in (OWN_FILE, PYPROJECT, BASELINES)]
+    return [place for folder in upwards(start) for place in places_in(folder)]
 
 
-def locate(read: Reader, start: str) -> tuple[str, dict[str, Any]] | None:
-    """The path and the table of the nearest configuration at or above the folder `start`."""
+def places_in(folder: str) -> list[str]:
+    return [folder + OWN_FILE, folder + PYPROJECT, folder + BASELINES]
+
+
+def locate(read: Reader, start: str) -> Located | None:
+    """The nearest configuration at or above the folder `start`."""
     for folder in upwards(start):
-        if (data := read(path := folder + OWN_FILE)) is not None:
-            return path, validation.read_toml(path, data, "correct that line")
-        if b"ratchet" in (data := read(path := folder + PYPROJECT) or b"").replace(b"\0", b""):
-            tools = validation.read_toml(path, data, "correct that line").get("tool")
-            if isinstance(tools, dict) and "ratchet" in tools:
-                return path, tools["ratchet"]
+        if located := in_folder(read, folder):
+            return located
     return None
 
 
-def load(read: Reader, start: str) -> Config:
-    """With no configuration, the first five kinds run as `init` would set them, with no baselines."""
-    if found := locate(read, start):
-        return build(*found, read)
-    shared = Shared(None, {})
-    tables = {name: table | {"baseline": False} for name, table in starter_rules(shared).items()}
+def in_folder(read: Reader, folder: str) -> Located | None:
+    path = folder + OWN_FILE
+    data = read(path)
+    if data is not None:
+        return Located(path, validation.read_toml(path, data, "correct that line"))
+    path = folder + PYPROJECT
+    data = read(path) or b""
+    if b"ratchet" not in data.replace(b"\0", b""):  # Without its NULs, UTF-16 is found too, and then refused.
+        return None
+    tools = validation.read_toml(path, data, "correct that line").get("tool")
+    if isinstance(tools, dict) and "ratchet" in tools:
+        return Located(path, tools["ratchet"])
+    return None
+
+
+def defaults(governed: frozenset[str] = frozenset()) -> Config:
+    """The rules as `init` would set them, with no baselines, for all but the `governed` folders."""
+    shared = Shared(None, {}, governed)
+    tables = {name: table | {"baseline": False} for name, table in default_rules(shared.settings["test-files"]).items()}
     return Config(shared, {"rules": tables}, {name: Rule(name, table, shared) for name, table in tables.items()})
-
-
-def starter_rules(shared: Shared, cap: int = LINE_CAP) -> dict[str, dict[str, Any]]:
-    tests = {"include": shared.settings["test-files"], "max": max(cap, TEST_LINE_CAP)}
-    others = ("suppressions", "blanket-suppressions", "env-vars", "type-assertions")
-    return {"line-cap": {"max": cap, "overrides": [tests]}} | {name: {} for name in others}
 
 
 def rule_schema(kind: type[Kind]) -> Schema:
@@ -92,83 +106,112 @@ def rule_schema(kind: type[Kind]) -> Schema:
     return {"type": "object", "properties": properties, "required": [*kind.required], "additionalProperties": False}
 
 
-def build(path: str, table: Any, read: Reader) -> Config:
+def build(located: Located, read: Reader) -> Config:
     """Raises one error that lists every mistake."""
-    top = validation.schema("config")
-    outline = {key: top[key] for key in ("type", "additionalProperties")}
-    outline["properties"] = top["properties"] | {
-        "rules": {"type": "object", "additionalProperties": {"type": "object"}}
-    }
+    path, table = located
     where = "tool.ratchet" if path.endswith(PYPROJECT) else ""
-    problems = validation.mistakes(table, outline, where) or [*_unusable(table, where)]
+    problems = _mistakes(table, _outline(), where)
     shared = Shared(path, {} if problems else table)
-    tables = table.get("rules") if isinstance(table, dict) else None
     rules: dict[str, Rule] = {}
-    for name, settings in tables.items() if isinstance(tables, dict) else ():
-        if isinstance(settings, dict):
-            key = f"{where}.rules.{name}".lstrip(".")
-            found = _mistakes(name, settings, key, rules)
-            try:
-                if not found:
-                    rules[name] = Rule(name, _attach(name, settings, shared, read), shared)
-            except BadSetting as error:
-                found = [f"{key}.{error}"]
-            problems += found
+    for name, settings in _rule_tables(table).items():
+        key = f"{where}.rules.{name}".lstrip(".")
+        found = _bad_name(name, key, rules) + _rule_mistakes(name, settings, key)
+        problems += found
+        try:
+            if not found:
+                rules[name] = Rule(name, _attach(name, settings, shared, read), shared)
+        except BadSetting as error:
+            problems.append(f"{key}.{error}")
     if problems:
         raise RatchetError("\n".join(f"{path}: {problem}" for problem in problems))
+    return Config(shared, table, _enabled(rules))
+
+
+def _outline() -> Schema:
+    """The schema of the top level. Each rule is held to its own kind's afterwards."""
+    top = validation.schema("config")
+    rules = {"type": "object", "additionalProperties": {"type": "object"}}
+    return {"type": "object", "additionalProperties": False, "properties": top["properties"] | {"rules": rules}}
+
+
+def _rule_tables(table: Any) -> dict[str, dict[str, Any]]:
+    """Those that are tables at all."""
+    if not isinstance(table, dict) or not isinstance(table.get("rules"), dict):
+        return {}
+    return {name: settings for name, settings in table["rules"].items() if isinstance(settings, dict)}
+
+
+def _enabled(rules: dict[str, Rule]) -> dict[str, Rule]:
     enabled = {name: rule for name, rule in rules.items() if rule.settings["enabled"]}
+    with_exemptions = [rule for rule in enabled.values() if rule.honours_exemptions and not rule.artifacts]
     for rule in enabled.values():
-        if rule.kind_name == "suppressions":
-            rule.others = [other for other in enabled.values() if other.honours_exemptions and not other.artifacts]
-    return Config(shared, table, enabled)
+        if rule.kind.counts_exemptions:
+            rule.others = with_exemptions
+    return enabled
 
 
-def _mistakes(name: str, settings: dict[str, Any], key: str, earlier: dict[str, Rule]) -> list[str]:
-    found = []
+def _bad_name(name: str, key: str, earlier: dict[str, Rule]) -> list[str]:
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
-        found.append(f"{key}: a rule's name is also a file's; use only letters, digits, `-`, `_` and `.`")
+        return [f"{key}: a rule's name is also a file's; use only letters, digits, `-`, `_` and `.`"]
     if name.lower() in map(str.lower, earlier):
-        found.append(f"{key}: another rule's name differs only in case, so their baselines would clash; rename one")
+        return [f"{key}: another rule's name differs only in case, so their baselines would clash; rename one"]
+    return []
+
+
+def _rule_mistakes(name: str, settings: dict[str, Any], key: str) -> list[str]:
     kind_name = str(settings.get("kind", name))
-    if kind := find_kind(kind_name):
-        found += validation.mistakes(settings, rule_schema(kind), key) or _unusable(settings, key)
-        if not found and settings.get("min", 0) > settings.get("max", settings.get("min", 0)):
-            found.append(f"{key}.min: it is above `max`, so nothing can pass; lower it")
-        if not found and "max" in settings and "min" not in settings and kind.floor:
-            found.append(f"{key}.max: a floor has no cap; remove this key, or add `min`")
-        if not found and "artifacts" in settings and settings.get("baseline") is False:
-            found.append(f"{key}.baseline: artifacts are compared with the base's baseline; remove this key")
-        return found
+    kind = find_kind(kind_name)
+    if kind:
+        return _mistakes(settings, rule_schema(kind), key) or _contradictions(settings, key)
     advice = validation.nearest(kind_name, kind_names())
     if "kind" in settings:
-        return [*found, f"{key}.kind: there is no kind `{kind_name}`; {advice}"]
-    return [*found, f"{key}: a rule with a name of its own needs `kind`; {advice}"]
+        return [f"{key}.kind: there is no kind `{kind_name}`; {advice}"]
+    return [f"{key}: a rule with a name of its own needs `kind`; {advice}"]
 
 
-def _unusable(table: dict[str, Any], where: str) -> Iterator[str]:
+def _contradictions(settings: dict[str, Any], key: str) -> list[str]:
+    if "max" in settings and settings.get("min", 0) > settings["max"]:
+        return [f"{key}.min: it is above `max`, so nothing can pass; lower it"]
+    if "artifacts" in settings and settings.get("baseline") is False:
+        return [f"{key}.baseline: artifacts are compared with the base's baseline; remove this key"]
+    return []
+
+
+def _mistakes(table: Any, schema: Schema, where: str) -> list[str]:
+    return validation.mistakes(table, schema, where) or list(_unusable(table, schema, where))
+
+
+def _unusable(value: Any, schema: Schema, key: str) -> Iterator[str]:
     """Values that fit the schema and can only be mistakes: patterns that match nothing, and `nan`."""
-    for name, value in table.items():
-        key = f"{where}.{name}".lstrip(".")
-        if isinstance(value, float) and value != value:
-            yield f"{key}: nan is not a number"
-        elif name in _PATTERN_KEYS:
-            for pattern in value:
-                if re.search(r"\\(?:\w|$)", pattern):
-                    yield f"{key}: in `{pattern}` a backslash escapes what follows it; write `/` between folders"
-                elif ".." in pattern.removeprefix("!").split("/"):
-                    yield f"{key}: `{pattern}` cannot leave the configuration's folder; move the configuration up"
-        elif name in ("overrides", "same-as"):
-            for nested in value if isinstance(value, list) else [value]:
-                yield from _unusable(nested, key)
+    if isinstance(value, float) and value != value:
+        yield f"{key}: nan is not a number"
+    elif isinstance(value, list):
+        for item in value:
+            yield from _unusable(item, schema.get("items", {}), key)
+    elif isinstance(value, dict):
+        for name, part in schema.get("properties", {}).items():
+            if name in value:
+                yield from _unusable(value[name], part, f"{key}.{name}".lstrip("."))
+    elif key.rpartition(".")[2] in _PATTERN_KEYS:
+        yield from _bad_pattern(value, key)
+
+
+def _bad_pattern(pattern: str, key: str) -> Iterator[str]:
+    if re.search(r"\\(?:\w|$)", pattern):
+        yield f"{key}: in `{pattern}` a backslash escapes what follows it; write `/` between folders"
+    elif ".." in pattern.removeprefix("!").split("/"):
+        yield f"{key}: `{pattern}` cannot leave the configuration's folder; move the configuration up"
 
 
 def _attach(name: str, settings: dict[str, Any], shared: Shared, read: Reader) -> dict[str, Any]:
     """A file that a rule names is policy too, so the branch that changes it answers to law 6."""
     kind = find_kind(settings.get("kind", name))
+    assert kind
     attached = {}
-    for file in kind.attachments(settings) if kind else ():
+    for file in kind.attachments(settings):
         path = posixpath.normpath(shared.folder + file)
-        data = None if path.startswith(("/", "..")) or "://" in file else read(path)
+        is_elsewhere = path.startswith(("/", "..")) or "://" in file
+        data = None if is_elsewhere else read(path)
         if data is None:
             key = next(key for key, value in settings.items() if value == file)
             raise BadSetting(key, f"{file} is not a file in this repository, and nothing is fetched; commit a copy")

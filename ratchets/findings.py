@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 ERROR, WARNING, NOTICE = "error", "warning", "notice"
@@ -8,6 +8,9 @@ SEVERITIES = (ERROR, WARNING, NOTICE)
 GROWTH, STALE, RAISED, INHERITED, ACCEPTED = "growth", "stale", "baseline-raised", "inherited", "accepted"
 LOOSENED, UNMEASURED = "policy-loosened", "unmeasured"
 _NAMED_CODES = (STALE, RAISED, LOOSENED, INHERITED, UNMEASURED)
+_WORST_FIRST = (UNMEASURED, LOOSENED, GROWTH, RAISED, STALE, ACCEPTED, INHERITED)
+WHOLE_CONFIGURATION = "configuration"
+"""Stands for the rule in a finding that is about none of them."""
 
 
 class Finding(NamedTuple):
@@ -68,8 +71,23 @@ class Verdict(NamedTuple):
     @property
     def exit_code(self) -> int:
         codes = {finding.code for finding in self.findings if finding.severity == ERROR}
-        return 2 if UNMEASURED in codes else int(bool(codes))
+        if UNMEASURED in codes:
+            return 2
+        return 1 if codes else 0
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    def rank(finding: Finding) -> tuple[int, int, str, int, int]:
+        severity, code = SEVERITIES.index(finding.severity), _WORST_FIRST.index(finding.code)
+        return severity, code, finding.path, finding.line, finding.column
+
+    return sorted(findings, key=rank)
+
+
+def has_a_word(reason: str) -> bool:
+    """Whether a text can be a reason."""
+    return any(character.isalpha() for character in reason)
 
 
 def plural(count: float, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

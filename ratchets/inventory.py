@@ -1,12 +1,13 @@
 """Every site of a snapshot, with no base: what `init`, `status` and `report` start from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ratchets.compare.baseline import Record
+from ratchets.compare.cells import CellCounts
+from ratchets.compare.tallying import head_counts
 from ratchets.git.snapshots import Snapshot
-from ratchets.judge.evidence import flat, tally, terms
-from ratchets.law.accounts import Accounts
 from ratchets.measure.artifacts import Artifacts
 from ratchets.measure.scanner import Scanner
 from ratchets.rules import Rule
@@ -19,7 +20,7 @@ class Scope(NamedTuple):
     paths: list[str]
 
 
-class Stock:
+class Inventory:
     """One rule's part."""
 
     def __init__(self, scope: Scope, measured: Measured) -> None:
@@ -27,22 +28,31 @@ class Stock:
         self.measured = measured
 
     @cached_property
-    def accounts(self) -> Accounts:
-        return Accounts(terms(self.rule), {}, tally(self.rule, flat(self.measured)), {})
+    def cells(self) -> list[CellCounts]:
+        return head_counts(self.rule.counting, self.measured.all_sites())
 
     @cached_property
     def entries(self) -> dict[Cell, float]:
         """The baseline that is true of it."""
-        return {cell: debt for cell, account in self.accounts.items() if (debt := account.debt(account.current))}
+        return {counts.cell: counts.debt for counts in self.cells if counts.debt}
 
     @property
     def debt(self) -> float:
-        return debt_of(self.accounts)
+        return debt_of(self.rule, self.cells)
 
 
-def debt_of(accounts: Accounts) -> float:
+def debt_of(rule: Rule, cells: Iterable[CellCounts]) -> float:
     """The sites or names; under a cap, what is above it; under a floor, what it holds."""
-    return number(accounts.terms.sign * sum(account.excess(account.current) for account in accounts.values()))
+    return number(rule.counting.sign * sum(counts.excess(counts.current) for counts in cells))
+
+
+def recorded_cells(rule: Rule, recorded: dict[Cell, float]) -> list[CellCounts]:
+    """The cells as a baseline has them, for a rule that cannot be measured here."""
+    counting = rule.counting
+    return [
+        CellCounts(cell, counting.group(cell), cell, counting.cap(cell), [], [], 0, counting.recorded(count))
+        for cell, count in recorded.items()
+    ]
 
 
 def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:
@@ -52,16 +62,12 @@ def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:
     return Scope(snapshot, rule, rule.scope(snapshot))
 
 
-def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Stock]:
+def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Inventory]:
     scanner.expect(scope.rule for scope in scopes if scope.rule.kind.follows)
     scanner.prefetch(scopes)
-    return [Stock(scope, scanner.measure(*scope)) for scope in scopes]
+    return [Inventory(scope, scanner.measure(*scope)) for scope in scopes]
 
 
-def measure_word(rule: Rule, count: float = 0) -> str:
-    """What `Stock.debt` counts."""
-    if rule.is_bounded:
-        return "outside its bounds"
-    if rule.kind.unit:
-        return f"{rule.kind.unit} above the cap" if rule.settings.get("max") else rule.kind.unit
-    return ("name" if rule.kind.distinct else "site") + "s" * (count != 1)
+def record_as_json(record: Record) -> dict[str, object]:
+    path, key = record.cell
+    return {"path": path or None, "key": key, "count": number(record.amount), "reason": record.reason.text}

@@ -6,9 +6,11 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ratchets.folders import folder_of
+from ratchets.compare.counting.base import Counting
+from ratchets.errors import BadSetting
+from ratchets.folders import folder_of, upwards
 from ratchets.kinds import find_kind
 from ratchets.kinds.base import Kind
 from ratchets.languages import WITH_COMMENTS
@@ -17,8 +19,8 @@ from ratchets.patterns import Patterns
 if TYPE_CHECKING:
     from ratchets.git.snapshots import Snapshot
 
-SHRINK, FROZEN, FORBID = "shrink", "frozen", "forbid"
-BASELINES = "baselines/"
+ADVISE, SHRINK, FROZEN, FORBID = "advise", "shrink", "frozen", "forbid"
+OWN_FILE, PYPROJECT, BASELINES = "ratchet.toml", "pyproject.toml", "baselines/"
 TEST_FILES = ["tests/", "test/", "__tests__/", "test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*"]
 TEST_FILES += ["*_test.go"]
 COMMON_DEFAULTS = {"ci": "block", "baseline": True, "tests": True, "mode": SHRINK, "enabled": True}
@@ -30,25 +32,42 @@ _NOT_FOR_SCANS = (*WORDS, "ci", "baseline", "enabled", "exclude", "tests")
 class Shared:
     """What the top of a configuration gives to each of its rules."""
 
-    def __init__(self, path: str | None, table: dict[str, Any]) -> None:
-        self.path = path
+    def __init__(self, path: str | None, table: dict[str, Any], governed: frozenset[str] = frozenset()) -> None:
+        """`path` is `None` for the default rules, which leave out the `governed` folders."""
+        self.path, self.governed = path, governed
         self.folder = folder_of(path or "")
         self.settings = {"exclude": table.get("exclude", []), "test-files": table.get("test-files", TEST_FILES)}
         self.is_excluded = cache(Patterns(self.settings["exclude"], self.folder))
         self.is_test = cache(Patterns(self.settings["test-files"], self.folder))
         self.baselines = self.folder + BASELINES
 
+    def is_inside(self, path: str) -> bool:
+        return path.startswith(self.folder)
+
+    def is_governed_elsewhere(self, path: str) -> bool:
+        return not self.governed.isdisjoint(upwards(folder_of(path)))
+
     def is_policy(self, path: str) -> bool:
-        in_baselines = path.startswith(self.baselines) and path.endswith(".toml")
-        return in_baselines or path == self.path or f"/{path}".endswith("/ratchet.toml")
+        """Whether a file is a configuration or a baseline."""
+        is_baseline = path.startswith(self.baselines) and path.endswith(".toml")
+        return is_baseline or path == self.path or f"/{path}".endswith(f"/{OWN_FILE}")
+
+
+class _Condition(NamedTuple):
+    """One thing that must hold of a file in scope."""
+
+    test: Callable[[str], bool]
+    wanted: bool
+    otherwise: str
+    """Why a file that fails it is left out."""
 
 
 def with_defaults(kind: type[Kind], table: dict[str, Any]) -> dict[str, Any]:
     own = {key: option["default"] for key, option in kind.options.items() if "default" in option}
-    # The base of an artifact cannot be measured, so its baseline is all there is to compare with.
-    needs_baseline = {"baseline": True} if "artifacts" in table else {}
-    budget = {"budget": table["max"]} if kind.distinct and "max" in table and "min" not in table else {}
-    return COMMON_DEFAULTS | kind.defaults | own | needs_baseline | budget | table
+    settings = COMMON_DEFAULTS | kind.defaults | own
+    if "artifacts" in table:
+        settings["baseline"] = True  # The base's artifacts are seldom at hand, so its baseline stands in for them.
+    return settings | table
 
 
 class Rule:
@@ -60,20 +79,27 @@ class Rule:
         assert kind
         self.settings = settings = with_defaults(kind, table) | {"kind": self.kind_name}
         self.kind = kind(settings, shared.folder)
+        self.counting = self._counting()
         self.mode: str = settings["mode"]
         self.is_guard: bool = settings["ci"] == "block"
+        self.admits_reasons = self.mode in (ADVISE, SHRINK)
         self.keeps_baseline: bool = settings["baseline"] and self.mode != FORBID
         self.baseline_path = f"{shared.baselines}{name}.toml"
         self.artifacts: list[str] = settings.get("artifacts", [])
-        self.honours_exemptions = self.kind.exemptible and self.mode == SHRINK
-        self.is_bounded = "min" in settings
-        self.is_pooled = self.kind.distinct or self.kind.scoped or self.is_bounded
-        """Whether it counts over its whole scope."""
-        self.sign = -1 if self.kind.floor and not self.is_bounded else 1
-        """A floor's counts are negated, so that for every rule higher is worse."""
+        self.honours_exemptions = self.kind.exemptible and self.admits_reasons
         self.others: Sequence[Rule] = ()
         """The rules whose exemptions this one counts, in files that it would not read otherwise."""
         self.includes = Patterns(settings["include"], shared.folder) if "include" in settings else None
+
+    def _counting(self) -> Counting:
+        counting = self.kind.counting()
+        if "min" in self.table:
+            from ratchets.compare.counting.bounded import Bounded
+
+            return Bounded(counting, self.table["min"], self.table.get("max"), self.shared.path or "")
+        if "max" in self.table and counting.sign < 0:
+            raise BadSetting("max", "a floor has no cap; remove this key, or add `min`")
+        return counting
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self.name, self.table, self.shared.path, self.shared.settings)
@@ -82,7 +108,8 @@ class Rule:
     def policy(self) -> dict[str, Any]:
         """Everything that can change a verdict."""
         own = {key: value for key, value in self.settings.items() if key not in WORDS}
-        return own | {"folder": self.shared.folder} | {f"top-level {k}": v for k, v in self.shared.settings.items()}
+        top_level = {f"top-level {key}": value for key, value in self.shared.settings.items()}
+        return own | {"folder": self.shared.folder} | top_level
 
     @cached_property
     def signature(self) -> str:
@@ -92,24 +119,40 @@ class Rule:
         return json.dumps([name, self.shared.folder, own], sort_keys=True, default=str)
 
     @cached_property
-    def _tests(self) -> list[tuple[Callable[[str], object], bool, str]]:
-        """Each test that a file must pass, the answer that passes, and the reason for one that does not."""
-        settings, shared = self.settings, self.shared
-        tests: list[tuple[Callable[[str], object], bool, str] | None] = [
-            (lambda path: path.startswith(shared.folder), True, "outside the folder") if shared.folder else None,
-            (self._is_included, True, "not in `include`") if self.includes else None,
-            (shared.is_excluded, False, "top-level `exclude`")
-            if shared.settings["exclude"] and (self.kind.reports or not self.artifacts)
-            else None,
-            (Patterns(settings["exclude"], shared.folder), False, "`exclude`") if "exclude" in settings else None,
-            (shared.is_test, False, "a test file") if not settings["tests"] else None,
-            (shared.is_test, True, "not a test file") if self.kind.tests_only and not self.includes else None,
-            (shared.is_policy, False, "configuration or baseline") if self.kind.skips_policy else None,
-        ]
-        return list(filter(None, tests))
+    def _conditions(self) -> list[_Condition]:
+        """Only those that can leave a file out, since each is asked about every file."""
+        shared = self.shared
+        conditions = []
+        if shared.folder:
+            conditions.append(_Condition(shared.is_inside, True, "outside the folder"))
+        if shared.governed:
+            conditions.append(_Condition(shared.is_governed_elsewhere, False, "under a configuration"))
+        if self.includes:
+            conditions.append(_Condition(self._is_included, True, "not in `include`"))
+        reads_build_output = bool(self.artifacts) and not self.kind.reports
+        if shared.settings["exclude"] and not reads_build_output:
+            conditions.append(_Condition(shared.is_excluded, False, "top-level `exclude`"))
+        if "exclude" in self.settings:
+            conditions.append(_Condition(Patterns(self.settings["exclude"], shared.folder), False, "`exclude`"))
+        return conditions + self._conditions_by_purpose()
+
+    def _conditions_by_purpose(self) -> list[_Condition]:
+        conditions = []
+        if not self.settings["tests"]:
+            conditions.append(_Condition(self.shared.is_test, False, "a test file"))
+        if self.kind.tests_only and not self.includes:
+            conditions.append(_Condition(self._holds_tests, True, "not a test file"))
+        if self.kind.skips_policy:
+            conditions.append(_Condition(self.shared.is_policy, False, "configuration or baseline"))
+        return conditions
 
     def _is_included(self, path: str) -> bool:
-        return bool(self.includes and self.includes(path)) or self.kind.also_reads(path)
+        if self.includes and self.includes(path):
+            return True
+        return not self.kind.tests_only and self.kind.also_reads(path)
+
+    def _holds_tests(self, path: str) -> bool:
+        return self.shared.is_test(path) or self.kind.also_reads(path)
 
     def reads(self, path: str) -> bool:
         """Whether the file is of a type that the rule can read."""
@@ -120,7 +163,10 @@ class Rule:
 
     def exclusion(self, path: str) -> str | None:
         """Why a file that the rule can read is not in its scope."""
-        return next((reason for test, wanted, reason in self._tests if bool(test(path)) != wanted), None)
+        for condition in self._conditions:
+            if condition.test(path) != condition.wanted:
+                return condition.otherwise
+        return None
 
     def covers(self, path: str) -> bool:
         return self.reads(path) and self.exclusion(path) is None
@@ -128,14 +174,18 @@ class Rule:
     def select(self, paths: Iterable[str]) -> list[str]:
         """As `covers`, for many."""
         chosen = list(filter(self.reads if self.others else self.kind.reads, paths))
-        for test, wanted, _ in self._tests:
-            chosen = list(filter(test, chosen) if wanted else filterfalse(test, chosen))
+        for condition in self._conditions:
+            keep = filter if condition.wanted else filterfalse
+            chosen = list(keep(condition.test, chosen))
         return chosen
 
     def readable(self, snapshot: Snapshot) -> Collection[str]:
         """At least the files of a snapshot that the rule can read."""
-        endings = WITH_COMMENTS if self.others else ()
-        return snapshot.files if "" in self.kind.endings else snapshot.ending_with(self.kind.endings + endings)
+        if "" in self.kind.endings:
+            return snapshot.files
+        if self.others:
+            return snapshot.ending_with(self.kind.endings + WITH_COMMENTS)
+        return snapshot.ending_with(self.kind.endings)
 
     def scope(self, snapshot: Snapshot) -> list[str]:
         return self.select(self.readable(snapshot))

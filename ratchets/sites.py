@@ -56,6 +56,9 @@ class Measured(NamedTuple):
     notes: dict[str, str]
     """Syntax diagnostics of files that were counted all the same."""
 
+    def all_sites(self) -> list[Site]:
+        return [site for sites in self.sites.values() for site in sites]
+
 
 def counted(sites: Iterable[Site]) -> list[Site]:
     """The sites that add to a count."""

@@ -1,40 +1,43 @@
-"""What every command starts from: the repository, the head, its configuration and a scanner."""
+"""What every command starts from: the repository, the head, its packages and a scanner."""
 
 from __future__ import annotations
 
-import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ratchets import baselines, config, storage
-from ratchets.baselines import Stored
+from ratchets import config, validation
 from ratchets.config import Config
-from ratchets.errors import GitFailed, RatchetError
-from ratchets.folders import folder_of
+from ratchets.errors import RatchetError
+from ratchets.former_configs import FormerConfigs
 from ratchets.git import base
-from ratchets.git.checkout import Index, WorkTree, read_from_disk
+from ratchets.git.checkout import Index, WorkTree
 from ratchets.git.objects import Objects
 from ratchets.git.repository import Repository, Watch
 from ratchets.git.snapshots import Commit, Snapshot
-from ratchets.law.ledger import Baseline
 from ratchets.measure.scanner import Progress, Scanner
+from ratchets.packages import Configurations, Package, touched_folders
 from ratchets.rules import Rule
 
 
 class Selection(NamedTuple):
-    """What the user asked to have judged."""
+    """What the user asked to have checked."""
 
     base: str | None = None
     merge_base: bool = True
     rules: Sequence[str] = ()
     paths: Sequence[str] = ()
     artifacts: bool = False
+    base_artifacts: str | None = None
+
+    def names(self, rule: Rule) -> bool:
+        return not self.rules or rule.name in self.rules
 
     def runs(self, rule: Rule) -> bool:
-        return rule.name in self.rules if self.rules else self.artifacts or not rule.artifacts
+        if self.rules:
+            return rule.name in self.rules
+        return self.artifacts or not rule.artifacts
 
 
 class Workspace:
@@ -44,80 +47,87 @@ class Workspace:
         self.objects = Objects(repo)
         self.head: Snapshot = WorkTree(repo, self.objects, watch) if watch else Index(repo, self.objects)
         self.scanner = Scanner(repo, self.objects, progress)
+        self._configurations = Configurations(self.head)
         self._commits: dict[str | None, Commit] = {}
-        self._configs: dict[Commit, Config | RatchetError | None] = {}
+        self._formers: dict[Commit, FormerConfigs] = {}
+        self._packages: dict[str | None, Package] = {}
 
     @cached_property
     def config(self) -> Config:
-        if self.staged:
-            self.head.list_policy(config.places(self.repo.prefix))
-        return config.load(self.head.read, self.repo.prefix)
+        """The nearest at or above the current folder, or else the default rules."""
+        nearest = self._configurations.nearest(self.repo.prefix)
+        return nearest or config.defaults(self._configurations.governed_folders())
+
+    def packages(self) -> list[Package]:
+        """That of `config`, and every one below the current folder."""
+        return self._packages_where(lambda folder: True)
+
+    def packages_affected_by(self, paths: Collection[str]) -> list[Package]:
+        """As `packages`, without those to which a change of these files cannot matter."""
+        touched = touched_folders(paths)
+        return self._packages_where(
+            lambda folder: folder in touched or (bool(paths) and self._configurations.looks_beyond(folder))
+        )
+
+    def _packages_where(self, is_wanted: Callable[[str], bool]) -> list[Package]:
+        top = self.config if self.config.path else None
+        found = [self.config, *self._configurations.below(self.repo.prefix, top, is_wanted)]
+        for each in found:
+            if each.path not in self._packages:
+                prefix = "" if each is self.config else each.folder
+                self._packages[each.path] = Package(each, self.head, prefix)
+        return [self._packages[each.path] for each in found]
 
     def commit(self, commit_id: str | None) -> Commit:
         if commit_id not in self._commits:
             self._commits[commit_id] = Commit(self.repo, self.objects, commit_id)
         return self._commits[commit_id]
 
-    def config_at(self, commit: Commit) -> Config | RatchetError | None:
-        """The configuration that governed this folder in a commit, or why it does not load."""
-        if commit not in self._configs:
-            commit.list_policy(config.places(self.repo.prefix))
-            try:
-                located = config.locate(commit.read, self.repo.prefix)
-                if not located or len(folder_of(located[0])) < len(self.config.shared.folder):
-                    located = self._before_its_move(commit) or located
-                unchanged = located == (self.config.path, self.config.table) and not self.config.has_attachments
-                self._configs[commit] = self.config if unchanged else located and config.build(*located, commit.read)
-            except GitFailed:
-                raise
-            except RatchetError as error:
-                self._configs[commit] = error
-        return self._configs[commit]
-
-    def _before_its_move(self, commit: Commit) -> tuple[str, dict[str, Any]] | None:
-        """The configuration of a package that the branch moved here: of the folder that had most of its files."""
-        folder, changes = self.config.shared.folder, self.head.changes(commit)
-        name = (self.config.path or "").removeprefix(folder)
-        deleted = [path for path, (old, new) in changes.items() if old and not new]
-        origins = [path.removesuffix(name) for path in deleted if name and f"/{path}".endswith(f"/{name}")]
-        added = {path.removeprefix(folder) for path, (old, _) in changes.items() if path.startswith(folder) and not old}
-        shares = Counter(o for o in origins for path in deleted if path.startswith(o) and path.removeprefix(o) in added)
-        for origin, share in shares.most_common(1):
-            if 2 * share > sum(path.startswith(folder) for path in self.head.files):
-                return config.locate({origin + name: commit.read(origin + name)}.get, origin)
-        return None
+    def formers(self, commit: Commit) -> FormerConfigs:
+        if commit not in self._formers:
+            self._formers[commit] = FormerConfigs(commit, self.head, self.config)
+        return self._formers[commit]
 
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""
         found = base.find(self.repo, selection.base, self.config.base, self.staged, selection.merge_base)
-        former = self.config_at(self.commit(found.commits[0]))
-        if isinstance(former, Config) and former.base != self.config.base:
-            try:
-                return base.find(self.repo, selection.base, former.base, self.staged, selection.merge_base)
-            except RatchetError:
-                return found  # The branch mends a list that no longer finds anything.
-        return found
+        former = self.formers(self.commit(found.commits[0])).of(self.config)
+        if former is None or former.base == self.config.base:
+            return found
+        try:
+            return base.find(self.repo, selection.base, former.base, self.staged, selection.merge_base)
+        except RatchetError:
+            return found  # The branch mends a list that no longer finds anything.
 
-    def stored(self, rule: Rule, for_writing: bool = False, required: bool = True) -> Stored:
-        """The head's baseline. One that will be rewritten is read from the disk, and may hold conflict markers."""
-        path = rule.baseline_path
-        if self.config.path is None:
-            return Stored(Baseline())
-        storage.refuse_links(self.repo, path)
-        data = read_from_disk(self.repo, path) if for_writing else None
-        data = self.head.read(path) if data is None else data
-        if data is None and rule.keeps_baseline and required:
-            remedy = "`git add` it, or run" if self.staged else "restore it from git, or run"
-            raise RatchetError(f"{path} is missing; {remedy} `ratchet init` to write it")
-        ancestor = self._before_conflict(rule) if for_writing and baselines.is_conflicted(data) else None
-        return Stored(Baseline() if data is None else baselines.parse(rule, data, for_writing, ancestor), data, path)
 
-    def _before_conflict(self, rule: Rule) -> Baseline | None:
-        """The baseline that both sides of a merge or a rebase started from, while the index still has it."""
-        text = self.repo.start("cat-file", "blob", f":1:{rule.baseline_path}").output(may_fail=True)
-        with suppress(RatchetError):
-            return baselines.parse(rule, os.fsencode(text))
-        return None
+def refuse_unknown_rules(names: Sequence[str], configs: Sequence[Config]) -> None:
+    known = {name for each in configs for name in each.rules}
+    for name in names:
+        if name in known:
+            continue
+        for each in configs:
+            if name in each.table.get("rules", {}):
+                raise RatchetError(f"the rule {name} is disabled in {each.path}; remove its `enabled = false`")
+        raise RatchetError(f"there is no rule {name}; {validation.nearest(name, known)}")
+
+
+class Chosen(NamedTuple):
+    """A rule that the user asked for."""
+
+    package: Package
+    rule: Rule
+
+    @property
+    def label(self) -> str:
+        return self.package.label(self.rule)
+
+
+def chosen_rules(workspace: Workspace, selection: Selection) -> list[Chosen]:
+    """The named rules of every package; with no names, all."""
+    packages = workspace.packages()
+    refuse_unknown_rules(selection.rules, [package.config for package in packages])
+    rules = [Chosen(package, rule) for package in packages for rule in package.config.rules.values()]
+    return [chosen for chosen in rules if selection.names(chosen.rule)]
 
 
 @contextmanager

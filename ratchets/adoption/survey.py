@@ -5,14 +5,15 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ratchets import config, inventory
+from ratchets import inventory
 from ratchets.errors import RatchetError
 from ratchets.folders import upwards
 from ratchets.git.repository import Repository
 from ratchets.git.snapshots import Snapshot
+from ratchets.kinds.defaults import CAPPED, LINE_CAP, OF_NAMES, default_rules
 from ratchets.languages import grammar_of
 from ratchets.patterns import Patterns, escape
-from ratchets.rules import Rule, Shared
+from ratchets.rules import OWN_FILE, TEST_FILES, Rule, Shared
 from ratchets.workspace import Workspace
 
 _MANIFESTS = ("pyproject.toml", "package.json")
@@ -53,15 +54,16 @@ def look(workspace: Workspace) -> Choices:
     head = workspace.head
     folder = _project_folder(workspace.repo)
     cap, cap_source = _existing_cap(head, folder)
-    path = folder + config.OWN_FILE
-    sources = Rule("line-cap", {}, Shared(path, {})).scope(head)
+    path = folder + OWN_FILE
+    sources = Rule(CAPPED, {}, Shared(path, {})).scope(head)
     excluded = _by_name(sources, folder) | _by_attributes(head, sources, folder)
     shared = Shared(path, {"exclude": list(excluded)})
-    rules = [Rule(name, table, shared) for name, table in config.starter_rules(shared, cap).items()]
-    stocks = inventory.take(workspace.scanner, [inventory.scope_of(head, rule) for rule in rules])
-    excluded |= _by_header(workspace.repo, stocks, folder) | _unmeasurable(stocks, folder)
-    names = [key for stock in stocks if stock.rule.kind.distinct for _, key in stock.entries]
-    languages = Counter(str(grammar_of(file)) for file in stocks[0].paths)
+    defaults = [Rule(name, table, shared) for name, table in default_rules(TEST_FILES, cap).items()]
+    rules = [rule for rule in defaults if rule.counting.has_excess]
+    inventories = inventory.take(workspace.scanner, [inventory.scope_of(head, rule) for rule in rules])
+    excluded |= _by_header(workspace.repo, inventories, folder) | _unmeasurable(inventories, folder)
+    names = [key for found in inventories if found.rule.name == OF_NAMES for _, key in found.entries]
+    languages = Counter(str(grammar_of(file)) for file in inventories[0].paths)
     return Choices(folder, languages, excluded, cap, cap_source, _common_prefix(names))
 
 
@@ -90,9 +92,9 @@ def _by_attributes(head: Snapshot, sources: list[str], folder: str) -> dict[str,
     }
 
 
-def _by_header(repo: Repository, stocks: list[inventory.Stock], folder: str) -> dict[str, str]:
+def _by_header(repo: Repository, inventories: list[inventory.Inventory], folder: str) -> dict[str, str]:
     """The files with debt whose first lines say that they are generated."""
-    with_debt = sorted({path for stock in stocks for path, _ in stock.entries if path})
+    with_debt = sorted({path for found in inventories for path, _ in found.entries if path})
     generated = [path for path in with_debt if _is_marked_generated(repo, path)]
     return {escape(path.removeprefix(folder)): "marked as generated" for path in generated}
 
@@ -106,11 +108,11 @@ def _is_marked_generated(repo: Repository, path: str) -> bool:
     return "generated" in header.lower() and bool(_MARKED_GENERATED.search(header))
 
 
-def _unmeasurable(stocks: list[inventory.Stock], folder: str) -> dict[str, str]:
+def _unmeasurable(inventories: list[inventory.Inventory], folder: str) -> dict[str, str]:
     """Each with its cause, less the remedy after `;` and the details in brackets."""
     excluded = {}
-    for stock in stocks:
-        for path, problem in sorted(stock.measured.failed.items()):
+    for found in inventories:
+        for path, problem in sorted(found.measured.failed.items()):
             excluded[escape(path.removeprefix(folder))] = re.split(r";| \(", problem.cause)[0]
     return excluded
 
@@ -129,7 +131,7 @@ def _existing_cap(head: Snapshot, folder: str) -> tuple[int, str]:
         without_comments = re.sub(r"(?m)^[ \t]*(?://|#).*", "", _text(head, folder + name))
         if match := _MAX_LINES.search(without_comments):
             return max(int(match["number"] or match["max"] or _ESLINT_DEFAULT), 1), folder + name
-    return config.LINE_CAP, ""
+    return LINE_CAP, ""
 
 
 def _common_prefix(names: list[str]) -> str:

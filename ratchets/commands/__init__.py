@@ -6,11 +6,13 @@ from ratchets.workspace import Selection
 
 
 def selection_of(args: Namespace) -> Selection:
-    given = vars(args)
+    """Each command has only some of these options."""
+    base_artifacts = getattr(args, "base_artifacts", None)
     return Selection(
-        given.get("base"),
-        not given.get("no_merge_base"),
-        args.rule,
-        given.get("paths", ()),
-        given.get("artifacts", False),
+        base=getattr(args, "base", None),
+        merge_base=not getattr(args, "no_merge_base", False),
+        rules=getattr(args, "rule", ()),
+        paths=getattr(args, "paths", ()),
+        artifacts=getattr(args, "artifacts", False) or base_artifacts is not None,
+        base_artifacts=base_artifacts,
     )

@@ -1,94 +1,106 @@
 """`ratchet accept`."""
 
+import os
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from ratchets.baselines import Stored
+from ratchets.baselines.records import reason_for
+from ratchets.check.rewriting import pruned_baseline, rewrite
+from ratchets.check.rule_check import RuleCheck
+from ratchets.check.verdict import Run
 from ratchets.commands import selection_of
-from ratchets.commands.prune import settle
+from ratchets.compare import accepting
+from ratchets.compare.baseline import Baseline, Reason
+from ratchets.compare.cells import CellCounts
 from ratchets.errors import RatchetError
-from ratchets.findings import GROWTH, INHERITED, RAISED, UNMEASURED
-from ratchets.judge import verdict
-from ratchets.judge.evidence import Evidence
-from ratchets.law import ledger
-from ratchets.law.accounts import Account
-from ratchets.law.ledger import Record
+from ratchets.findings import UNMEASURED, has_a_word
+from ratchets.packages import Package
 from ratchets.renderers import terminal, text
-from ratchets.rules import SHRINK
-from ratchets.sites import number
-from ratchets.workspace import Workspace
+from ratchets.rules import Rule
+from ratchets.sites import Cell, number
+from ratchets.workspace import Selection, Workspace
 
-_Claim = tuple[Evidence, Account]
+_Claims = dict[RuleCheck, list[Cell]]
+"""The cells that the reason is for."""
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
-    reason = " ".join(args.reason.split())
-    if not reason:
-        raise RatchetError("--reason is empty; say why this debt is needed, for whoever reviews the baseline")
-    if workspace.config.path is None:
-        raise RatchetError("there is no configuration, and so no baseline for the reason; run `ratchet init` first")
+    reason = _reason(args.reason)
+    if not any(package.config.path for package in workspace.packages()):
+        raise RatchetError("there is no configuration, and so no place for the reason; run `ratchet init` first")
     selection = selection_of(args)
-    base = workspace.find_base(selection)
-    stored = verdict.chosen(workspace, selection, base)
-    trials = verdict.hold(workspace, selection, base, stored, whole=True)
-    result = verdict.judge(workspace, selection, base, trials, strict=True)
-    if result.exit_code == 2:
-        terminal.show(text.full(result._replace(findings=[f for f in result.findings if f.code == UNMEASURED])))
+    whole = Run(workspace, selection, workspace.find_base(selection), for_writing=True)
+    verdict = whole.verdict(strict=True)
+    if verdict.exit_code == 2:
+        terminal.show(text.full(verdict._replace(findings=[f for f in verdict.findings if f.code == UNMEASURED])))
         return 2
-    is_named = verdict.path_filter(workspace, selection.paths or [workspace.repo.root], trials[0])
-    claims = _claims(trials[0].evidence, is_named, every_kind=bool(selection.paths))
-    amended, lines, refused = dict(stored), [], False
-    for evidence in dict.fromkeys(evidence for evidence, _ in claims):
-        rule, accounts = evidence.rule, [account for owner, account in claims if owner is evidence]
-        if rule.mode != SHRINK:
-            refused = True
-            lines.append(f"Not accepted: the mode of {rule.name} is {rule.mode}, so no reason admits its debt.")
+    claims = _claims(whole, selection)
+    wanted: dict[Package, dict[Rule, Baseline]] = {}
+    lines: list[str] = []
+    refusals: list[str] = []
+    for check, cells in claims.items():
+        rule, package = check.rule, whole.package_of[check.rule]
+        if refusal := _refusal(rule):
+            refusals.append(refusal)
             continue
-        amended[rule] = _with_records(evidence, stored[rule], accounts, reason)
-        lines += [
-            f"Accepted {rule.name} {' '.join(filter(None, a.cell))}: {number(rule.sign * a.current)}" for a in accounts
-        ]
-    terminal.say(*(lines or ["There is nothing to accept."]))
-    if not claims:
-        return 0
-    changed = {rule: baseline for rule, baseline in stored.items() if amended[rule] is not baseline}
-    trials = verdict.hold(workspace, selection, base, amended, whole=True)
-    return max(settle(workspace, selection, base, trials, changed, dry=False), refused)
+        # Against HEAD alone, an old record may still be needed against the branch's real base.
+        may_replace = not workspace.staged or selection.base is not None
+        head = _with_records(check, cells, reason, may_replace)
+        wanted.setdefault(package, {})[rule] = pruned_baseline(whole.checks_of(rule), head)
+        lines += _accepted(package.label(rule), check, cells)
+    lines += rewrite(workspace, wanted, is_dry_run=False).lines
+    if wanted and workspace.staged:
+        lines.append("Stage the baselines with `git add`.")
+    terminal.say(*(lines + refusals or ["There is nothing to accept."]))
+    return 1 if refusals else 0
 
 
-def _claims(found: list[Evidence], is_named: Callable[[str], bool], every_kind: bool) -> list[_Claim]:
+def _reason(typed: str) -> Reason:
+    words = " ".join(typed.split())
+    if not has_a_word(words):
+        raise RatchetError("--reason holds no word; say why this debt is needed, for whoever reviews the branch")
+    return reason_for(words, os.urandom(4).hex())
+
+
+def _refusal(rule: Rule) -> str | None:
+    if rule.shared.path is None:
+        return f"Not accepted: {rule.name} runs by default here, and keeps no records; run `ratchet init` first."
+    if not rule.admits_reasons:
+        return f"Not accepted: the mode of {rule.name} is {rule.mode}, so no reason admits its debt."
+    return None
+
+
+def _claims(whole: Run, selection: Selection) -> _Claims:
     """One reason should not sweep up other people's debt: inherited excess is taken by name, or for want of growth."""
-    growth: list[_Claim] = []
-    unrecorded: list[_Claim] = []
-    over_cap: list[_Claim] = []
-    for evidence in found:
-        hearing, seen, taken = evidence.hearing, set(), Counter[str]()
-        for ruling in hearing.rulings():
-            account = ruling.account
-            named = is_named(account.cell[0]) or any(is_named(site.path) for site in account.new)
-            # Excess that was recorded by hand still lacks its reason.
-            by_hand = ruling.code == RAISED and account.debt(account.current) > ruling.allowed
-            is_debt = ruling.code == GROWTH or by_hand or (ruling.code == INHERITED and not ruling.is_slack)
-            if named and is_debt and account not in seen:
-                seen.add(account)
-                if ruling.code == GROWTH and evidence.rule.kind.distinct:
-                    # Names that replace others, or that fit the budget, need no record.
-                    taken[group := hearing.accounts.group(account.cell)] += 1
-                    if taken[group] > ruling.current - ruling.allowed:
-                        continue
-                tier = growth if ruling.code == GROWTH else unrecorded if evidence.rule.keeps_baseline else over_cap
-                tier.append((evidence, account))
-    return growth + unrecorded + over_cap if every_kind else growth or unrecorded or over_cap
+    checks = whole.branches[0].checks
+    is_named = _cell_filter(whole, selection)
+    growth = {check: accepting.growing_cells(check.comparison, is_named) for check in checks}
+    unrecorded = {check: accepting.unrecorded_cells(check.comparison, is_named) for check in checks}
+    if selection.paths:
+        return _without_empty({check: growth[check] + unrecorded[check] for check in checks})
+    missing_entries = {check: cells for check, cells in unrecorded.items() if check.rule.keeps_baseline}
+    return _without_empty(growth) or _without_empty(missing_entries) or _without_empty(unrecorded)
 
 
-def _with_records(evidence: Evidence, stored: Stored, accounts: list[Account], reason: str) -> Stored:
-    """A record of the base that was pruned comes back first, or one with its reason would look like an edit of it."""
-    renames, words = evidence.comparison.renames, {(account.cell[1], reason) for account in accounts}
-    records = ledger.carried(stored.baseline.records, renames)
-    present = set(records)
-    records += [
-        r for r in ledger.carried(evidence.charge.recorded.records, renames) if r.words in words and r not in present
-    ]
-    records += [Record(account.cell, account.current, reason) for account in sorted(accounts, key=lambda a: a.cell)]
-    return Stored(stored.baseline._replace(records=records))
+def _without_empty(claims: _Claims) -> _Claims:
+    return {check: cells for check, cells in claims.items() if cells}
+
+
+def _cell_filter(whole: Run, selection: Selection) -> Callable[[CellCounts], bool]:
+    if not selection.paths:
+        return lambda counts: True
+    is_named = whole.path_filter(selection.paths)
+    return lambda counts: is_named(counts.cell[0]) or any(is_named(site.path) for site in counts.new)
+
+
+def _with_records(check: RuleCheck, cells: list[Cell], reason: Reason, may_replace: bool) -> Baseline:
+    head = check.comparison.inputs.baselines.head
+    if may_replace:
+        head = accepting.without_replaced_records(check.comparison, cells)
+    return accepting.with_records(check.compare, head, cells, reason)
+
+
+def _accepted(label: str, check: RuleCheck, cells: list[Cell]) -> Iterator[str]:
+    for cell in cells:
+        count = number(check.rule.counting.sign * check.comparison.cells[cell].current)
+        yield f"Accepted {label} {' '.join(filter(None, cell))}: {count}"

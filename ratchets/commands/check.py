@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from ratchets.check.verdict import check
 from ratchets.commands import selection_of
 from ratchets.commands.output import refuse_bad_output, show_verdict
-from ratchets.judge.verdict import check
 from ratchets.workspace import Workspace
 
 

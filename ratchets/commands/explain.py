@@ -33,7 +33,7 @@ def _configuration() -> config.Config:
     try:
         repo = Repository()
     except RatchetError:
-        return config.load(lambda path: None, "")
+        return config.defaults()
     with repo.watching(True) as watch, opened(repo, watch) as workspace:
         return workspace.config
 

@@ -3,20 +3,20 @@
 import csv
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from ratchets.commands import selection_of
 from ratchets.errors import RatchetError
 from ratchets.findings import plural
 from ratchets.history import page, timeline
 from ratchets.history.timeline import Point
-from ratchets.inventory import measure_word
 from ratchets.renderers import terminal
 from ratchets.renderers.documents import dump
 from ratchets.renderers.terminal import Line
 from ratchets.rules import Rule
 from ratchets.sites import number
 from ratchets.storage import write_document
-from ratchets.workspace import Workspace
+from ratchets.workspace import Workspace, chosen_rules
 
 _BARS, _COLUMNS = "▁▂▃▄▅▆▇█", 40
 
@@ -27,27 +27,39 @@ def run(workspace: Workspace, args: Namespace) -> int:
         raise RatchetError(f"{args.ref or 'HEAD'} is not a commit of this repository; check its name, or commit first")
     if args.limit < 1:
         raise RatchetError("--limit must be 1 or more")
-    chosen = workspace.config.choose(args.rule)
-    rules = [rule for rule in chosen if not rule.artifacts]
+    every = chosen_rules(workspace, selection_of(args))
+    rules = {chosen.label: chosen.rule for chosen in every if not chosen.rule.kind.compares}
     points = timeline.measure(workspace, rules, tip, min(args.limit, 2**31 - 1))
-    notes = [f"Skipped, since commits hold no artifacts: {rule.name}." for rule in chosen if rule.artifacts]
-    if workspace.repo.shallow and len(points) < args.limit:
-        notes.append("This clone is shallow; `git fetch --unshallow` brings the older commits.")
-    if gaps := sum(point.unmeasured > 0 for point in points):
-        notes.append(f"In {plural(gaps, 'commit')} a file could not be measured, and counts as it last did.")
+    notes = list(_notes(rules, points, is_cut_off=workspace.repo.shallow and len(points) < args.limit))
     if args.html:
         write_document(workspace.repo, args.html, page.render(points, rules))
     if args.format == "json":
-        units = {rule.name: measure_word(rule) for rule in rules}
+        units = {label: rule.counting.debt_word(0) for label, rule in rules.items()}
         sys.stdout.write(dump({"version": 1, "rules": units, "notes": notes, "commits": [p._asdict() for p in points]}))
     elif args.format == "csv":
-        table = csv.writer(sys.stdout, lineterminator="\n")
-        table.writerow(["commit", "date", "subject", *(rule.name for rule in rules), "unmeasured"])
-        table.writerows([p.commit, p.date, _cell(p.subject), *p.totals.values(), p.unmeasured] for p in points)
+        _write_table(points, rules)
     else:
         terminal.show(_lines(points, rules))
-        terminal.say(*notes, *[f"Wrote {args.html}"] * bool(args.html))
+        terminal.say(*notes)
+        if args.html:
+            terminal.say(f"Wrote {args.html}")
     return 0
+
+
+def _notes(rules: Mapping[str, Rule], points: Sequence[Point], is_cut_off: bool) -> Iterator[str]:
+    if of_artifacts := [label for label, rule in rules.items() if rule.artifacts]:
+        yield f"From the committed baselines, since commits hold no artifacts: {', '.join(of_artifacts)}."
+    if is_cut_off:
+        yield "This clone is shallow; `git fetch --unshallow` brings the older commits."
+    if gaps := sum(point.unmeasured > 0 for point in points):
+        yield f"In {plural(gaps, 'commit')} a file could not be measured, and counts as it last did."
+
+
+def _write_table(points: Sequence[Point], rules: Mapping[str, Rule]) -> None:
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["commit", "date", "subject", *map(_cell, rules), "unmeasured"])
+    for point in points:
+        table.writerow([point.commit, point.date, _cell(point.subject), *point.totals.values(), point.unmeasured])
 
 
 def _cell(text: str) -> str:
@@ -56,20 +68,24 @@ def _cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _lines(points: Sequence[Point], rules: Sequence[Rule]) -> Iterator[Line]:
-    width = max((len(rule.name) for rule in rules), default=0)
-    for rule in rules:
-        totals = [point.totals[rule.name] for point in points]
+def _lines(points: Sequence[Point], rules: Mapping[str, Rule]) -> Iterator[Line]:
+    width = max(map(len, rules), default=0)
+    for label, rule in rules.items():
+        totals = [point.totals[label] for point in points]
         change = number(totals[-1] - totals[0])
-        style = "red" if change * rule.sign > 0 else "green" if change else "dim"
-        figures = f"  {totals[0]:,} -> {totals[-1]:,} {measure_word(rule, totals[-1])} "
         yield [
-            (f"{rule.name:<{width}}  ", "bold"),
+            (f"{label:<{width}}  ", "bold"),
             (_sparkline(totals), "cyan"),
-            (figures, ""),
-            (f"({change:+,})", style),
+            (f"  {totals[0]:,} -> {totals[-1]:,} {rule.counting.debt_word(totals[-1])} ", ""),
+            (f"({change:+,})", _style(change * rule.counting.sign)),
         ]
     yield [(f"{plural(len(points), 'commit')}, {points[0].date[:10]} to {points[-1].date[:10]}", "")]
+
+
+def _style(worsening: float) -> str:
+    if worsening > 0:
+        return "red"
+    return "green" if worsening else "dim"
 
 
 def _sparkline(totals: list[float]) -> str:

@@ -1,73 +1,120 @@
 """`ratchet init`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ratchets import baselines, config, inventory, storage
+from ratchets import config, inventory, storage
 from ratchets.adoption import draft, survey
+from ratchets.baselines import entries
 from ratchets.commands import selection_of
+from ratchets.compare.baseline import Baseline
 from ratchets.findings import plural
-from ratchets.inventory import Scope, Stock
-from ratchets.law.ledger import Baseline
+from ratchets.inventory import Inventory, Scope
 from ratchets.measure.artifacts import MissingArtifact
 from ratchets.renderers import terminal
-from ratchets.rules import Rule
+from ratchets.sites import Cell, number
 from ratchets.storage import Edit
-from ratchets.workspace import Workspace
+from ratchets.workspace import Chosen, Selection, Workspace, chosen_rules
 
 _LISTED = 10
+_NEXT = "Next: commit these files, and run `ratchet check --base origin/main` on every branch."
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
+    selection = selection_of(args)
     edits: list[Edit] = []
     lines: list[str] = []
-    if is_new := workspace.config.path is None:
+    is_new = workspace.config.path is None
+    if is_new:
         choices = survey.look(workspace)
         edits.append(draft.configuration(workspace, choices, args.pyproject))
-        table = config.locate({edits[0].path: edits[0].new}.get, choices.folder)
-        assert table
-        workspace.config = config.build(*table, workspace.head.read)
+        _use_configuration(workspace, edits[0], choices.folder)
         lines += [f"Wrote {edits[0].path}", *(f"  {line}" for line in draft.explanation(choices))]
-    scopes = []
-    for rule in workspace.config.choose(selection_of(args).rules):
-        if rule.keeps_baseline and workspace.head.read(rule.baseline_path) is not None:
-            workspace.stored(rule)
-        elif rule.keeps_baseline or is_new:
-            scopes += _scope(workspace, rule, required=args.artifacts or bool(args.rule), notes=lines)
-    stocks = inventory.take(workspace.scanner, scopes)
-    for stock in stocks:
-        rule = stock.rule
-        frozen = f"{stock.debt:,} {inventory.measure_word(rule, stock.debt)}"
-        if rule.artifacts and stock.measured.failed:
-            path, (cause, _) = min(stock.measured.failed.items())
-            raise MissingArtifact(f"{path}: {cause}")
-        if rule.keeps_baseline:
-            edits.append(Edit(rule.baseline_path, None, baselines.render(rule, Baseline(stock.entries))))
-            lines.append(f"Wrote {rule.baseline_path}: {frozen}")
-        else:
-            lines.append(f"{rule.name} needs no baseline: {frozen}, in {plural(len(stock.entries), 'file')}")
+    wanted = [chosen for chosen in chosen_rules(workspace, selection) if _is_to_measure(chosen, workspace, is_new)]
+    scopes, skipped = _scopes(workspace, wanted, selection)
+    inventories = inventory.take(workspace.scanner, list(scopes.values()))
+    for chosen, found in zip(scopes, inventories, strict=True):
+        _refuse_bad_artifact(found)
+        if found.rule.keeps_baseline:
+            edits.append(Edit(found.rule.baseline_path, None, entries.render(found.rule, _entries(chosen, found))))
+        lines.append(_frozen(found))
     storage.write(workspace.repo, edits)
-    lines += _left_out(stocks)
+    lines += [*skipped, *_left_out(inventories)]
+    if not edits and not lines:
+        lines.append(f"{workspace.config.path} and its baselines are there already. Nothing was written.")
+    lines += _lacking_defaults(workspace)
     if edits:
-        lines += ["", "Next: commit these files, and run `ratchet check --base origin/main` on every branch."]
-    terminal.say(*(lines or [f"{workspace.config.path} and its baselines are there already. Nothing was written."]))
+        lines += ["", _NEXT]
+    terminal.say(*lines)
     return 0
 
 
-def _scope(workspace: Workspace, rule: Rule, required: bool, notes: list[str]) -> list[Scope]:
-    try:
-        return [inventory.scope_of(workspace.head, rule)]
-    except MissingArtifact as error:
-        if required:
-            raise
-        notes.append(f"Skipped {error}, then `ratchet init` again")
-        return []
+def _use_configuration(workspace: Workspace, edit: Edit, folder: str) -> None:
+    located = config.in_folder({edit.path: edit.new}.get, folder)
+    assert located
+    workspace.config = config.build(located, workspace.head.read)
 
 
-def _left_out(stocks: list[Stock]) -> Iterator[str]:
-    failed = sorted({path: cause for stock in stocks for path, (cause, _) in stock.measured.failed.items()}.items())
+def _is_to_measure(chosen: Chosen, workspace: Workspace, is_new: bool) -> bool:
+    """A rule whose baseline is missing. Of a new configuration, also those that have debt and keep none."""
+    package, rule = chosen
+    if rule.keeps_baseline:
+        return package.stored(rule).file is None
+    return is_new and package.config is workspace.config and rule.counting.has_excess
+
+
+def _scopes(
+    workspace: Workspace, wanted: Sequence[Chosen], selection: Selection
+) -> tuple[dict[Chosen, Scope], list[str]]:
+    """Also a line for each rule that is skipped, since its artifacts are missing and were not asked for."""
+    scopes, skipped = {}, []
+    for chosen in wanted:
+        try:
+            scopes[chosen] = inventory.scope_of(workspace.head, chosen.rule)
+        except MissingArtifact as error:
+            if selection.runs(chosen.rule):
+                raise
+            skipped.append(f"Skipped {error}, then `ratchet init` again")
+    return scopes, skipped
+
+
+def _refuse_bad_artifact(found: Inventory) -> None:
+    if found.rule.artifacts and found.measured.failed:
+        path, problem = min(found.measured.failed.items())
+        raise MissingArtifact(f"{path}: {problem.cause}")
+
+
+def _entries(chosen: Chosen, found: Inventory) -> dict[Cell, float]:
+    """What accepted records have already is not entered again."""
+    in_records = Baseline({}, chosen.package.stored(found.rule).records).recorded()
+    rest = dict(found.entries)
+    for counts in found.cells:
+        if counts.debt and counts.cell in in_records:
+            left = number(counts.debt - in_records[counts.cell])
+            rest[counts.cell] = left if counts.cap is None else max(left, 0)
+    return {cell: entry for cell, entry in rest.items() if entry}
+
+
+def _frozen(found: Inventory) -> str:
+    rule = found.rule
+    debt = f"{found.debt:,} {rule.counting.debt_word(found.debt)}"
+    if rule.keeps_baseline:
+        return f"Wrote {rule.baseline_path}: {debt}"
+    return f"{rule.name} needs no baseline: {debt}, in {plural(len(found.entries), 'file')}"
+
+
+def _left_out(inventories: list[Inventory]) -> Iterator[str]:
+    causes = {path: problem.cause for found in inventories for path, problem in found.measured.failed.items()}
+    failed = sorted(causes.items())
     if failed:
         yield f"Left out {plural(len(failed), 'file')} that cannot be measured. `check --all` stops at such a file:"
         yield from (f"  {path}: {cause}" for path, cause in failed[:_LISTED])
     if len(failed) > _LISTED:
         yield f"  and {len(failed) - _LISTED:,} more; `ratchet report` lists them"
+
+
+def _lacking_defaults(workspace: Workspace) -> Iterator[str]:
+    for package in workspace.packages():
+        if lacking := package.config.lacking_defaults():
+            yield f"{package.config.path} lacks these default rules: {', '.join(lacking)}."
+            yield f"  To use one, add its table, such as [rules.{lacking[0]}], and run `ratchet init` again."

@@ -3,21 +3,26 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from ratchets import __version__, baselines, inventory
+from ratchets import __version__, inventory
+from ratchets.baselines.folder import BaselineFolder
 from ratchets.commands import selection_of
+from ratchets.compare.baseline import Baseline
 from ratchets.errors import RatchetError
+from ratchets.findings import plural
 from ratchets.git.snapshots import UNHASHED, Snapshot
-from ratchets.inventory import Stock
-from ratchets.judge.evidence import flat
-from ratchets.law.ledger import Baseline
+from ratchets.inventory import Inventory, record_as_json
+from ratchets.renderers import terminal
 from ratchets.renderers.documents import dump
-from ratchets.rules import Rule
-from ratchets.sites import SCOPE, Site, counted, number
-from ratchets.workspace import Workspace
+from ratchets.sites import SCOPE, Cell, Site, number
+from ratchets.workspace import Chosen, Workspace, chosen_rules
+
+_LISTED = 10
+_SITE_FIELDS = ("key", "line", "column", "end_line", "end_column", "fingerprint", "weight", "detail", "exemption")
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
@@ -25,80 +30,83 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if args.ref and not commit:
         raise RatchetError(f"{args.ref} is not a commit of this repository; check its name, or fetch it")
     snapshot = workspace.commit(commit) if args.ref else workspace.head
-    chosen = workspace.config.choose(selection.rules)
-    rules = [rule for rule in chosen if selection.runs(rule) and not (args.ref and rule.artifacts)]
-    recorded = {
-        rule: _baseline_at(snapshot, rule) if args.ref else workspace.stored(rule, required=False).baseline
-        for rule in rules
-    }
+    every = chosen_rules(workspace, selection)
+    running = [chosen for chosen in every if selection.runs(chosen.rule) and not (args.ref and chosen.rule.artifacts)]
+    baselines = [_baseline(chosen, snapshot, workspace) for chosen in running]
     workspace.scanner.thorough = True
-    stocks = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, rule) for rule in rules])
-    complete = not any(stock.measured.failed for stock in stocks)
-    policy = {name: rule.policy for name, rule in workspace.config.rules.items()}
+    inventories = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, chosen.rule) for chosen in running])
+    problems = _problems(inventories)
     document = {
         "version": 1,
-        "complete": complete,
+        "complete": not problems,
         "source": "commit" if args.ref else "work tree",
         "commit": commit,
-        "tool": {"ratchet": __version__, **{name: version(name) for name in ("ast-grep-py", "libcst")}},
+        "tool": {"ratchet": __version__, "ast-grep-py": version("ast-grep-py"), "libcst": version("libcst")},
         "configuration": workspace.config.path,
-        "policy": sha256(json.dumps(policy, sort_keys=True, default=str).encode()).hexdigest(),
-        "skipped": [rule.name for rule in chosen if rule not in recorded],
-        "rules": {stock.rule.name: _rule(stock, recorded[stock.rule]) for stock in stocks},
+        "policy": _policy_digest(workspace),
+        "skipped": [chosen.label for chosen in every if chosen not in running],
+        "rules": {
+            chosen.label: _rule(found, baseline)
+            for chosen, found, baseline in zip(running, inventories, baselines, strict=True)
+        },
     }
     sys.stdout.write(dump(document))
-    return 0 if complete else 2
+    if problems:
+        terminal.show([[(line, "")] for line in _why_incomplete(problems)], sys.stderr)
+    return 2 if problems else 0
 
 
-def _baseline_at(commit: Snapshot, rule: Rule) -> Baseline:
-    """A commit may predate the rule."""
-    data = commit.read(rule.baseline_path) if rule.shared.path else None
-    return Baseline() if data is None else baselines.parse(rule, data)
+def _baseline(chosen: Chosen, snapshot: Snapshot, workspace: Workspace) -> Baseline:
+    package, rule = chosen
+    if snapshot is workspace.head or package.config.path is None:
+        return package.stored(rule).baseline(rule)
+    return BaselineFolder(snapshot, package.config.folder).stored(rule).baseline(rule)
 
 
-def _rule(stock: Stock, baseline: Baseline) -> dict[str, Any]:
-    rule, measured, snapshot = stock.rule, stock.measured, stock.snapshot
-    paths = sorted({*stock.paths, *measured.sites, *measured.failed})
-    ids = snapshot.ids(paths)
-    files = {
-        path: {
-            "count": None if path in measured.failed else _count(rule, measured.sites.get(path, [])),
-            "blob": None if ids.get(path, UNHASHED) == UNHASHED else ids[path],
-            "sites": [_site(site) for site in sorted(measured.sites.get(path, []), key=_order) if not site.covers],
-        }
-        for path in paths
-    }
-    readable = () if rule.artifacts else sorted(filter(rule.reads, rule.readable(snapshot)))
-    diagnostics = [(path, line, cause, True) for path, (cause, line) in measured.failed.items()]
-    diagnostics += [(path, 1, note, False) for path, note in measured.notes.items()]
-    known = [(cell, count) for cell, count in sorted(baseline.entries.items()) if rule.keeps_baseline]
-    known = [
-        (cell, count)
-        for cell, count in known
-        if not (measured.failed if cell[0] == SCOPE else cell[0] in measured.failed)
-    ]
+def _policy_digest(workspace: Workspace) -> str:
+    policy = {p.label(rule): rule.policy for p in workspace.packages() for rule in p.config.rules.values()}
+    return sha256(json.dumps(policy, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _problems(inventories: Sequence[Inventory]) -> dict[str, str]:
+    return {path: problem.cause for found in inventories for path, problem in found.measured.failed.items()}
+
+
+def _why_incomplete(problems: dict[str, str]) -> Iterator[str]:
+    yield f"The report is incomplete, since {plural(len(problems), 'file')} cannot be measured:"
+    yield from (f"  {path}: {cause}" for path, cause in sorted(problems.items())[:_LISTED])
+    if len(problems) > _LISTED:
+        yield f"  and {len(problems) - _LISTED:,} more; see `diagnostics` in the report"
+
+
+def _rule(found: Inventory, baseline: Baseline) -> dict[str, Any]:
+    rule, measured = found.rule, found.measured
+    recorded = _measured_entries(found, baseline)
     return {
         "kind": rule.kind_name,
-        "total": None if measured.failed else _count(rule, flat(measured)),
-        "files": files,
-        "excluded": {p: why for p in readable if p.startswith(rule.shared.folder) and (why := rule.exclusion(p))},
-        "gone": sorted({place for (place, _), _ in known if place and place not in snapshot.files}),
-        "unused": [
-            {"path": place or None, "key": key, "entry": number(rule.sign * count), "unused": number(unused)}
-            for (place, key), count in known
-            if (unused := count - stock.entries.get((place, key), 0)) > 0
-        ],
-        "accepted": [record.as_json(rule.sign) for record in baseline.records],
-        "diagnostics": [
-            {"path": path, "line": line, "message": message, "unmeasured": fatal}
-            for path, line, message, fatal in sorted(diagnostics)
-        ],
+        "total": None if measured.failed else rule.counting.total(measured.all_sites()),
+        "files": _files(found),
+        "excluded": _excluded(found),
+        "gone": sorted({path for path, _ in recorded if path != SCOPE and path not in found.snapshot.files}),
+        "unused": list(_unused(found, recorded)),
+        "accepted": [record_as_json(record) for record in baseline.records],
+        "diagnostics": _diagnostics(found),
     }
 
 
-def _count(rule: Rule, sites: list[Site]) -> float:
-    sites = counted(sites)
-    return len({site.key for site in sites}) if rule.kind.distinct else number(sum(site.weight for site in sites))
+def _files(found: Inventory) -> dict[str, Any]:
+    measured = found.measured
+    paths = sorted({*found.paths, *measured.sites, *measured.failed})
+    ids = found.snapshot.ids(paths)
+    files = {}
+    for path in paths:
+        sites, blob = measured.sites.get(path, []), ids.get(path, UNHASHED)
+        files[path] = {
+            "count": None if path in measured.failed else found.rule.counting.total(sites),
+            "blob": None if blob == UNHASHED else blob,
+            "sites": [_site(site) for site in sorted(sites, key=_order) if not site.covers],
+        }
+    return files
 
 
 def _order(site: Site) -> tuple[int, int, int, int, str]:
@@ -106,5 +114,45 @@ def _order(site: Site) -> tuple[int, int, int, int, str]:
 
 
 def _site(site: Site) -> dict[str, Any]:
-    fields = ("key", "line", "column", "end_line", "end_column", "fingerprint", "weight", "detail", "exemption")
-    return {name: getattr(site, name) for name in fields}
+    return {name: getattr(site, name) for name in _SITE_FIELDS}
+
+
+def _excluded(found: Inventory) -> dict[str, str]:
+    """Why each file of a type that the rule reads is not in its scope."""
+    rule = found.rule
+    if rule.artifacts:
+        return {}
+    readable = sorted(
+        path for path in rule.readable(found.snapshot) if rule.shared.is_inside(path) and rule.reads(path)
+    )
+    return {path: why for path in readable if (why := rule.exclusion(path))}
+
+
+def _measured_entries(found: Inventory, baseline: Baseline) -> dict[Cell, float]:
+    """What is recorded for the cells whose count is known."""
+    if not found.rule.keeps_baseline:
+        return {}
+    failed = found.measured.failed
+    unknown = {*failed, SCOPE} if failed else set()
+    return {cell: count for cell, count in sorted(baseline.recorded().items()) if cell[0] not in unknown}
+
+
+def _unused(found: Inventory, recorded: dict[Cell, float]) -> Iterator[dict[str, Any]]:
+    counting = found.rule.counting
+    held = dict(found.entries)
+    for counts in found.cells:
+        if counts.family != counts.cell:  # An entry of an older baseline may stand for a whole family.
+            held[counts.family] = held.get(counts.family, 0) + counts.debt
+    for (path, key), count in recorded.items():
+        unused = counting.recorded(count) - held.get((path, key), 0)
+        if unused > 0:
+            yield {"path": path or None, "key": key, "entry": number(counting.sign * count), "unused": number(unused)}
+
+
+def _diagnostics(found: Inventory) -> list[dict[str, Any]]:
+    listed = [(path, problem.line, problem.cause, True) for path, problem in found.measured.failed.items()]
+    listed += [(path, 1, note, False) for path, note in found.measured.notes.items()]
+    return [
+        {"path": path, "line": line, "message": message, "unmeasured": is_unmeasured}
+        for path, line, message, is_unmeasured in sorted(listed)
+    ]

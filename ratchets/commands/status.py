@@ -3,94 +3,170 @@
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ratchets import inventory
+from ratchets.check.verdict import notes
 from ratchets.commands import selection_of
+from ratchets.compare.baseline import Baseline
+from ratchets.compare.cells import CellCounts
 from ratchets.findings import plural
-from ratchets.inventory import Stock
-from ratchets.judge import verdict
+from ratchets.inventory import Inventory, record_as_json
 from ratchets.kinds.base import CLOSE_TO_CAP
-from ratchets.law.ledger import Baseline
 from ratchets.renderers import terminal
 from ratchets.renderers.terminal import Line
-from ratchets.sites import SCOPE, counted, number
-from ratchets.workspace import Workspace
+from ratchets.rules import Rule
+from ratchets.sites import SCOPE, Site, number
+from ratchets.workspace import Chosen, Workspace, chosen_rules
 
 _WORST, _WORST_IN_JSON = 5, 50
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
     selection = selection_of(args)
-    chosen = filter(selection.runs, workspace.config.choose(selection.rules))
-    stored = {rule: workspace.stored(rule, required=False) for rule in chosen}
-    stocks = inventory.take(workspace.scanner, [inventory.scope_of(workspace.head, rule) for rule in stored])
-    rules = {stock.rule.name: _summary(stock, stored[stock.rule].baseline) for stock in stocks}
-    complete, notes = not any(stock.measured.failed for stock in stocks), verdict.notes(workspace, selection)
+    every = [chosen for chosen in chosen_rules(workspace, selection) if _has_something_to_show(chosen)]
+    running = [chosen for chosen in every if selection.runs(chosen.rule)]
+    taken = inventory.take(workspace.scanner, [inventory.scope_of(workspace.head, chosen.rule) for chosen in running])
+    inventories = dict(zip(running, taken, strict=True))
+    rules = {chosen.label: _summary(chosen, inventories.get(chosen)) for chosen in every}
+    complete = not any(found.measured.failed for found in taken)
+    remarks = notes(workspace.packages(), selection)
     if args.format == "json":
         from ratchets.renderers.documents import dump
 
-        sys.stdout.write(dump({"version": 1, "complete": complete, "notes": notes, "rules": rules}))
+        sys.stdout.write(dump({"version": 1, "complete": complete, "notes": remarks, "rules": rules}))
     else:
-        terminal.show(
-            [*(line for name, rule in rules.items() for line in _lines(name, rule)), *([(n, "dim")] for n in notes)]
-        )
+        for chosen in every:
+            terminal.show(_lines(chosen, rules[chosen.label]))
+        terminal.show([[(remark, "dim")] for remark in remarks])
     return 0 if complete else 2
 
 
-def _summary(stock: Stock, baseline: Baseline) -> dict[str, Any]:
-    rule = stock.rule
+def _has_something_to_show(chosen: Chosen) -> bool:
+    """A kind that only compares has no debt of its own, but may have records."""
+    package, rule = chosen
+    stored = package.stored(rule)
+    if rule.kind.compares:
+        return bool(stored.records)
+    return True
+
+
+def _summary(chosen: Chosen, found: Inventory | None) -> dict[str, Any]:
+    """Without an inventory, the figures are those of the rule's committed baseline."""
+    package, rule = chosen
+    stored = package.stored(rule)
+    baseline = stored.baseline(rule)
+    cells = found.cells if found else inventory.recorded_cells(rule, baseline.recorded())
+    failed = found.measured.failed if found else {}
+    is_known = not failed and (found is not None or stored.file is not None)
+    files = _debt_by_file(rule, cells)
+    exempt = [site for site in found.measured.all_sites() if site.exemption is not None] if found else []
+    return {
+        "kind": rule.kind_name,
+        "source": "measured" if found else "baseline",
+        "total": inventory.debt_of(rule, cells) if is_known else None,
+        "unit": rule.counting.debt_word(0),
+        "budget": rule.counting.budget(),
+        "files_in_scope": len(found.paths) if found else None,
+        "files_with_debt": len(files),
+        "files": _worst(files),
+        "folders": _worst(_debt_by_folder(files)),
+        "close_to_cap": _close_to_cap(rule, cells),
+        "accepted": _accepted(baseline),
+        "exempt": len(exempt),
+        "exemptions": [_exemption(site) for site in sorted(exempt, key=lambda site: (site.path, site.line))],
+        "unmeasured": {path: problem.cause for path, problem in sorted(failed.items())},
+    }
+
+
+def _debt_by_file(rule: Rule, cells: Sequence[CellCounts]) -> dict[str, float]:
+    """A cell of the whole scope counts in each file that has one of its sites, unless it is a sum of amounts."""
     files: dict[str, float] = {}
-    close: list[dict[str, Any]] = []
-    for (place, key), account in stock.accounts.items():
-        if excess := rule.sign * account.excess(account.current):
-            for path in [place] if place else {site.path for site in counted(account.new)}:
-                files[path] = files.get(path, 0) + (excess if place or not rule.kind.unit else 0)
-        elif account.cap and rule.kind.unit and account.current >= CLOSE_TO_CAP * account.cap:
-            close.append({"path": place or key, "count": number(account.current), "cap": number(account.cap)})
+    for counts in cells:
+        excess = rule.counting.sign * counts.excess(counts.current)
+        if not excess:
+            continue
+        if counts.cell[0] != SCOPE:
+            shares = {counts.cell[0]: excess}
+        else:
+            shares = {site.path: excess if site.weight == 1 else 0 for site in counts.new}
+        for path, share in shares.items():
+            files[path] = files.get(path, 0) + share
+    return files
+
+
+def _debt_by_folder(files: Mapping[str, float]) -> Counter[str]:
     folders: Counter[str] = Counter()
     for path, debt in files.items():
         folders[path.rpartition("/")[0] or "."] += round(debt)
-    return {
-        "kind": rule.kind_name,
-        "total": None if stock.measured.failed else stock.debt,
-        "unit": inventory.measure_word(rule),
-        "budget": rule.settings.get("budget") or None,
-        "files_in_scope": len(stock.paths),
-        "files_with_debt": len(files),
-        "files": _worst(files),
-        "folders": _worst(dict(folders)),
-        "close_to_cap": sorted(close, key=lambda file: (file["cap"] - file["count"], file["path"])),
-        "accepted": [record.as_json(rule.sign) for record in baseline.records],
-        "unmeasured": {path: problem.cause for path, problem in sorted(stock.measured.failed.items())},
-    }
+    return folders
 
 
-def _worst(debts: dict[str, float]) -> list[dict[str, Any]]:
-    ranked = sorted((-debt, path) for path, debt in debts.items() if debt and path != SCOPE)
-    return [{"path": path, "count": number(-debt)} for debt, path in ranked[:_WORST_IN_JSON]]
+def _worst(debts: Mapping[str, float]) -> list[dict[str, Any]]:
+    ranked = sorted((path for path, debt in debts.items() if debt and path != SCOPE), key=lambda p: (-debts[p], p))
+    return [{"path": path, "count": number(debts[path])} for path in ranked[:_WORST_IN_JSON]]
 
 
-def _lines(name: str, rule: dict[str, Any]) -> Iterator[Line]:
-    total = "unknown" if rule["total"] is None else f"{rule['total']:,}"
-    budget = f" of a budget of {rule['budget']}" if isinstance(rule["budget"], int) else ""
-    unit = rule["unit"].removesuffix("s") if rule["total"] == 1 else rule["unit"]
-    spread = f", in {rule['files_with_debt']:,} of {plural(rule['files_in_scope'], 'file')}"
-    yield [(name, "bold"), (": ", ""), (total, "bold cyan"), (f" {unit}{budget}{spread}", "")]
-    tables = {
-        "largest files": [(f"{f['count']:,}", f["path"]) for f in rule["files"]],
-        "largest folders": [(f"{f['count']:,}", f["path"]) for f in rule["folders"] if len(rule["folders"]) > 1],
-        "close to the cap": [(f"{f['count']:,}/{f['cap']:,}", f["path"]) for f in rule["close_to_cap"]],
-        "accepted": [
-            (f"{r['count']:,}", f"{r['path'] or ''} {r['key']}: {r['reason']}".strip()) for r in rule["accepted"][::-1]
-        ],
-        "not measured": [("", f"{path}: {cause}") for path, cause in rule["unmeasured"].items()],
-    }
+def _close_to_cap(rule: Rule, cells: Sequence[CellCounts]) -> list[dict[str, Any]]:
+    if rule.counting.counts_sites:
+        return []
+    close: list[dict[str, Any]] = []
+    for counts in cells:
+        if counts.cap and CLOSE_TO_CAP * counts.cap <= counts.current <= counts.cap:
+            path, key = counts.cell
+            close.append({"path": path or key, "count": number(counts.current), "cap": number(counts.cap)})
+    return sorted(close, key=lambda file: (file["cap"] - file["count"], file["path"]))
+
+
+def _accepted(baseline: Baseline) -> list[dict[str, object]]:
+    return [record_as_json(record) for record in sorted(baseline.records, key=lambda record: record.cell)]
+
+
+def _exemption(site: Site) -> dict[str, Any]:
+    return {"path": site.path, "line": site.line, "key": site.key, "reason": site.exemption}
+
+
+def _lines(chosen: Chosen, summary: dict[str, Any]) -> Iterator[Line]:
+    yield _headline(chosen, summary)
+    tables = _tables(summary)
     width = max((len(count) for rows in tables.values() for count, _ in rows[:_WORST]), default=0)
     for title, rows in tables.items():
-        if rows:
-            more = f" ({_WORST} of {len(rows):,})" if len(rows) > _WORST and not title.startswith("largest") else ""
-            yield [(f"  {title}{more}", "dim")]
-            yield from ([(f"    {count:>{width}}  ", "cyan"), (words, "")] for count, words in rows[:_WORST])
+        if len(rows) > _WORST and not title.startswith("largest"):
+            yield [(f"  {title} ({_WORST} of {len(rows):,})", "dim")]
+        elif rows:
+            yield [(f"  {title}", "dim")]
+        yield from ([(f"    {count:>{width}}  ", "cyan"), (words, "")] for count, words in rows[:_WORST])
     yield ()
+
+
+def _headline(chosen: Chosen, summary: dict[str, Any]) -> Line:
+    counting, total = chosen.rule.counting, summary["total"]
+    rest = f" {counting.debt_word(total or 0)}"
+    if isinstance(summary["budget"], int):
+        rest += f" of a budget of {summary['budget']}"
+    if summary["source"] == "baseline":
+        rest += f", in {plural(summary['files_with_debt'], 'file')}, as its baseline has it"
+    elif not chosen.rule.kind.compares:
+        rest += f", {counting.in_files(summary['files_with_debt'], summary['files_in_scope'])}"
+    if summary["exempt"]:
+        rest += f"; {summary['exempt']:,} more exempt, with a reason"
+    return [(chosen.label, "bold"), (": ", ""), ("unknown" if total is None else f"{total:,}", "bold cyan"), (rest, "")]
+
+
+def _tables(summary: dict[str, Any]) -> dict[str, list[tuple[str, str]]]:
+    """By title, rows of a figure and some words."""
+    folders = summary["folders"] if len(summary["folders"]) > 1 else []
+    return {
+        "largest files": [(f"{row['count']:,}", row["path"]) for row in summary["files"]],
+        "largest folders": [(f"{row['count']:,}", row["path"]) for row in folders],
+        "close to the cap": [(f"{row['count']:,}/{row['cap']:,}", row["path"]) for row in summary["close_to_cap"]],
+        "accepted": list(map(_record_row, summary["accepted"])),
+        "exempt": [("", f"{row['path']}:{row['line']}: {row['reason']}") for row in summary["exemptions"]],
+        "not measured": [("", f"{path}: {cause}") for path, cause in summary["unmeasured"].items()],
+    }
+
+
+def _record_row(record: dict[str, Any]) -> tuple[str, str]:
+    amount = f"+{record['count']:,}" if record["count"] else ""
+    return amount, f"{record['path'] or ''} {record['key']}: {record['reason']}".strip()

@@ -83,18 +83,22 @@ class WorkTree(Index):
         is_left_out = data is None and self.repo.is_sparse and path not in self._edits
         return super().read(path, links) if is_left_out else data
 
+    def list_policy(self, paths: list[str]) -> None:
+        """Git is asked only for what a sparse checkout may have left out."""
+        if self.repo.is_sparse:
+            super().list_policy(paths)
+
+    def policy_files(self, folder: str) -> list[str]:
+        return sorted({*files_on_disk(self.repo, folder), *super().policy_files(folder)})
+
     def _can_hash(self, path: str) -> bool:
         """Git would fail on a file that it may not read, and wait for ever on a pipe."""
         location = self.repo.on_disk(path)
         return os.path.isfile(location) and os.access(location, os.R_OK)
 
     def _listing(self, paths: Collection[str]) -> str:
-        return self.repo.start_listing(*paths).output() if paths else self._whole_listing
-
-    @cached_property
-    def _whole_listing(self) -> str:
-        call = self._watch.listing or self.repo.start_listing()
-        return call.output()
+        started = None if paths else self._watch.listing
+        return (started or self.repo.start_listing(*paths)).output()
 
     def _on_conflict(self, path: str) -> None:
         """The file on disk is what counts."""
@@ -117,7 +121,7 @@ class WorkTree(Index):
     @cached_property
     def _edits(self) -> Changes:
         """The index's blob, and `UNHASHED` or `None`, of each path at which the disk differs from the index."""
-        listing = "" if self.repo.is_sparse else self._whole_listing
+        listing = "" if self.repo.is_sparse else self._whole_listing()
         self._refuse_pipes(listing)
         hidden = [path for path in _HIDDEN_FROM_STATUS.findall(f"\0{listing}") if self._is_file(path)]
         edits = self._status_edits()
@@ -165,6 +169,14 @@ class WorkTree(Index):
             return True
         except OSError:
             return False
+
+
+def files_on_disk(repo: Repository, folder: str) -> list[str]:
+    """The paths of what a folder holds. None where it is absent or may not be read."""
+    location = repo.on_disk(folder)
+    if not os.path.isdir(location) or repo.resolved(location) is None:
+        return []
+    return [folder + name for name in os.listdir(location)]
 
 
 def read_from_disk(repo: Repository, path: str) -> bytes | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
+from ratchets.folders import folder_of
 from ratchets.git.objects import STORED, Blob, Objects
 from ratchets.git.repository import Repository
 from ratchets.languages.source import Source
@@ -33,6 +34,13 @@ def raw_diff(fields: Iterable[str]) -> Iterator[tuple[str, str | None, str | Non
         yield path, blob_if_file(old_mode, old), blob_if_file(new_mode, new)
 
 
+def _records_ending(listing: str, ending: str) -> Iterator[str]:
+    end = listing.find(f"{ending}\0")
+    while end >= 0:
+        yield listing[listing.rfind("\0", 0, end) + 1 : end + len(ending)]
+        end = listing.find(f"{ending}\0", end + 1)
+
+
 class Snapshot:
     """Git is asked as little as possible: for a few paths by name, and for the whole listing at most once."""
 
@@ -46,6 +54,8 @@ class Snapshot:
         self.objects = objects
         self.known: dict[str, str | None] = {}
         """The ids that have been learnt, with `None` where there is no file."""
+        self._all_text: str | None = None
+        self._by_names: dict[tuple[str, ...], set[str]] = {}
         self._all_records: list[str] | None = None
         self._files: dict[str, str] | None = None
         self._by_endings: dict[tuple[str, ...], list[str]] = {}
@@ -118,6 +128,28 @@ class Snapshot:
         self._policy_links |= self._parsed(records, _LINK)
         self._policy_folders += tuple(path for path in paths if path.endswith("/"))
 
+    def policy_files(self, folder: str) -> list[str]:
+        """The paths in a folder of the policy, for `read`."""
+        if not folder.startswith(self._policy_folders):
+            self.list_policy([folder])
+        return sorted(path for path, blob in self._policy.items() if blob and folder_of(path) == folder)
+
+    def named(self, names: tuple[str, ...]) -> Collection[str]:
+        """The files, links too, that have one of these names. It searches git's listing, and does not parse it."""
+        if names not in self._by_names:
+            listing = self._whole_listing()
+            records = [record for name in names for record in _records_ending(listing, name)]
+            listed = self._parsed(records) | self._parsed(records, _LINK)
+            self._policy |= self._parsed(records)
+            present = self._present(listed, lambda path: path.endswith(names))
+            self._by_names[names] = {path for path in present if path.rpartition("/")[2] in names}
+        return self._by_names[names]
+
+    def _whole_listing(self) -> str:
+        if self._all_text is None:
+            self._all_text = self._listing(())
+        return self._all_text
+
     def _listing(self, paths: Collection[str]) -> str:
         """Git's records of these paths, or of all. Each ends with a tab, a path and a NUL."""
         raise NotImplementedError
@@ -131,7 +163,7 @@ class Snapshot:
 
     def _every_record(self) -> list[str]:
         if self._all_records is None:
-            self._all_records = self._records(())
+            self._all_records = self._whole_listing().split("\0")
         return self._all_records
 
     def _parsed(self, records: Iterable[str], mode: str = FILE) -> dict[str, str]:

@@ -1,12 +1,11 @@
 """One self-contained HTML page: no script, and nothing that is loaded from elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import pairwise
 
 from ratchets.findings import plural
 from ratchets.history.timeline import Point, deltas
-from ratchets.inventory import measure_word
 from ratchets.renderers.terminal import inert
 from ratchets.rules import Rule
 from ratchets.sites import number
@@ -38,7 +37,7 @@ td:last-child { overflow-wrap: anywhere; width: 100%; } code { color: var(--fain
 """
 
 
-def render(points: Sequence[Point], rules: Sequence[Rule]) -> str:
+def render(points: Sequence[Point], rules: Mapping[str, Rule]) -> str:
     first, last = points[0], points[-1]
     span = f"{plural(len(points), 'commit')} of first-parent history, {first.date[:10]} to {last.date[:10]}"
     gaps = sum(point.unmeasured > 0 for point in points)
@@ -48,7 +47,7 @@ def render(points: Sequence[Point], rules: Sequence[Rule]) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Debt over time</title><style>{_STYLE}</style></head><body>
 <h1>Debt over time</h1><p>{span}, each measured with today's settings.{caveat}</p>
-{"".join(_section(points, rule) for rule in rules)}</body></html>
+{"".join(_section(points, label, rule) for label, rule in rules.items())}</body></html>
 """
 
 
@@ -56,15 +55,15 @@ def _text(words: str) -> str:
     return escape(inert(words))
 
 
-def _section(points: Sequence[Point], rule: Rule) -> str:
-    start = points[0].totals[rule.name]
-    now = points[-1].totals[rule.name]
+def _section(points: Sequence[Point], label: str, rule: Rule) -> str:
+    start = points[0].totals[label]
+    now = points[-1].totals[label]
     trend = _signed(number(now - start), rule) if now != start else "no change"
-    heading = f"<h2>{_text(rule.name)}</h2><p>{now:,} {_text(measure_word(rule, now))}, from {start:,} ({trend})</p>"
-    changes = sorted(deltas(points, rule.name), key=_size_of_change, reverse=True)
-    chart = _Chart(points, rule.name).svg({point.commit: change for change, point in changes[:_MARKED]})
-    added = [_row(change, point, rule) for change, point in changes if change * rule.sign > 0]
-    paid = [_row(change, point, rule) for change, point in changes if change * rule.sign < 0]
+    heading = f"<h2>{_text(label)}</h2><p>{now:,} {_text(rule.counting.debt_word(now))}, from {start:,} ({trend})</p>"
+    changes = sorted(deltas(points, label), key=_size_of_change, reverse=True)
+    chart = _Chart(points, label).svg({point.commit: change for change, point in changes[:_MARKED]})
+    added = [_row(change, point, rule) for change, point in changes if change * rule.counting.sign > 0]
+    paid = [_row(change, point, rule) for change, point in changes if change * rule.counting.sign < 0]
     lists = _list("Added most", added) + _list("Paid most", paid)
     return f'<section>{heading}{chart}<div class="lists">{lists}</div></section>\n'
 
@@ -79,7 +78,7 @@ def _list(title: str, rows: list[str]) -> str:
 
 
 def _signed(change: float, rule: Rule) -> str:
-    return f'<span class="{"worse" if change * rule.sign > 0 else "better"}">{change:+,}</span>'
+    return f'<span class="{"worse" if change * rule.counting.sign > 0 else "better"}">{change:+,}</span>'
 
 
 def _row(change: float, point: Point, rule: Rule) -> str:

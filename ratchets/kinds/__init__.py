@@ -1,5 +1,6 @@
 """The table of kinds. Each is imported when a rule needs it."""
 
+import re
 from functools import cache
 from importlib import import_module
 
@@ -29,6 +30,11 @@ BUILT_IN = {
     "lint": "lint:Lint",
     "tool-settings": "tool_settings:ToolSettings",
 }
+
+OF_REPORTS = "lint"
+"""The kind under which `ratchet run` compares a tool's findings."""
+LOOKS_BEYOND_ITS_FOLDER = re.compile(rb"""(?:transitive|cycles)["']?\s*=\s*true|schema["']?\s*=\s*["']\.\.""")
+"""Finds, without parsing, the settings with which a package's rule can depend on a file outside its folder."""
 
 
 def kind_names() -> list[str]:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from ratchets import strictness
+from ratchets.compare.counting.base import Counting
 from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
 from ratchets.options import Schema as Schema
 from ratchets.options import Settings as Settings
 from ratchets.options import strings as strings
-from ratchets.sites import Cell, Measured, Site
+from ratchets.sites import Measured, Site
+from ratchets.strictness import Direction, Effect, Samples
 from ratchets.trees import Tree
 
 if TYPE_CHECKING:
@@ -77,9 +80,14 @@ class Kind:
 
     options: dict[str, Schema] = {}
     """The JSON Schema of each key of its own. Defaults stand there and are filled in."""
+    stricter: dict[str, Direction] = {}
+    """Which way each of those keys is stricter. A change to any other has no direction."""
     required: tuple[str, ...] = ()
     defaults: dict[str, Any] = {}
     """Where it differs from `ci = "block"`, `baseline = true`, `tests = true`."""
+
+    revision = 1
+    """Goes up when a release finds other sites in the same code. `prune` may then enter what the base holds."""
 
     endings: tuple[str, ...] = SOURCE
     """The files that it can read; `("",)` is all of them."""
@@ -91,22 +99,14 @@ class Kind:
     """Without an `include`, its scope is the test files."""
     skips_policy = False
     """The configuration and the baselines are out of its scope."""
-    unit = ""
-    """Set where a site's weight is an amount, such as `lines`."""
-    reflows = False
-    """Whether `pieces` that only a formatter changed add nothing to the amount."""
-    floor = False
-    """The count may not fall, where otherwise it may not rise."""
+    counts_exemptions = False
+    """Its sites include the exemptions of other rules, so it reads their files too."""
     reports = False
     """Its artifacts are about other files: a site's path is a URI, and the rule's scope applies to that."""
     follows = False
     """Its sites depend on chains of files, so one that cannot be measured may hide the sites of others."""
     compares = False
     """Its sites come from `compare`, and not from `scan`."""
-    scoped = False
-    """Each key is counted over the whole scope, not per file."""
-    distinct = False
-    """A site's key is a name, and the distinct names of the whole scope are counted, per `bucket`."""
 
     def __init__(self, settings: Settings, folder: str) -> None:
         """Raises `BadSetting`. `folder` holds the configuration: `""` or `"a/b/"`."""
@@ -148,21 +148,22 @@ class Kind:
         """Whether changing these files, in scope or not, can change the sites of others."""
         return False
 
-    def cap(self, cell: Cell) -> float | None:
-        """The count that is free. `None` where every count is held to the base's, zero and below too."""
-        return None if self.floor else float(self.settings.get("max", 0))
+    def counting(self) -> Counting:
+        """How its sites add up to counts."""
+        return Counting(self.settings.get("max", 0))
 
-    def bucket(self, name: str) -> str:
-        """The key of the budget that a distinct name draws on."""
-        return ""
+    def effect(self, key: str, former: Kind, samples: Samples) -> Effect:
+        """Which way a setting changed, where `former` has it as it was at the base."""
+        direction = self.stricter.get(key) or (strictness.lower if key == "max" else strictness.none)
+        return direction(former.settings.get(key), self.settings.get(key))
 
-    def tolerance(self, allowed: float) -> float:
-        """How far a count may stray from its allowance."""
-        return 0
+    def doubts(self, tree: Tree) -> list[str]:
+        """What looks wrong in its settings, such as a path that matches no file. Each is a warning."""
+        return []
 
-    def pieces(self, source: Source) -> list[tuple[str, int]] | None:
+    def pieces(self, source: Source) -> list[tuple[str, int]]:
         """For amounts: the squeezed text and the weight of each line, so that code can be followed."""
-        return None
+        return []
 
     def advice(self, source: Source, site: Site) -> str:
         """What to do about one finding."""

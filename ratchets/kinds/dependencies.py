@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
+from ratchets import strictness
 from ratchets.imports.options import OPTIONS
 from ratchets.imports.resolver import (
     Resolver,
@@ -43,6 +44,7 @@ class Dependencies(Kind):
         "development": strings("More files that may import development dependencies."),
         **OPTIONS,
     }
+    stricter = {"optional": strictness.shorter, "development": strictness.shorter}
     endings = (*SOURCE, ".json", ".toml")
     examples = (
         Example(

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from ratchets import strictness
+from ratchets.compare.counting.names import DistinctNames
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages.source import Source
-from ratchets.sites import Cell, Site
+from ratchets.sites import Site
 
 
 class EnvVars(Kind):
@@ -31,9 +33,10 @@ class EnvVars(Kind):
         "prefix": {"type": "string", "minLength": 1, "description": "Count only names that start with this."},
         "budget": {"type": "integer", "minimum": 0, "default": 0, "description": "The number of names that is free."},
     }
+    stricter = {"budget": strictness.lower}
     defaults = {"ci": "warn", "tests": False}
     exemptible = False
-    distinct = True
+    revision = 2
     examples = (
         Example(
             "",
@@ -43,8 +46,8 @@ class EnvVars(Kind):
         ),
     )
 
-    def cap(self, cell: Cell) -> float:
-        return float(self.settings["budget"])
+    def counting(self) -> DistinctNames:
+        return DistinctNames(self.settings["budget"] or self.settings.get("max", 0))
 
     def scan(self, source: Source) -> Iterable[Site]:
         prefix = self.settings.get("prefix", "")

@@ -3,17 +3,20 @@
 import zlib
 from collections.abc import Iterable
 
+from ratchets import strictness
+from ratchets.compare.counting.amounts import Size, TotalSize
 from ratchets.errors import BadSetting
 from ratchets.fingerprints import squeeze
-from ratchets.kinds.base import CLOSE_TO_CAP, Example, Settings
-from ratchets.kinds.tolerances import TOLERANCE, Tolerant
+from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings
+from ratchets.kinds.tolerances import TOLERANCE, tolerance
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
+_UNIT = "bytes"
 _GZIP, _GZIP_OVERHEAD = 31, 64
 
 
-class FileSize(Tolerant):
+class FileSize(Kind):
     summary = "Bytes, in files above a cap."
     explanation = """
         A file that is above its cap may shrink, and may not grow. It is measured as git stores it, so line ends in
@@ -30,10 +33,10 @@ class FileSize(Tolerant):
         "total": {"type": "boolean", "default": False, "description": "Compare the sum of all files, not each one."},
         "tolerance": TOLERANCE,
     }
+    stricter = {"tolerance": strictness.lower}
     defaults = {"ci": "warn", "baseline": False}
     endings = ("",)
     exemptible = False
-    unit = "bytes"
     examples = (
         Example('include = ["*.svg"]\nmax = 10', passes={"a.svg": "<svg/>\n"}, fails={"a.svg": "<svg><g/></svg>\n"}),
     )
@@ -43,15 +46,19 @@ class FileSize(Tolerant):
         if not settings.keys() & {"max", "min", "artifacts"}:
             raise BadSetting("max", "give the bytes that a file may have")
         self.skips_policy = "include" not in settings
-        self.scoped = settings["total"]
+
+    def counting(self) -> Size:
+        way = TotalSize if self.settings["total"] else Size
+        cap = self.settings.get("max", 0)
+        return way(_UNIT, lambda cell: cap, tolerance(self.settings["tolerance"]))
 
     def scan(self, source: Source) -> Iterable[Site]:
         is_small = source.size + _GZIP_OVERHEAD < CLOSE_TO_CAP * self.settings.get("max", 0)
-        return () if is_small and not self.scoped else self.inventory(source)
+        return () if is_small and not self.settings["total"] else self.inventory(source)
 
     def inventory(self, source: Source) -> Iterable[Site]:
         size = len(zlib.compress(source.data, 9, _GZIP)) if "compress" in self.settings else source.size
-        return [Site(source.path, self.unit, weight=size)]
+        return [Site(source.path, _UNIT, weight=size)]
 
     def pieces(self, source: Source) -> list[tuple[str, int]]:
         lines = source.data.splitlines(keepends=True)

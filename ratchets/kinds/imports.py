@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
+from ratchets import strictness
 from ratchets.imports.breaches import Breaches
 from ratchets.imports.members import is_misspelt, is_vacant
 from ratchets.imports.options import OPTIONS
@@ -61,6 +62,15 @@ class Imports(Kind):
         },
         "generated": strings("First-party modules or paths at which chains end, and that need not exist."),
         **OPTIONS,
+    }
+    stricter = {
+        "forbid": strictness.longer,
+        "may-import": strictness.present_and(strictness.shorter),
+        "layers": strictness.present_and(strictness.none),
+        "cycles": strictness.true,
+        "transitive": strictness.true,
+        "allow": strictness.shorter,
+        "generated": strictness.shorter,
     }
     examples = (
         Example(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from ratchets import strictness
+from ratchets.compare.counting.amounts import SizeOfCode
 from ratchets.fingerprints import squeeze
 from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
@@ -9,8 +11,10 @@ from ratchets.languages.base import Language
 from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.sites import Cell, Site
+from ratchets.strictness import Effect, Samples
 
 _MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
+_UNIT = "lines"
 _LARGEST_NAMED = 3
 
 
@@ -46,11 +50,10 @@ class LineCap(Kind):
             },
         },
     }
+    stricter = {"count": strictness.first_of("all", "code")}
     defaults = {"ci": "warn", "baseline": False}
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
-    unit = "lines"
-    reflows = True
     examples = (
         Example(
             "max = 2",
@@ -64,6 +67,24 @@ class LineCap(Kind):
         self._overrides = [(Patterns(each["include"], folder), each["max"]) for each in settings.get("overrides", ())]
         self._lowest = min([settings["max"], *(cap for _, cap in self._overrides)])
 
+    def counting(self) -> SizeOfCode:
+        return SizeOfCode(_UNIT, self.cap)
+
+    def effect(self, key: str, former: Kind, samples: Samples) -> Effect:
+        """Overrides are looser if some file gets a higher cap from one than it had."""
+        if key != "overrides" or not isinstance(former, LineCap):
+            return super().effect(key, former, samples)
+        old_patterns, new_patterns = former._override_patterns(), self._override_patterns()
+        for old_path, new_path in samples(old_patterns, new_patterns):
+            cap, old_cap = self.cap((new_path, _UNIT)), former.cap((old_path, _UNIT))
+            is_plain_rise = (cap, old_cap) == (self.settings["max"], former.settings["max"])  # That is `max`'s own.
+            if cap > old_cap and not is_plain_rise and cap > former.cap((new_path, _UNIT)):
+                return Effect.LOOSER
+        return Effect.AS_STRICT
+
+    def _override_patterns(self) -> list[str]:
+        return [pattern for override in self.settings.get("overrides", ()) for pattern in override["include"]]
+
     def cap(self, cell: Cell) -> float:
         path, _ = cell
         for matches, cap in reversed(self._overrides):
@@ -73,12 +94,12 @@ class LineCap(Kind):
 
     def scan(self, source: Source) -> Iterable[Site]:
         most = source.language.most_lines(source.text)
-        if most < CLOSE_TO_CAP * self._lowest or most < CLOSE_TO_CAP * self.cap((source.path, self.unit)):
+        if most < CLOSE_TO_CAP * self._lowest or most < CLOSE_TO_CAP * self.cap((source.path, _UNIT)):
             return ()
         return self.inventory(source)
 
     def inventory(self, source: Source) -> Iterable[Site]:
-        return [Site(source.path, self.unit, weight=len(self._lines(source)))]
+        return [Site(source.path, _UNIT, weight=len(self._lines(source)))]
 
     def packed(self, source: Source) -> int:
         return source.language.packed(source)

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from ratchets import strictness
+from ratchets.compare.counting.base import Counting
+from ratchets.compare.counting.sites import ByMessage
 from ratchets.errors import Unmeasurable
 from ratchets.kinds.base import Example, Kind, strings
 from ratchets.languages.source import Source
@@ -28,12 +31,17 @@ class Lint(Kind):
     """
     fix = "fix what the tool reports"
     options = {"only": strings("Count only these rule ids. `*` matches any text.", minItems=1)}
+    stricter = {"only": strictness.absent_or(strictness.longer)}
     required = ("artifacts",)
     endings = ("",)
     reports = True
     examples = (
         Example('artifacts = ["mypy.txt"]', base=_sample("old"), passes=_sample("old"), fails=_sample("old", "new")),
     )
+
+    def counting(self) -> Counting:
+        """`max` frees some findings of each file and rule id, whatever they say."""
+        return super().counting() if self.settings.get("max") else ByMessage()
 
     def scan(self, source: Source) -> Iterable[Site]:
         from ratchets import reports

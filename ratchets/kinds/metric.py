@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterable
 
+from ratchets import strictness
+from ratchets.compare.counting.amounts import Figure
 from ratchets.errors import Unmeasurable
-from ratchets.kinds.base import Example, Settings
-from ratchets.kinds.tolerances import TOLERANCE, Tolerant
+from ratchets.kinds.base import Example, Kind
+from ratchets.kinds.tolerances import TOLERANCE, tolerance
 from ratchets.languages.source import Source
 from ratchets.matching import documents
-from ratchets.sites import Cell, Site
+from ratchets.sites import Site
 
 _LARGEST = 1e15
 
 
-class Metric(Tolerant):
+class Metric(Kind):
     summary = "A number in a JSON report, held to the base's figure."
     explanation = """
         Holds coverage, start-up time or memory to the figure in the base's baseline. A change for the worse within
@@ -27,11 +29,11 @@ class Metric(Tolerant):
         "direction": {"enum": ["lower", "higher"], "default": "lower", "description": "Which way is better."},
         "tolerance": TOLERANCE,
     }
+    stricter = {"tolerance": strictness.lower, "max": strictness.absent_or(strictness.lower)}
     required = ("artifacts", "pointer")
     defaults = {"ci": "warn"}
     endings = ("",)
     exemptible = False
-    unit = "as measured"
     examples = (
         Example(
             'artifacts = ["coverage.json"]\npointer = "/percent"\ndirection = "higher"\ntolerance = 0.5',
@@ -41,12 +43,9 @@ class Metric(Tolerant):
         ),
     )
 
-    def __init__(self, settings: Settings, folder: str) -> None:
-        super().__init__(settings, folder)
-        self.floor = settings["direction"] == "higher"
-
-    def cap(self, cell: Cell) -> float | None:
-        return super().cap(cell) if "max" in self.settings else None
+    def counting(self) -> Figure:
+        is_higher_better = self.settings["direction"] == "higher"
+        return Figure(self.settings.get("max"), tolerance(self.settings["tolerance"]), is_higher_better)
 
     def scan(self, source: Source) -> Iterable[Site]:
         pointer = self.settings["pointer"]

@@ -3,6 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from ratchets import strictness
+from ratchets.compare.counting.base import Counting
+from ratchets.compare.counting.names import DistinctNames
+from ratchets.compare.counting.sites import OverScope
 from ratchets.errors import BadSetting
 from ratchets.kinds.base import Example, Kind, Settings, strings
 from ratchets.languages.source import Source
@@ -50,7 +54,11 @@ class Names(Kind):
         },
         "unique": _UNIQUE | {"default": False},
     }
-    distinct = True
+    stricter = {
+        "budget": strictness.lower,
+        "unique": strictness.true,
+        "same-as": strictness.present_and(strictness.none),
+    }
     examples = (
         Example(
             "regex = 'flag\\(\"(\\w+)\"\\)'",
@@ -79,7 +87,6 @@ class Names(Kind):
         self.endings = tuple({ending: 0 for extraction, _ in self._sides.values() for ending in extraction.endings})
         self.skips_policy = "include" not in settings
         self.scoped = len(tables) > 1 or bool(self._unique)
-        self.distinct = not self.scoped
         if self.scoped:
             self.fix = "add it to the other side, or remove it"
         budget = settings.get("budget", 0)
@@ -99,11 +106,17 @@ class Names(Kind):
         matching = (bucket for bucket, globs in buckets.items() if any(fnmatchcase(name, glob) for glob in globs))
         return next(matching, _OTHER_BUCKET if buckets else "")
 
-    def cap(self, cell: Cell) -> float:
+    def counting(self) -> Counting:
         if self.scoped:
-            return bool(self._unique) and not cell[1].startswith(_UNMATCHED)
-        budget = self.settings.get("budget", 0)
-        return float(budget.get(cell[1] or _OTHER_BUCKET, 0) if isinstance(budget, dict) else budget)
+            return OverScope(self._free_sites)
+        budget = self.settings.get("budget", self.settings.get("max", 0))
+        if isinstance(budget, dict) and not self.settings.get("buckets"):
+            budget = budget.get(_OTHER_BUCKET, 0)
+        return DistinctNames(budget, self.bucket)
+
+    def _free_sites(self, cell: Cell) -> float:
+        """A unique name may stand once."""
+        return 1 if self._unique and not cell[1].startswith(_UNMATCHED) else 0
 
     def scan(self, source: Source) -> Iterable[Site]:
         """Until `link`, a scoped site's detail is its side."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ratchets import strictness
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages.source import Source
 from ratchets.sites import Site
@@ -27,6 +28,7 @@ class References(Kind):
             "description": "Dotted Python names, or JavaScript and TypeScript identifiers.",
         }
     }
+    stricter = {"names": strictness.longer}
     required = ("names",)
     examples = (
         Example(

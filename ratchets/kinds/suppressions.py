@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from ratchets import strictness
+from ratchets.compare.counting.base import Counting
 from ratchets.kinds.base import Example, Kind, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.directives import BLOCK, FILE
@@ -68,7 +70,10 @@ class Suppressions(Kind):
     noun = "suppression"
     fix = "fix what the tool reports, and remove the comment"
     options = {"only": strings("Count only these keys or tools. `*` matches any text.", minItems=1)}
+    stricter = {"only": strictness.absent_or(strictness.longer)}
     defaults = {"ci": "warn"}
+    revision = 2
+    counts_exemptions = True
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
     examples = (
@@ -120,7 +125,12 @@ class BlanketSuppressions(Suppressions):
     noun = "blanket suppression"
     fix = "name the rules that it should silence, or fix them"
     defaults = {}
+    counts_exemptions = False
     examples = (Example("", passes={"a.py": "import os  # noqa: F401\n"}, fails={"a.py": "import os  # noqa F401\n"}),)
+
+    def counting(self) -> Counting:
+        """One blanket that goes does not pay for another."""
+        return Counting(self.settings.get("max", 0), swaps_grow=True)
 
     def scan(self, source: Source) -> Iterable[Site]:
         for suppression in source.once(suppressions):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache, partial
 
+from ratchets.compare.counting.sites import Floor
 from ratchets.errors import Unmeasurable
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages import language_of
@@ -42,7 +43,7 @@ class TestAssertions(Kind):
     defaults = {"ci": "warn", "baseline": False}
     exemptible = False
     tests_only = True
-    floor = True
+    revision = 2
     examples = (
         Example(
             "",
@@ -51,6 +52,9 @@ class TestAssertions(Kind):
             fails={"test_a.py": "import pytest\n\n\n@pytest.mark.skip\ndef test_size():\n    assert size() == 1\n"},
         ),
     )
+
+    def counting(self) -> Floor:
+        return Floor()
 
     def also_reads(self, path: str) -> bool:
         """Files that a runner collects, and that `test-files` does not name by default."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ratchets import strictness
 from ratchets.errors import Unmeasurable
 from ratchets.kinds.base import Example, Kind, Settings, brief
 from ratchets.languages import WITH_COMMENTS, language
@@ -56,6 +57,7 @@ class Text(Kind):
         "regex": {"type": "string", "minLength": 1, "description": "What to find."},
         "in": {"enum": ["comments", "strings"], "description": "Look only there."},
     }
+    stricter = {"in": strictness.absent_or(lambda old, new: strictness.Effect.LOOSER)}
     required = ("regex",)
     skips_policy = True
     examples = (

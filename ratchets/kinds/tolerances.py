@@ -1,6 +1,7 @@
 """The `tolerance` key of kinds whose figures wobble from build to build."""
 
-from ratchets.kinds.base import Kind, Schema
+from ratchets.compare.counting.amounts import Tolerance
+from ratchets.options import Schema
 
 TOLERANCE: Schema = {
     "type": ["number", "string"],
@@ -12,7 +13,8 @@ TOLERANCE: Schema = {
 }
 
 
-class Tolerant(Kind):
-    def tolerance(self, allowed: float) -> float:
-        given = self.settings["tolerance"]
-        return allowed * float(given.rstrip("% \n")) / 100 if isinstance(given, str) else float(given)
+def tolerance(setting: float | str) -> Tolerance:
+    if isinstance(setting, str):
+        share = float(setting.rstrip("% \n")) / 100
+        return lambda allowed: allowed * share
+    return lambda allowed: setting

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ratchets.compare.counting.sites import OnlyAsChange
 from ratchets.kinds.base import SOURCE, Change, Differences, Example, Kind
 from ratchets.languages.source import Source
 from ratchets.sites import Site
@@ -32,6 +33,9 @@ class ToolSettings(Kind):
             fails={".coveragerc": "[report]\nfail_under = 70\n"},
         ),
     )
+
+    def counting(self) -> OnlyAsChange:
+        return OnlyAsChange()
 
     def scan(self, source: Source) -> Iterable[Site]:
         """One snapshot alone holds no site."""

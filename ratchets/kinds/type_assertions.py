@@ -25,6 +25,7 @@ class TypeAssertions(Kind):
     noun = "unchecked cast"
     fix = "narrow the type, or say why it holds in a `SAFETY: ...` comment"
     defaults = {"tests": False}
+    revision = 2
     exemptible = False
     examples = (
         Example(

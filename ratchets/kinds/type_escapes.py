@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ratchets import strictness
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, PYTHON_ANY
 from ratchets.languages.source import Source
@@ -50,6 +51,7 @@ class TypeEscapes(Kind):
             "description": "Count only these keys.",
         }
     }
+    stricter = {"only": strictness.absent_or(strictness.longer)}
     defaults = {"ci": "warn", "tests": False}
     examples = (
         Example(

@@ -57,7 +57,7 @@ class Worker(NamedTuple):
         return (source.note, *map(tuple, sites)) if sites or source.note else ()
 
     def _sites(self, rule: Rule, source: Source) -> list[Site]:
-        find = rule.kind.inventory if self.thorough or rule.is_bounded else rule.kind.scan
+        find = rule.kind.inventory if self.thorough or rule.counting.needs_every_site else rule.kind.scan
         sites = list(find(source))
         if sites and rule.honours_exemptions and not rule.kind.reports:
             with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from ratchets.compare import renames
 from ratchets.errors import Unmeasurable
 from ratchets.folders import upwards
 from ratchets.git.objects import hash_files
 from ratchets.git.snapshots import Commit, Snapshot
-from ratchets.law import renames
 
 _NANOSECONDS_SINCE_START = 5 * 10**9
 """Ample time for ratchet to have started and asked git for the state of the work tree."""

@@ -1,0 +1,81 @@
+"""`baselines/<rule>.toml`: a rule's entries."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ratchets.baselines import text
+from ratchets.baselines.version1 import CountRecord
+from ratchets.rules import Rule
+from ratchets.sites import SCOPE, Cell, number
+
+_HEADER = "# Written by ratchet. `ratchet prune` lowers entries, and only `ratchet accept --reason` adds debt."
+REMEDY = "restore it from git, or delete it and run `ratchet init`"
+
+
+class EntryFile(NamedTuple):
+    entries: Mapping[Cell, float]
+    version: int
+    counter: int
+    """The revision of the kind's counter that wrote it."""
+    count_records: Sequence[CountRecord] = ()
+    """Only in format version 1."""
+
+
+def parse(rule: Rule, path: str, data: bytes, folder: str) -> EntryFile:
+    """`folder` holds the configuration."""
+    table = text.read_table(path, data, "baseline", REMEDY)
+    text.refuse(path, list(_impossible(rule, table)), REMEDY)
+    sign = rule.counting.sign
+    over_scope = table.get("names", {}) | table.get("scope", {})
+    entries = {(SCOPE, key): sign * count for key, count in over_scope.items()}
+    for name, counts in table.get("files", {}).items():
+        file = text.path_of(name, folder)
+        for key, count in counts.items():
+            entries[file, key] = sign * count
+    records = []
+    for record in table.get("accepted", ()):
+        file = text.path_of(record["path"], folder) if "path" in record else SCOPE
+        records.append(CountRecord((file, record["key"]), sign * record["count"], record["reason"]))
+    return EntryFile(entries, table["version"], table.get("counter", 1), records)
+
+
+def _impossible(rule: Rule, table: dict[str, Any]) -> Iterator[str]:
+    """What the schema cannot rule out. TOML's `inf` and `nan` would allow anything, and only a figure has fractions."""
+    files, records = table.get("files", {}), table.get("accepted", ())
+    is_figure = rule.counting.has_fractions or bool(rule.artifacts)
+    groups = [*files.values(), table.get("scope", {}), *({"count": record["count"]} for record in records)]
+    for group in groups:
+        for key, count in group.items():
+            is_count = type(count) is int and count >= 0
+            if not is_count and not (is_figure and math.isfinite(count)):
+                yield f"{key}: {count} is not a count"
+    names = [*files, *(record["path"] for record in records if "path" in record)]
+    yield from (f"{name!r} is not a path" for name in names if not text.is_path(name))
+
+
+def joined(ours: EntryFile, theirs: EntryFile, ancestor: EntryFile | None) -> EntryFile:
+    """Of both sides of a conflict: the higher entries, and each record that neither side removed."""
+    entries = dict(theirs.entries)
+    for cell, entry in ours.entries.items():
+        entries[cell] = max(entry, entries.get(cell, entry))
+    on_both_sides = set(ours.count_records) & set(theirs.count_records)
+    removed = set(ancestor.count_records) - on_both_sides if ancestor else set()
+    on_either_side = Counter(theirs.count_records) | Counter(ours.count_records)
+    records = [record for record in on_either_side.elements() if record not in removed]
+    return EntryFile(entries, min(ours.version, theirs.version), max(ours.counter, theirs.counter), records)
+
+
+def render(rule: Rule, entries: Mapping[Cell, float], old: bytes | None = None) -> bytes:
+    sections: dict[str, list[tuple[str, str]]] = {rule.counting.section: []}
+    for (path, key), count in sorted(entries.items()):
+        if path == SCOPE:
+            section = rule.counting.section if rule.counting.spans_scope else "scope"
+            label = text.dotted(key)
+        else:
+            section = "files"
+            label = text.dotted(text.name_of(path, rule.shared.folder), key)
+        sections.setdefault(section, []).append((label, f" = {number(rule.counting.sign * count)}"))
+    rows = [row for section, listed in sections.items() for row in [(f"[{section}]", ""), *listed]]
+    return text.laid_out([_HEADER, f"version = {text.VERSION}", f"counter = {rule.kind.revision}"], rows, old)

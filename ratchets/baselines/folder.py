@@ -1,0 +1,222 @@
+"""One configuration's `baselines/` in one snapshot: what it holds for each rule, and the edits that change it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from ratchets import storage
+from ratchets.baselines import entries, records, text, version1
+from ratchets.baselines.entries import EntryFile
+from ratchets.baselines.records import RecordFile
+from ratchets.compare.baseline import Baseline, Reason, Record
+from ratchets.errors import GitFailed, RatchetError
+from ratchets.git.checkout import files_on_disk, read_from_disk
+from ratchets.git.snapshots import Snapshot
+from ratchets.rules import BASELINES, Rule
+from ratchets.storage import Edit
+
+ACCEPTED = "accepted/"
+
+
+class Stored(NamedTuple):
+    """What is written down for one rule."""
+
+    file: EntryFile | None
+    records: Sequence[Record]
+    """Those of `accepted/`."""
+
+    def baseline(self, rule: Rule, leaving_out: Sequence[version1.CountRecord] = ()) -> Baseline:
+        if self.file is None:
+            return Baseline({}, self.records)
+        migrated = {(record.reason.id, record.cell) for record in self.records}
+        old_format = version1.as_records(rule, [r for r in self.file.count_records if r not in leaving_out])
+        unmigrated = [record for record in old_format if (record.reason.id, record.cell) not in migrated]
+        return Baseline(self.file.entries, [*self.records, *unmigrated])
+
+
+NOTHING_STORED = Stored(None, ())
+
+
+class BaselineFolder:
+    def __init__(self, snapshot: Snapshot, folder: str) -> None:
+        """`folder` holds the configuration."""
+        self._snapshot, self._folder = snapshot, folder
+        self._accepted = folder + BASELINES + ACCEPTED
+        self._data: dict[str, bytes | None] = {}
+        self._entry_files: dict[Rule, EntryFile | None] = {}
+
+    def stored(self, rule: Rule) -> Stored:
+        """Raises `RatchetError` for a broken file."""
+        if rule not in self._entry_files:
+            self._entry_files[rule] = self._entry_file(rule)
+        return Stored(self._entry_files[rule], self.records_of(rule.name))
+
+    def records_of(self, rule_name: str) -> list[Record]:
+        return [record for file in self._record_files.values() for record in file.by_rule.get(rule_name, ())]
+
+    def _entry_path(self, rule_name: str) -> str:
+        return f"{self._folder}{BASELINES}{rule_name}.toml"
+
+    def _entry_file(self, rule: Rule) -> EntryFile | None:
+        path = self._entry_path(rule.name)
+        data = self._read(path)
+        return None if data is None else self._parse_entries(rule, path, data)
+
+    def _parse_entries(self, rule: Rule, path: str, data: bytes) -> EntryFile:
+        return entries.parse(rule, path, data, self._folder)
+
+    @cached_property
+    def _record_files(self) -> dict[str, RecordFile]:
+        found = {}
+        for path in self._record_paths():
+            data = self._read(path) if path.endswith(".toml") else None
+            if data is not None:
+                found[path] = self._parse_records(path, data)
+        return found
+
+    def _record_paths(self) -> list[str]:
+        return self._snapshot.policy_files(self._accepted)
+
+    def _parse_records(self, path: str, data: bytes) -> RecordFile:
+        return records.parse(path, data, self._folder)
+
+    def _read(self, path: str) -> bytes | None:
+        if path not in self._data:
+            self._data[path] = self._load(path)
+        return self._data[path]
+
+    def _load(self, path: str) -> bytes | None:
+        return self._snapshot.read(path)
+
+
+class HeadFolder(BaselineFolder):
+    """The head's. No link may lead its files elsewhere."""
+
+    def _record_paths(self) -> list[str]:
+        storage.refuse_links(self._snapshot.repo, self._accepted.removesuffix("/"))
+        return super()._record_paths()
+
+    def _entry_file(self, rule: Rule) -> EntryFile | None:
+        storage.refuse_links(self._snapshot.repo, rule.baseline_path)
+        return super()._entry_file(rule)
+
+
+class RebuiltFolder(BaselineFolder):
+    """Reads a file with conflict markers as the sum of its sides."""
+
+    def _parse_entries(self, rule: Rule, path: str, data: bytes) -> EntryFile:
+        if not text.is_conflicted(data):
+            return super()._parse_entries(rule, path, data)
+        ancestor, *sides = self._versions(path, data)
+        ours, theirs = (entries.parse(rule, path, side, self._folder) for side in sides)
+        with suppress(RatchetError):
+            return entries.joined(ours, theirs, entries.parse(rule, path, ancestor, self._folder))
+        return entries.joined(ours, theirs, None)
+
+    def _parse_records(self, path: str, data: bytes) -> RecordFile:
+        if not text.is_conflicted(data):
+            return super()._parse_records(path, data)
+        _, *sides = self._versions(path, data)
+        return records.joined([records.parse(path, side, self._folder) for side in sides])
+
+    def _versions(self, path: str, data: bytes) -> list[bytes]:
+        """The file before the conflict, which is empty where it is not known, and on both of its sides."""
+        sides = text.conflict_sides(data)
+        if any(map(text.is_conflicted, sides)):
+            raise RatchetError(f"{path} holds conflict markers; {entries.REMEDY}")
+        return [b"", *sides]
+
+
+class BaseFolder(RebuiltFolder):
+    """The base's. A branch must be able to mend what is broken there, so that counts as absent."""
+
+    def __init__(
+        self, snapshot: Snapshot, folder: str, head: BaselineFolder | None, changed: Mapping[str, object]
+    ) -> None:
+        """Where `head` is the same folder, the files that are not among the `changed` are read only there."""
+        super().__init__(snapshot, folder)
+        self._head, self._changed = head, changed
+
+    def entries_of(self, rule: Rule, former_name: str) -> EntryFile | None:
+        path = self._entry_path(former_name)
+        data = self._read(path)
+        if data is None:
+            return None
+        if self._head and former_name == rule.name and data == self._head._read(path):
+            return self._head.stored(rule).file
+        try:
+            return self._parse_entries(rule, path, data)
+        except GitFailed:
+            raise
+        except RatchetError:
+            return None
+
+    @cached_property
+    def _record_files(self) -> dict[str, RecordFile]:
+        parsed = self._head._record_files if self._head else {}
+        found = {}
+        for path in self._record_paths():
+            if path in parsed and path not in self._changed:
+                found[path] = parsed[path]
+            elif path.endswith(".toml") and (data := self._read(path)) is not None:
+                with suppress(RatchetError):
+                    found[path] = self._parse_records(path, data)
+        return found
+
+
+class WritableFolder(RebuiltFolder, HeadFolder):
+    """The head's, as it is on the disk, also where the head is the index."""
+
+    def _load(self, path: str) -> bytes | None:
+        data = read_from_disk(self._snapshot.repo, path)
+        if data is not None or self._is_deleted_record(path):
+            return data
+        return super()._load(path)
+
+    def _is_deleted_record(self, path: str) -> bool:
+        return path.startswith(self._accepted) and not self._snapshot.repo.is_sparse
+
+    def _record_paths(self) -> list[str]:
+        return sorted({*super()._record_paths(), *files_on_disk(self._snapshot.repo, self._accepted)})
+
+    def _versions(self, path: str, data: bytes) -> list[bytes]:
+        """The index has all three while the merge lasts, and they are whole even if their formats differ."""
+        calls = [self._snapshot.repo.start("cat-file", "blob", f":{stage}:{path}") for stage in (1, 2, 3)]
+        ancestor, ours, theirs = (os.fsencode(call.output(may_fail=True)) for call in calls)
+        if ours and theirs and not text.is_conflicted(ours + b"\n" + theirs):
+            return [ancestor, ours, theirs]
+        return [ancestor, *super()._versions(path, data)[1:]]
+
+    def edits(self, wanted: Mapping[Rule, Baseline]) -> list[Edit]:
+        """What makes the folder hold these baselines. The files and records of other rules stay as they are."""
+        entry_edits = [self._entry_edit(rule, baseline) for rule, baseline in wanted.items()]
+        by_reason: dict[Reason, dict[str, list[Record]]] = {file.reason: {} for file in self._record_files.values()}
+        for rule, baseline in wanted.items():
+            for record in baseline.records:
+                by_reason.setdefault(record.reason, {}).setdefault(rule.name, []).append(record)
+        replaced = {rule.name for rule in wanted}
+        record_edits = [self._record_edit(reason, by_rule, replaced) for reason, by_rule in by_reason.items()]
+        return [edit for edit in record_edits + entry_edits if edit]
+
+    def _entry_edit(self, rule: Rule, baseline: Baseline) -> Edit | None:
+        path, file = rule.baseline_path, self.stored(rule).file
+        old = self._read(path)
+        if not rule.keeps_baseline and not baseline.entries:
+            return None if old is None else Edit(path, old, None)
+        is_current = file == EntryFile(baseline.entries, text.VERSION, rule.kind.revision, [])
+        if is_current and not text.is_conflicted(old):
+            return None
+        return Edit(path, old, entries.render(rule, baseline.entries, old))
+
+    def _record_edit(self, reason: Reason, new: dict[str, list[Record]], replaced: set[str]) -> Edit | None:
+        path = self._accepted + reason.file
+        old, file = self._data.get(path), self._record_files.get(path)
+        before = {name: sorted(listed) for name, listed in file.by_rule.items()} if file else {}
+        after = {name: listed for name, listed in before.items() if name not in replaced} | new
+        if not after:
+            return Edit(path, old, None)
+        if after == before and not text.is_conflicted(old):
+            return None
+        return Edit(path, old, records.render(RecordFile(reason, after), self._folder, old))

@@ -1,0 +1,27 @@
+"""Each rule's debt in the files that were compared, for the job summary."""
+
+from ratchets.check.rule_check import RuleCheck
+from ratchets.compare.allowance import Cause
+from ratchets.findings import Balance
+from ratchets.sites import number
+
+
+def balance(label: str, check: RuleCheck) -> Balance:
+    """Debt that only moved, or that got an exemption, is neither added nor paid."""
+    allowance = check.comparison.allowance
+    before = after = added = exempted = 0.0
+    for cell, counts in check.comparison.cells.items():
+        accepted = 0.0
+        for credit in allowance.credits(cell):
+            if credit.cause == Cause.ACCEPTED:
+                accepted += credit.amount
+            elif credit.cause == Cause.EXEMPTED:
+                exempted -= credit.amount
+        inherited = allowance.amount(cell, Cause.BASE, Cause.BASELINE)
+        before += counts.excess(inherited)
+        after += counts.excess(counts.current)
+        added += max(counts.excess(counts.current) - counts.excess(allowance.allowed(cell) - accepted), 0)
+    added = max(added, after - before)
+    paid = max(added + before - after - exempted, 0)
+    sign = check.rule.counting.sign
+    return Balance(label, check.rule.kind.summary, *map(number, (sign * before, sign * after, added, paid)))

@@ -1,0 +1,97 @@
+"""The check of the head against one base commit, or against its baselines alone, in every package."""
+
+from collections.abc import Iterator, Mapping
+
+from ratchets.baselines.folder import Stored
+from ratchets.check.advice import Advice
+from ratchets.check.balances import balance
+from ratchets.check.changes import ChangedFiles
+from ratchets.check.rule_check import RuleCheck, check_rules
+from ratchets.check.scope import doubtful_settings, empty_include
+from ratchets.check.setup import setups
+from ratchets.check.severity import Severities
+from ratchets.check.wording import Wording
+from ratchets.findings import LOOSENED, NOTICE, WHOLE_CONFIGURATION, Balance, Finding
+from ratchets.folders import upwards
+from ratchets.former_configs import Succession
+from ratchets.git.snapshots import Commit
+from ratchets.packages import Package
+from ratchets.rules import Rule
+from ratchets.workspace import Selection, Workspace
+
+StoredByPackage = Mapping[Package, Mapping[Rule, Stored]]
+"""The rules to run, with what the head has written down for each."""
+
+
+class BranchCheck:
+    def __init__(
+        self,
+        workspace: Workspace,
+        base: Commit | None,
+        selection: Selection,
+        stored: StoredByPackage,
+        for_writing: bool,
+    ) -> None:
+        """With `for_writing`, all is measured that `prune` and `accept` need, in untouched files too."""
+        self._workspace, self._base, self._selection = workspace, base, selection
+        self._configs = [package.config for package in stored]
+        self.successions = list(self._successions())
+        rules = [rule for by_rule in stored.values() for rule in by_rule]
+        former_rules = [rule for succession in self.successions for rule in succession.former.rules.values()]
+        self.changes = ChangedFiles(base, workspace.head, rules + former_rules)
+        self.package_of = {rule: package for package, by_rule in stored.items() for rule in by_rule}
+        every_setup = []
+        for package, by_rule in stored.items():
+            every_setup += setups(workspace, package, base, by_rule, for_writing)
+        self.checks = check_rules(workspace.scanner, self.changes, every_setup, selection.base_artifacts, for_writing)
+
+    def _successions(self) -> Iterator[Succession]:
+        """For each configuration that the branch changed, deleted or hid."""
+        if self._base is None:
+            return
+        formers = self._workspace.formers(self._base)
+        for current in self._configs:
+            former = formers.of(current)
+            if former and former is not current:
+                yield Succession(former, current, formers.has_moved(current))
+        by_folder = {current.folder: current for current in self._configs}
+        for former in formers.without_successor(self._configs):
+            above = (by_folder[folder] for folder in upwards(former.folder) if folder in by_folder)
+            yield Succession(former, next(above))
+
+    def findings(self, is_softened: bool) -> list[Finding]:
+        severities = Severities(is_softened, has_base=self._base is not None)
+        advice = Advice(self._workspace, self._selection, has_base=self._base is not None)
+        by_check = [(check, self._of_rule(check, severities, advice)) for check in self.checks]
+        found = [finding for _, findings in by_check for finding in findings]
+        found += self._of_first_configurations()
+        if self.successions:
+            from ratchets.check.loosening import Context, Loosenings
+
+            context = Context(self._workspace.scanner, self.changes, self._selection, severities, advice)
+            for succession in self.successions:
+                found += Loosenings(context, succession, by_check).findings()
+        return found if len(self._configs) == 1 else list(dict.fromkeys(found))
+
+    def _of_rule(self, check: RuleCheck, severities: Severities, advice: Advice) -> list[Finding]:
+        severities = severities._replace(stale_is_notice=self.package_of[check.rule].config.stale_is_notice)
+        return [
+            *Wording(check, severities, advice).findings(),
+            *empty_include(check, severities),
+            *doubtful_settings(self._workspace.scanner, check),
+        ]
+
+    def _of_first_configurations(self) -> Iterator[Finding]:
+        """Where no other governs its folder, a first configuration takes the place of the default rules."""
+        if self._base is None:
+            return
+        formers = self._workspace.formers(self._base)
+        governed = {current.folder for current in self._configs if current.path}
+        for current in filter(formers.is_first, self._configs):
+            is_outermost = len(governed.intersection(upwards(current.folder))) == 1
+            if is_outermost and (lacking := current.lacking_defaults()):
+                message = f"this first configuration turns off the default rules {', '.join(lacking)}"
+                yield Finding(WHOLE_CONFIGURATION, LOOSENED, NOTICE, current.path or "", message)
+
+    def balances(self) -> list[Balance]:
+        return [balance(self.package_of[check.rule].label(check.rule), check) for check in self.checks]

@@ -1,0 +1,76 @@
+"""Which files differ between the base and the head."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from ratchets.compare import renames
+from ratchets.errors import Unmeasurable
+from ratchets.git.snapshots import Changes, Commit, Snapshot
+from ratchets.rules import Rule
+
+
+class ChangedFiles:
+    """With no base, nothing differs."""
+
+    def __init__(self, base: Commit | None, head: Snapshot, rules: Sequence[Rule]) -> None:
+        self.base, self.head = base, head
+        candidates = head.changes(base) if base else {}
+        self._watched = sorted({path for rule in rules for path in rule.select(candidates)})
+        ids = head.ids(self._watched)
+        exact = {path: (old, ids.get(path, new)) for path, (old, new) in candidates.items()}
+        self.blobs: Changes = {path: (old, new) for path, (old, new) in exact.items() if old != new}
+        self.paths: Collection[str] = self.blobs.keys()
+        self.in_base = [path for path, (old, _) in self.blobs.items() if old]
+        self.in_head = [path for path, (_, new) in self.blobs.items() if new]
+        self.edited = [path for path, blobs in self.blobs.items() if all(blobs)]
+        self.added_or_deleted = [path for path, blobs in self.blobs.items() if not all(blobs)]
+
+    def is_deleted(self, path: str) -> bool:
+        return path in self.blobs and self.blobs[path][1] is None
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Old path to new path, among the files that some rule covers."""
+        return self._renames_among(self._watched)
+
+    @cached_property
+    def _old_paths(self) -> dict[str, str]:
+        return {new: old for old, new in self.renames.items()}
+
+    def old_path(self, path: str) -> str:
+        return self._old_paths.get(path, path)
+
+    @cached_property
+    def every_rename(self) -> dict[str, str]:
+        """As `renames`, among all files."""
+        return self._renames_among(self.added_or_deleted)
+
+    def _renames_among(self, paths: Sequence[str]) -> dict[str, str]:
+        changed = {path: self.blobs[path] for path in paths if path in self.blobs}
+        deleted = {path: old for path, (old, new) in changed.items() if old and not new}
+        added = [path for path, (old, _) in changed.items() if not old]
+        base = self.base
+        if not base or not deleted or not added:
+            return {}
+        base.objects.fetch(deleted.values())
+        return renames.detect(
+            deleted, self.head.ids(added), lambda path: _text(base, path), lambda path: _text(self.head, path)
+        )
+
+    def is_rewritten(self, path: str) -> bool:
+        """Whether the head's bytes at this path are the branch's work. A plain rename is not."""
+        if self.base is None:
+            return True
+        if path not in self.blobs:
+            return False
+        old_blob, _ = self.blobs[self.old_path(path)]
+        _, new_blob = self.blobs[path]
+        return old_blob != new_blob
+
+
+def _text(snapshot: Snapshot, path: str) -> str:
+    try:
+        source = snapshot.source(path)
+        return source.data.decode(errors="replace") if source else ""
+    except Unmeasurable:
+        return ""

@@ -1,0 +1,52 @@
+"""A report of another tool says nothing about a file that was written after it."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ratchets.check.changes import ChangedFiles
+from ratchets.check.measurement import Measurement
+from ratchets.git.objects import CHECKED_OUT
+from ratchets.kinds.base import SOURCE
+from ratchets.sites import Problem
+
+_SAME_MOMENT_SECONDS = 0.05
+"""One step may write a report and a file in either order."""
+
+
+def with_outdated_reports(
+    measurement: Measurement, changes: ChangedFiles, listed: Iterable[str], for_writing: bool
+) -> Measurement:
+    """`listed` are the files that have entries. Each of them matters where entries may be lowered."""
+    rule, head = measurement.plan.rule, measurement.head
+    known = {*listed, *head.sites}
+    endings = tuple({os.path.splitext(path)[1] or path for path in known}) or SOURCE
+    suspects = {path for path in changes.in_head if path.endswith(endings)}
+    if for_writing:
+        suspects |= known
+    reports = [path for path in measurement.plan.head_paths if not _came_with_the_checkout(path, changes)]
+    sources = [path for path in suspects.difference(measurement.plan.head_paths) if rule.exclusion(path) is None]
+    if not reports or not sources:
+        return measurement
+    # Of several reports, such as one for each package, any may be the one that is about a file.
+    newest = max(reports, key=lambda report: _written_at(changes, report))
+    deadline = _written_at(changes, newest) + _SAME_MOMENT_SECONDS
+    late = [path for path in sources if _written_at(changes, path) > deadline]
+    if not late:
+        return measurement
+    failed = {newest: Problem(f"it is older than {min(late)}, so it may not fit that file; run the tool again")}
+    return measurement._replace(head=head._replace(failed=failed | head.failed))
+
+
+def _came_with_the_checkout(report: str, changes: ChangedFiles) -> bool:
+    """The times of committed files say nothing of the order in which they were made."""
+    blob_id = changes.head.ids([report]).get(report)
+    return blob_id is not None and changes.head.blob(report, blob_id).where == CHECKED_OUT
+
+
+def _written_at(changes: ChangedFiles, path: str) -> float:
+    with suppress(OSError, ValueError):
+        location = changes.head.repo.on_disk(path)
+        if changes.head.repo.resolved(location) is not None:
+            return os.stat(location).st_mtime
+    return 0

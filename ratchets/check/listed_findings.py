@@ -1,0 +1,127 @@
+"""The base's findings of another tool, inferred from those that its baseline lists and from the branch's diff."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+
+from ratchets.compare.counting.base import Counting
+from ratchets.compare.edits import Edits
+from ratchets.compare.inputs import BaseSide
+from ratchets.fingerprints import fingerprint
+from ratchets.sites import Cell, Site, counted
+
+Entries = Mapping[Cell, float]
+
+
+class ListedFindings:
+    """Each finding of the head takes one entry, if there is one for it. An entry that none takes allows nothing."""
+
+    is_measured = False
+
+    def __init__(self, counting: Counting, sites: list[Site], edits: Edits, has_base: bool) -> None:
+        self._counting, self._edits, self._has_base = counting, edits, has_base
+        self._exempt = [site for site in sites if site.exemption is not None and self._is_on_old_line(site)]
+        self._sites = sorted(counted(sites), key=lambda site: not self._is_on_old_line(site))
+
+    def side(self, entries: Entries) -> BaseSide:
+        pairing = _Pairing(self._counting, entries, self._sites)
+        edits = self._edits
+        pairing.by_message(lambda site: [edits.old_path(site.path)])
+        pairing.by_rule(lambda site: [edits.old_path(site.path)] if self._is_on_old_line(site) else [])
+        if pairing.unpaired:
+            moved_from = self._sources_of_moved_lines(entries)
+            pairing.by_message(moved_from)
+            pairing.by_rule(moved_from)
+        if pairing.unpaired and self._has_base:
+            gone = {path for path, _ in entries if path not in edits.touched and not edits.head.exists(path)}
+            pairing.from_gone_files(gone, self._is_on_old_line)
+        sites = [self._at_base(site, cell) for site, cell in pairing.pairs]
+        sites += [site._replace(path=edits.old_path(site.path)) for site in self._exempt]
+        # Only in a touched file can the branch be the one that fixed a finding.
+        fixed = {cell: n for cell, n in pairing.unused.items() if cell[0] in edits.touched or not self._has_base}
+        return BaseSide(sites, leftovers=fixed)
+
+    def _is_on_old_line(self, site: Site) -> bool:
+        return self._edits.old_line(site.path, site.line) is not None
+
+    def _at_base(self, site: Site, entry: Cell) -> Site:
+        """Where the branch did not touch the entry's file, the base is taken to have had the finding as it is now."""
+        path, key = entry
+        line = self._edits.old_line(site.path, site.line) or 0
+        if path not in self._edits.touched:
+            return site._replace(path=self._edits.old_path(site.path), line=line)
+        return site._replace(path=path, line=line, message=self._counting.message_in(key))
+
+    def _sources_of_moved_lines(self, entries: Entries) -> Callable[[Site], list[str]]:
+        """For a site on a line that the branch wrote, the listed files from which it removed such a line."""
+        sources: dict[str, list[str]] = defaultdict(list)
+        for path in sorted({path for path, _ in entries if path in self._edits.touched}):
+            diff = self._edits.diff(self._edits.new_path(path))
+            stayed = set(map(diff.old_line, range(len(diff.new))))
+            for mark in {fingerprint(text) for line, text in enumerate(diff.old) if text and line not in stayed}:
+                sources[mark].append(path)
+        return lambda site: [] if self._is_on_old_line(site) else sources.get(site.fingerprint, [])
+
+
+class _Pairing:
+    def __init__(self, counting: Counting, entries: Entries, sites: list[Site]) -> None:
+        self._counting = counting
+        self.unused = Counter({cell: int(count) for cell, count in entries.items()})
+        self.unpaired = sites
+        self.pairs: list[tuple[Site, Cell]] = []
+
+    def by_message(self, paths_of: Callable[[Site], list[str]]) -> None:
+        self._pair(lambda cell: cell, lambda site: [(path, self._key(site)) for path in paths_of(site)])
+
+    def by_rule(self, paths_of: Callable[[Site], list[str]]) -> None:
+        self._pair(self._counting.family, lambda site: [(path, site.key) for path in paths_of(site)])
+
+    def from_gone_files(self, gone: set[str], is_on_old_line: Callable[[Site], bool]) -> None:
+        """Main may have renamed a file and not pruned. A baseline of counts has only the rule to go by."""
+
+        def key_if_gone(cell: Cell) -> Hashable:
+            return cell[1] if cell[0] in gone else None
+
+        self._pair(key_if_gone, lambda site: [self._key(site), site.key] if is_on_old_line(site) else [])
+
+    def _key(self, site: Site) -> str:
+        return self._counting.cell_of(site)[1]
+
+    def _pair(self, mark_of: Callable[[Cell], Hashable], wanted_by: Callable[[Site], Iterable[Hashable]]) -> None:
+        """Give each site an unused entry that has one of the marks that it wants."""
+        offers: dict[Hashable, list[Cell]] = defaultdict(list)
+        for cell in reversed(self.unused):
+            offers[mark_of(cell)].append(cell)
+        left: list[Site] = []
+        for site in self.unpaired:
+            for mark in wanted_by(site):
+                if entry := self._take(offers.get(mark, [])):
+                    self.pairs.append((site, entry))
+                    break
+            else:
+                left.append(site)
+        self.unpaired = left
+
+    def _take(self, cells: list[Cell]) -> Cell | None:
+        while cells and self.unused[cells[-1]] <= 0:
+            cells.pop()
+        if not cells:
+            return None
+        self.unused[cells[-1]] -= 1
+        return cells[-1]
+
+
+def with_messages(counting: Counting, entries: Entries, sites: list[Site], edits: Edits, at_base: bool) -> Entries:
+    """An entry that has only a count is given the messages of its file's findings, those on old lines first."""
+    if all(counting.family(cell) != cell for cell in entries):
+        return entries
+    named = Counter({cell: int(count) for cell, count in entries.items()})
+    unlisted = Counter(named)
+    for site in sorted(counted(sites), key=lambda site: edits.old_line(site.path, site.line) is None):
+        path = edits.old_path(site.path) if at_base else site.path
+        cell, count_only = (path, counting.cell_of(site)[1]), (path, site.key)
+        if unlisted[cell] > 0:
+            unlisted[cell] -= 1
+        elif named[count_only] > 0:
+            named[count_only] -= 1
+            named[cell] += 1
+    return +named

@@ -1,0 +1,121 @@
+"""Which files are measured for one rule. A plan is made before the comparison, and does not change."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ratchets.check.changes import ChangedFiles
+from ratchets.check.setup import Setup
+from ratchets.git.snapshots import Snapshot
+from ratchets.measure.artifacts import Artifacts
+from ratchets.measure.scanner import Request, Scanner
+from ratchets.rules import FORBID, Rule
+from ratchets.sites import SCOPE
+
+
+class Plan(NamedTuple):
+    rule: Rule
+    head: Snapshot
+    head_paths: list[str]
+    base: Snapshot | None
+    """`None` where the base is not measured."""
+    base_paths: list[str]
+    is_whole: bool
+    """Whether every file in scope is measured."""
+    shares_untouched: bool = False
+    """Whether the head's sites in an untouched file serve for the base too."""
+    reopened: frozenset[str] = frozenset()
+    """Places whose entries or records need a second look, whether or not their files changed."""
+
+    def requests(self) -> list[Request]:
+        requests: list[Request] = [(self.head, self.rule, self.head_paths)]
+        if self.base:
+            requests.append((self.base, self.rule, self.base_paths))
+        return requests
+
+
+def make_plans(
+    scanner: Scanner, changes: ChangedFiles, setups: Sequence[Setup], base_artifacts: str | None, for_writing: bool
+) -> list[Plan]:
+    """The files are scanned for all rules at once. What a rule finds in the touched ones may call for the rest."""
+    drafts = [_draft(changes, setup, base_artifacts, for_writing) for setup in setups]
+    scanner.expect(plan.rule for plan in drafts if plan.rule.kind.follows and plan.head_paths)
+    scanner.prefetch(request for plan in drafts for request in plan.requests())
+    plans = []
+    for plan, setup in zip(drafts, setups, strict=True):
+        if _needs_whole_scope(scanner, plan, setup):
+            plans.append(plan._replace(head_paths=plan.rule.scope(plan.head), is_whole=True))
+        else:
+            plans.append(plan)
+    return plans
+
+
+def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_writing: bool) -> Plan:
+    rule, head = setup.rule, changes.head
+    if rule.artifacts:
+        return _of_artifacts(changes, rule, base_artifacts)
+    if rule.kind.compares:
+        return Plan(rule, head, [], None, [], is_whole=True)
+    spreads = rule.kind.spreads(changes.edited, changes.added_or_deleted)
+    reopened = _reopened(setup, for_writing)
+    is_whole = spreads or _is_whole(changes, setup, for_writing)
+    if is_whole:
+        head_paths = rule.scope(head)
+    else:
+        untouched = rule.select(reopened - {SCOPE, *changes.paths})
+        head_paths = [*rule.select(changes.in_head), *head.ids(untouched)]
+    base_paths = _changed_at_base(changes, setup)
+    if spreads and changes.base:
+        base_paths += [path for path in head_paths if path not in changes.paths]
+    return Plan(rule, head, head_paths, changes.base, base_paths, is_whole, not spreads, reopened)
+
+
+def _is_whole(changes: ChangedFiles, setup: Setup, for_writing: bool) -> bool:
+    """Untouched files matter to a baseline that is rewritten or recounted, and where nothing is inherited."""
+    rule = setup.rule
+    if rule.keeps_baseline:
+        return changes.base is None or for_writing or setup.has_changed
+    if not rule.counting.has_excess:
+        return False
+    return changes.base is None or for_writing or rule.mode == FORBID
+
+
+def _of_artifacts(changes: ChangedFiles, rule: Rule, base_artifacts: str | None) -> Plan:
+    head = Artifacts(changes.head, rule)
+    if base_artifacts is None or changes.base is None:
+        return Plan(rule, head, head.found, None, [], is_whole=True)
+    base = Artifacts(changes.base, rule, base_artifacts)
+    return Plan(rule, head, head.found, base, base.found, is_whole=True)
+
+
+def _reopened(setup: Setup, for_writing: bool) -> frozenset[str]:
+    if setup.base_stored == setup.head_stored and not for_writing:
+        return frozenset()
+    base, head = setup.base_stored.baseline(setup.rule), setup.head_stored.baseline(setup.rule)
+    records = set(head.records) if for_writing else set(head.records) ^ set(base.records)
+    cells = {record.cell for record in records}
+    cells.update(cell for cell, _ in base.entries.items() ^ head.entries.items())
+    if setup.head_stored.file:
+        cells.update(record.cell for record in setup.head_stored.file.count_records)
+    return frozenset(place for place, _ in cells)
+
+
+def _changed_at_base(changes: ChangedFiles, setup: Setup) -> list[str]:
+    """A file that only the counterpart covers matters if it leaves: it may bring its allowance into the scope."""
+    rule = setup.rule
+    paths = set(rule.select(changes.in_base))
+    if setup.counterpart and setup.counterpart is not rule:
+        deleted = filter(changes.is_deleted, setup.counterpart.select(changes.in_base))
+        paths.update(filter(rule.reads, deleted))
+    return sorted(paths)
+
+
+def _needs_whole_scope(scanner: Scanner, plan: Plan, setup: Setup) -> bool:
+    rule, counting = plan.rule, plan.rule.counting
+    if plan.is_whole or not counting.spans_scope or plan.base is None:
+        return False
+    if SCOPE in plan.reopened:
+        return True
+    before = counting.tally(scanner.measure(plan.base, rule, plan.base_paths).all_sites())
+    after = counting.tally(scanner.measure(plan.head, rule, plan.head_paths).all_sites())
+    listed = setup.head_stored.baseline(rule).recorded() if rule.keeps_baseline else None
+    return counting.needs_whole_scope(before, after, listed)

@@ -1,0 +1,87 @@
+"""What one rule is held to: the rule that it was at the base, and what both sides have written down."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ratchets.baselines.folder import NOTHING_STORED, BaseFolder, Stored
+from ratchets.config import Config
+from ratchets.errors import RatchetError
+from ratchets.git.snapshots import Commit
+from ratchets.packages import Package
+from ratchets.rules import Rule
+from ratchets.workspace import Selection, Workspace
+
+
+class Setup(NamedTuple):
+    rule: Rule
+    counterpart: Rule | None
+    """The same rule in the other side's configuration. Files from its scope bring their allowance along."""
+    base_stored: Stored
+    head_stored: Stored
+    may_recount: bool = True
+    """False for a rule of the base, whose baseline was written with its own settings."""
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether the rule may count otherwise than its counterpart."""
+        if self.counterpart is None or self.counterpart is self.rule or not self.may_recount:
+            return False
+        return self.counterpart.policy | {"ci": ""} != self.rule.policy | {"ci": ""}
+
+    @property
+    def is_base_baseline_complete(self) -> bool:
+        """Whether it was written for this folder, by a counter that found all that today's does."""
+        file, former = self.base_stored.file, self.counterpart
+        if file is None or file.counter < self.rule.kind.revision:
+            return False
+        return former is None or former.shared.folder == self.rule.shared.folder
+
+
+def stored_at_head(
+    workspace: Workspace, package: Package, selection: Selection, for_writing: bool
+) -> dict[Rule, Stored]:
+    """The rules that run, with their baselines. Every broken baseline is reported at once."""
+    stored, problems = {}, []
+    for rule in filter(selection.runs, package.config.rules.values()):
+        try:
+            stored[rule] = package.stored(rule, for_writing)
+        except RatchetError as error:
+            problems.append(str(error))
+            continue
+        if stored[rule].file is None and rule.keeps_baseline:
+            remedy = "`git add` it" if workspace.staged else "restore it from git"
+            problems.append(f"{rule.baseline_path} is missing; {remedy}, or run `ratchet init` to write it")
+    if problems:
+        raise RatchetError("\n".join(dict.fromkeys(problems)))
+    return stored
+
+
+def renamed_from(rule: Rule, former: Config, current: Config) -> Rule | None:
+    """The base's rule that `rule` is: the one of its name, or one that lost its name and nothing else."""
+    namesake = former.rules.get(rule.name)
+    if namesake:
+        return namesake if namesake.kind_name == rule.kind_name else None
+    gone = (old for old in former.rules.values() if old.name not in current.rules)
+    return next((old for old in gone if old.policy == rule.policy), None)
+
+
+def setups(
+    workspace: Workspace, package: Package, base: Commit | None, stored: Mapping[Rule, Stored], for_writing: bool
+) -> list[Setup]:
+    if base is None:
+        return [Setup(rule, rule, at_head, at_head) for rule, at_head in stored.items()]
+    current, formers = package.config, workspace.formers(base)
+    former = formers.of(current)
+    if current.path is None or formers.is_first(current):
+        return [Setup(rule, None, NOTHING_STORED, at_head) for rule, at_head in stored.items()]
+    folder = former.folder if former else current.folder
+    shares_files = folder == current.folder and not for_writing
+    at_base = BaseFolder(base, folder, package.baselines if shares_files else None, workspace.head.changes(base))
+    found = []
+    for rule, at_head in stored.items():
+        counterpart = renamed_from(rule, former, current) if former else None
+        name = counterpart.name if counterpart else rule.name
+        had_baseline = former is None or (counterpart and (counterpart.keeps_baseline or not rule.keeps_baseline))
+        file = at_base.entries_of(rule, name) if had_baseline else None
+        found.append(Setup(rule, counterpart, Stored(file, at_base.records_of(name)), at_head))
+    return found

@@ -1,0 +1,51 @@
+"""A snapshot's files, as the comparison asks for them."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+from ratchets.compare.edits import Piece
+from ratchets.errors import Unmeasurable
+from ratchets.git.snapshots import Snapshot
+from ratchets.kinds.base import Kind
+from ratchets.languages.source import Source
+
+T = TypeVar("T")
+
+
+class SnapshotTexts:
+    def __init__(self, snapshot: Snapshot | None, kind: Kind, measured: Collection[str]) -> None:
+        """Only the `measured` files have a size. Any other is out of scope, and so brings no allowance."""
+        self._snapshot, self._kind, self._measured = snapshot, kind, measured
+        self._last: Source | None = None
+
+    def exists(self, path: str) -> bool:
+        return self._snapshot is not None and path in self._snapshot.ids([path])
+
+    def lines(self, path: str) -> Sequence[str]:
+        return self.ask(path, lambda source: source.lines, [])
+
+    def pieces(self, path: str) -> list[Piece]:
+        if path not in self._measured:
+            return []
+        return self.ask(path, lambda source: list(map(Piece._make, self._kind.pieces(source))), [])
+
+    def packed(self, path: str) -> int:
+        return self.ask(path, self._kind.packed, 0) if path in self._measured else 0
+
+    def ask(self, path: str, question: Callable[[Source], T], otherwise: T) -> T:
+        """`otherwise` is the answer for a file that is absent or cannot be read."""
+        try:
+            source = self._source(path)
+            return question(source) if source else otherwise
+        except Unmeasurable:
+            return otherwise
+
+    def _source(self, path: str) -> Source | None:
+        """Several questions in a row are mostly about one file."""
+        if self._snapshot is None or not path:
+            return None
+        if self._last is None or self._last.path != path:
+            self._last = self._snapshot.source(path)
+            if self._last:
+                self._last.lenient = True  # So that a long file which the base holds broken can be repaired.
+        return self._last

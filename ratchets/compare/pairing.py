@@ -1,0 +1,133 @@
+"""Which site of the head is which site of the base."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+from ratchets.compare.diff import Diff, Hunk
+from ratchets.compare.edits import Edits
+from ratchets.sites import Site
+
+T = TypeVar("T", bound=Hashable)
+
+_SMALL_HUNK = 8
+"""Up to this many lines, whatever replaces a site is taken for an edit of it. In a larger hunk it must look alike."""
+_CANDIDATES = 8
+"""The old sites of a hunk that a new one is compared with."""
+
+
+class Unpaired(NamedTuple):
+    """The sites of each side that have no partner on the other."""
+
+    old: list[Site]
+    new: list[Site]
+
+
+def beyond(items: Sequence[T], others: Sequence[T], identity: Callable[[T], Hashable] = lambda item: item) -> list[T]:
+    """The items that are left, in order, when each of the others has taken the first that is like it."""
+    return beyond_marks(items, list(map(identity, items)), list(map(identity, others)))
+
+
+def beyond_marks(items: Sequence[T], marks: Sequence[Hashable], other_marks: Sequence[Hashable]) -> list[T]:
+    partners = Counter(other_marks)
+    left = []
+    for item, mark in zip(items, marks, strict=True):
+        if partners.get(mark):
+            partners[mark] -= 1
+        else:
+            left.append(item)
+    return left
+
+
+def _pair_by(sites: Unpaired, old_marks: Sequence[Hashable], new_marks: Sequence[Hashable]) -> Unpaired:
+    return Unpaired(beyond_marks(sites.old, old_marks, new_marks), beyond_marks(sites.new, new_marks, old_marks))
+
+
+_SAME_SITE: tuple[Callable[[Site], Hashable], ...] = (
+    lambda site: (site.fingerprint, site.context),
+    lambda site: (site.fingerprint, site.context[0]),
+    lambda site: site.fingerprint,
+)
+"""For twins that the diff does not settle: between the same two lines, then on the same line, then anywhere."""
+
+
+def changed_sites(old: list[Site], new: list[Site], edits: Edits) -> Unpaired:
+    """The sites that went and those that came. Among twins, the diff says which one is old."""
+    old_counts = Counter(site.fingerprint for site in old)
+    new_counts = Counter(site.fingerprint for site in new)
+    if old_counts == new_counts:
+        return Unpaired([], [])
+    sites = Unpaired(
+        [site for site in old if old_counts[site.fingerprint] != new_counts[site.fingerprint]],
+        [site for site in new if old_counts[site.fingerprint] != new_counts[site.fingerprint]],
+    )
+    if not any(site.fingerprint in old_counts for site in sites.new):
+        return sites
+    old_places = [(site.fingerprint, edits.new_path(site.path), site.line) for site in sites.old]
+    new_places = [(site.fingerprint, site.path, edits.old_line(site.path, site.line)) for site in sites.new]
+    sites = _pair_by(sites, old_places, new_places)
+    for identity in _SAME_SITE:
+        sites = _pair_by(sites, list(map(identity, sites.old)), list(map(identity, sites.new)))
+    return sites
+
+
+def not_edited_in_place(sites: Unpaired, edits: Edits) -> Unpaired:
+    """The sites that are left when each new one that is an edit of an old one has taken it."""
+    if not sites.old or not sites.new:
+        return sites
+    by_hunk: dict[tuple[str, Hunk], list[Site]] = defaultdict(list)
+    for site in reversed(sites.old):
+        path = edits.new_path(site.path)
+        if path in edits.touched:
+            by_hunk[path, edits.diff(path).hunk_of_old(site.line)].append(site)
+    originals, others = [], []
+    for site in sites.new:
+        original = _take_original(site, by_hunk, edits)
+        if original:
+            originals.append(original)
+        else:
+            others.append(site)
+    return Unpaired(beyond(sites.old, originals), others)
+
+
+def _take_original(new: Site, by_hunk: dict[tuple[str, Hunk], list[Site]], edits: Edits) -> Site | None:
+    """Each list of `by_hunk` has the old sites that are not yet taken, the first one last."""
+    if new.path not in edits.touched:
+        return None
+    diff = edits.diff(new.path)
+    hunk = diff.hunk_of_new(new.line)
+    waiting = by_hunk.get((new.path, hunk), [])
+    for index in reversed(range(len(waiting))[-_CANDIDATES:]):
+        if _is_edit(waiting[index], new, diff, hunk):
+            return waiting.pop(index)
+    return None
+
+
+def _is_edit(old: Site, new: Site, diff: Diff, hunk: Hunk) -> bool:
+    if old.line >= len(diff.old) or new.line >= len(diff.new):
+        return False
+    old_text, new_text = diff.old[old.line], diff.new[new.line]
+    if len(hunk.old) > _SMALL_HUNK or len(hunk.new) > _SMALL_HUNK:
+        return _look_alike(old_text, new_text)
+    other_old = [diff.old[line] for line in hunk.old if line != old.line]
+    other_new = [diff.new[line] for line in hunk.new if line != new.line]
+    return not _is_extended(other_new, old_text, new_text) and not _is_extended(other_old, new_text, old_text)
+
+
+def _is_extended(lines: list[str], text: str, partner: str) -> bool:
+    """Whether `text` is one of the lines with a comment added, and so is not an edit of its partner.
+
+    A comment that goes from `a()  # x` to a neighbouring `b()` leaves `a()` behind.
+    """
+    for line in lines:
+        if re.search(r"\w", line) and text.startswith(f"{line} ") and not partner.startswith(line):
+            return True
+    return False
+
+
+def _look_alike(old_text: str, new_text: str) -> bool:
+    """Whether more than half of the words of the shorter line are in the other."""
+    old_words = set(re.findall(r"\w+", old_text[:1000]))
+    new_words = set(re.findall(r"\w+", new_text[:1000]))
+    return 2 * len(old_words & new_words) > min(len(old_words), len(new_words))

@@ -1,0 +1,56 @@
+"""Law 5: an exemption is not debt paid, so it frees no room for another site."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+
+from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.cells import Counts
+from ratchets.compare.pairing import Unpaired, beyond, not_edited_in_place
+from ratchets.sites import Site
+
+
+def new_exemptions(counts: Counts) -> list[Site]:
+    """The head's exempt sites that the base lacks. One that moved, or was edited under its comment, is old."""
+    old = [site._replace(path=counts.edits.new_path(site.path)) for site in counts.base_sites if _is_exempt(site)]
+    new = [site for site in counts.head_sites if _is_exempt(site)]
+    identities: tuple[Callable[[Site], Hashable], ...] = (
+        lambda site: (site.key, site.exemption, site.fingerprint, site.path),
+        lambda site: (site.key, site.exemption, site.fingerprint),
+        lambda site: (site.key, site.exemption, site.path),
+    )
+    for identity in identities:
+        old, new = beyond(old, new, identity), beyond(new, old, identity)
+    return new
+
+
+def _is_exempt(site: Site) -> bool:
+    return site.exemption is not None and not site.covers
+
+
+def exemptions(allowance: Allowance) -> list[Credit]:
+    """An old site that is now exempt takes its allowance with it."""
+    counts = allowance.counts
+    exempted = new_exemptions(counts)
+    if not exempted:
+        return []
+    unclaimed = Counter((site.key, site.fingerprint) for site in exempted)
+    by_file: dict[tuple[str, str], list[Site]] = defaultdict(list)
+    for site in exempted:
+        by_file[site.path, site.key].append(site)
+    credits = []
+    for cell in (changed.cell for changed in counts.changed):
+        paid = allowance.unspent(cell)
+        same = [site for site in paid if _claim(unclaimed, site)]
+        rest = beyond(paid, same)
+        credits += [Credit(cell, -site.weight, Cause.EXEMPTED, spends=site) for site in same]
+        nearby = [site for site in by_file.get(cell, []) if unclaimed[site.key, site.fingerprint]]
+        edited = beyond(rest, not_edited_in_place(Unpaired(rest, nearby), counts.edits).old)
+        credits += [Credit(cell, -site.weight, Cause.EXEMPTED, spends=site) for site in edited]
+    return credits
+
+
+def _claim(unclaimed: Counter[tuple[str, str]], site: Site) -> bool:
+    if not unclaimed[site.key, site.fingerprint]:
+        return False
+    unclaimed[site.key, site.fingerprint] -= 1
+    return True

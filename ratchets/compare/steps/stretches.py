@@ -1,0 +1,107 @@
+"""Law 3: a suppression that now silences old code which it did not silence before has grown."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+
+from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.cells import CellCounts
+from ratchets.compare.diff import Diff
+from ratchets.compare.steps.narrowing import is_within
+from ratchets.sites import Site
+
+_CODE = re.compile(r"(?!#|//|/\*|\*|<!--)\W*\w")
+"""A line with a word on it, which does not start as a comment does."""
+_DISTINCTIVE = 20
+"""From this length on, a line that stands once in each version is the same line, wherever it stands."""
+
+
+def stretches(allowance: Allowance) -> list[Credit]:
+    counts = allowance.counts
+    covers: dict[str, list[Site]] = defaultdict(list)
+    for site in counts.base_sites:
+        if site.covers:
+            covers[counts.edits.new_path(site.path)].append(site)
+    credits = []
+    for changed in counts.changed:
+        path = changed.cell[0]
+        if path not in counts.edits.touched or not _has_reach(changed) or not allowance.allowed(changed.cell):
+            continue
+        wider = [cover for cover in covers[path] if is_within(changed.cell[1], cover.key)]
+        stretched = _stretched(changed.new, [*changed.old, *wider], counts.edits.diff(path))
+        if stretched:
+            credits += _take_back(allowance, changed, stretched)
+    return credits
+
+
+def _has_reach(counts: CellCounts) -> bool:
+    return any(site.reach for site in counts.new) or any(site.reach for site in counts.old)
+
+
+def _take_back(allowance: Allowance, counts: CellCounts, stretched: list[Site]) -> list[Credit]:
+    """A stretched site that is growth anyway, as one site more, loses nothing further."""
+    unrelated = set(allowance.unrelated(counts.cell).new)
+    old = [site for site in stretched if site not in unrelated]
+    new = [site for site in stretched if site in unrelated]
+    missing = max(counts.current - allowance.allowed(counts.cell), 0)
+    debited = old + new[int(missing) :]
+    room = max(allowance.allowed(counts.cell) - counts.current, 0)
+    credits = [Credit(counts.cell, -site.weight, Cause.STRETCHED, blames=site) for site in debited]
+    if debited and room:
+        credits.append(Credit(counts.cell, -room, Cause.STRETCHED))  # Two blocks that become one pay for no code.
+    return credits
+
+
+def _stretched(sites: list[Site], old_sites: list[Site], diff: Diff) -> list[Site]:
+    """The sites that reach a line of code which the base has too, and which none of `old_sites` reached."""
+    silenced = _reached(old_sites, len(diff.old))
+    moved = _moved_lines(diff)
+    newly_silenced = []
+    for line in sorted(_reached(sites, len(diff.new))):
+        old_line = diff.old_line(line) or moved.get(line)
+        if old_line and old_line not in silenced and _CODE.match(diff.new[line]):
+            newly_silenced.append(line)
+    newly_silenced = _without_twins(newly_silenced, sites, silenced, diff)
+    return [site for site in sites if _holds_any(_reach(site, len(diff.new)), newly_silenced)]
+
+
+def _without_twins(lines: list[int], sites: list[Site], silenced: set[int], diff: Diff) -> list[int]:
+    """The diff may take a line for its twin. So a text counts only if fewer such lines are left unsilenced."""
+    if not lines:
+        return lines
+    reached = _reached(sites, len(diff.new))
+    before = Counter(text for line, text in enumerate(diff.old) if line not in silenced)
+    after = Counter(text for line, text in enumerate(diff.new) if line not in reached)
+    return [line for line in lines if after[diff.new[line]] < before[diff.new[line]]]
+
+
+def _reach(site: Site, line_count: int) -> range:
+    """Without a reach, a site silences its own lines, or the whole file if it has no fingerprint."""
+    if site.reach:
+        return range(site.reach[0], min(site.reach[1] + 1, line_count))
+    if site.fingerprint:
+        return range(site.line, min(site.end_line + 1, line_count))
+    return range(1, line_count)
+
+
+def _reached(sites: list[Site], line_count: int) -> set[int]:
+    lines: set[int] = set()
+    end = 0
+    for reach in sorted((_reach(site, line_count) for site in sites), key=lambda reach: reach.start):
+        lines.update(range(max(reach.start, end), reach.stop))
+        end = max(end, reach.stop)
+    return lines
+
+
+def _holds_any(reach: range, sorted_lines: list[int]) -> bool:
+    index = bisect_left(sorted_lines, reach.start)
+    return index < len(sorted_lines) and sorted_lines[index] < reach.stop
+
+
+def _moved_lines(diff: Diff) -> dict[int, int]:
+    """The old number of each distinctive line, by its new one."""
+    old_counts, new_counts = Counter(diff.old), Counter(diff.new)
+    old_lines = {text: line for line, text in enumerate(diff.old) if old_counts[text] == new_counts[text] == 1}
+    return {
+        line: old_lines[text] for line, text in enumerate(diff.new) if text in old_lines and len(text) >= _DISTINCTIVE
+    }

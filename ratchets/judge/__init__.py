@@ -1,1 +1,0 @@
-"""From two snapshots to a verdict: gathers what the law needs, and words what it rules."""

@@ -1,1 +1,0 @@
-"""The one comparison. It knows no kind, no git and no terminal, and for it higher is always worse."""
