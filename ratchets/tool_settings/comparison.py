@@ -122,8 +122,8 @@ class ToolComparison:
             # An imagined file that both sides skip still shows what holds for those that they would check.
             if not skipped_by or new_path in self._branch.head.paths:
                 return []
-        elif skipped_by:
-            return [Loss(None, None, skipped_by, old.is_sure_of(skipped_by))] if old.finds_work_in(old_path) else []
+        elif new and skipped_by:
+            return [Loss(None, None, skipped_by, old.is_sure_of(skipped_by))] if new.finds_work_in(new_path) else []
         before = self._base.settings(old, old_path)
         if new is None:
             return removal(before)

@@ -137,7 +137,7 @@ class Configuration:
         return True
 
     def finds_work_in(self, path: str) -> bool:
-        """Whether a file holds anything for the tool. It is asked only of files that the head newly skips."""
+        """Whether a file that is newly skipped holds anything that the tool would check."""
         return True
 
     def variant(self, path: str) -> Hashable:

@@ -109,6 +109,8 @@ def _glob(folder: str, pattern: str) -> Scope:
     sample = globs.sample(folder, pattern.removeprefix("*/"))
     if "/" not in pattern:
         pattern = f"**/{pattern}"
+    if not set(pattern) & set("*?["):
+        return Scope((resolve(folder, pattern) or "").__eq__, sample)
     pattern = re.sub(r"^\*+/", "**/", re.sub(r"/\*+$", "/**", pattern))
     scope = globs.anchored("" if pattern.startswith("**/") else folder, pattern)
     if pattern.endswith("**"):

@@ -42,6 +42,8 @@ _SILENT = """
     --html --basetemp
 """
 _WARNINGS, _ERRORS = "the warnings ", "warnings as errors "
+_BINDING = r"(?m)\b(?:def|class) +\w+|^from \S+ import (?:\([^()]*|.*)|^\w+(?= =)"
+"""What can put a test's name into a module."""
 _CHECKING_PLUGINS = ("no:warnings", "no:cov", "no:pytest_cov", "no:doctest", "no:unittest", "no:python")
 
 
@@ -106,8 +108,9 @@ class PytestSettings(Configuration):
         patterns = [
             _as_glob(word) for name in ("python_classes", "python_functions") for word in words(self._options[name])
         ]
-        is_defined = any(fnmatchcase(name, pattern) for name in set(re.findall(r"\w+", text)) for pattern in patterns)
-        return is_defined or ">>>" in text or "import *" in text
+        names = re.findall(r"\w+", " ".join(re.findall(_BINDING, text)))
+        is_defined = any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
+        return is_defined or any(sign in text for sign in (">>>", "import *", "TestCase"))
 
     def settings(self, path: str) -> Iterator[Setting]:
         yield from interpret(self._flags(), _MEANINGS, _SILENT)
