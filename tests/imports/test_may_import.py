@@ -65,3 +65,10 @@ def test_moving_an_imported_file_out_is_growth(repo):
     repo.adopt(rule(include=["core/"], **{"may-import": ["core/"]}), files)
     repo.write({"core/money.py": None, "money.py": "rate = 1\n"})
     assert repo.check().growth == ["core/a.py:1"]
+
+
+@pytest.mark.parametrize(("entries", "status"), [(["app.core"], 0), (["app.core", "rich", "torch"], 1)])
+def test_a_longer_list_is_a_loosening(repo, entries, status):
+    repo.adopt(rule(**CORE, **{"may-import": ["app.core", "rich"]}), PYTHON)
+    repo.write({"ratchet.toml": rule(**CORE, **{"may-import": entries})})
+    assert repo.check().verdict == ((1, "policy-loosened error") if status else (0,))

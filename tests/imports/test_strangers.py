@@ -67,6 +67,7 @@ def test_no_manifest_is_run(repo):
         ({"package.json": package("app", workspaces=["libs/+(+(a|aa|?))+(*)[!a]"])}, "seconds"),
         ({"pnpm-workspace.yaml": "[" * 1000}, "nests too deeply"),
         ({"tsconfig.json": "[" * 100_000}, "nests too deeply"),
+        ({"tsconfig.json": "{" + "/* " * 100_000}, "tsconfig.json"),
         ({"tsconfig.json": " " * 2_000_001}, "more than 2,000,000 bytes"),
         (
             {
@@ -77,7 +78,7 @@ def test_no_manifest_is_run(repo):
             "more than 100 files",
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_past_a_limit_it_is_refused(repo, monkeypatch, files, words):
     monkeypatch.setattr("ratchets.imports.ecmascript.workspaces.MAX_SECONDS", 0.5)
