@@ -160,6 +160,12 @@ def test_a_broken_test_file_is_unmeasured(repo):
     assert sorted(finding["path"] for finding in repo.check().findings("unmeasured")) == ["a.test.js", "test_a.py"]
 
 
+def test_deep_nesting_is_refused(repo):
+    repo.adopt(RULE, {"a.test.js": SPEC})
+    repo.write({"a.test.js": "expect(" * 50_000 + ")" * 50_000})
+    assert repo.check().verdict == (2, "unmeasured error")
+
+
 def test_calls_that_multiply_are_counted_quickly(repo):
     levels = "".join(f"def f{n}():\n    f{n - 1}()\n    f{n - 1}()\n" for n in range(1, 40))
     text = f"def f0():\n    assert a\n{levels}def test_a():\n" + "    f39()\n" * 500

@@ -68,6 +68,7 @@ FILES = {
         it("f", (run) => { run.skip(); expect(a).toBe(1); });
         it("g", ({ skip }) => { skip(); expect(a).toBe(1); });
         it("h", (t) => { return t.skip("later"); assert(a); });
+        test("playwright", () => { test.fail(); expect(a).toBe(1); });
         it("i", () => { for (const a of []) expect(a).toBe(1); });
         it("conditional", function (t) {
           if (slow) return;

@@ -2,11 +2,17 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 
+from ratchets.errors import Unmeasurable
 from ratchets.languages.masks import closed_at
 from ratchets.sites import Span
 
+MAX_NESTING = 200
+"""Of brackets. It is CPython's own limit."""
+
+_ONE_SORT_OF_BRACKETS = bytes.maketrans(b"[{]}", b"(())")
+_ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"()[]{}\n")
 _SPACE = re.compile(r"\s*+")
 _ASSIGNED = re.compile(r"[ \t]*+(?::[^=\n;]{1,200}+)?=(?![=>])\s*+")
 
@@ -16,9 +22,25 @@ def _outside_brackets(separator: str) -> re.Pattern[str]:
     return re.compile(rf"[()\[\]{{}}]|{separator}")
 
 
+def brackets_of(mask: str) -> bytes:
+    """Only the line breaks and the brackets, all of them round."""
+    return mask.encode(errors="replace").translate(_ONE_SORT_OF_BRACKETS, _ALL_BUT_BRACKETS)
+
+
+def _refuse_deep_nesting(mask: str) -> None:
+    """Each level of brackets has its content read once more."""
+    brackets = brackets_of(mask).replace(b"\n", b"")
+    for _ in range(MAX_NESTING):
+        if b"()" not in brackets:
+            return
+        brackets = brackets.replace(b"()", b"")
+    raise Unmeasurable(f"it nests {MAX_NESTING} brackets or more; simplify or exclude it")
+
+
 class Code:
     def __init__(self, text: str, mask: str, dotted_name: re.Pattern[str]) -> None:
         """`mask` is as long as `text`, with spaces for comments and a `"` for each character of a literal."""
+        _refuse_deep_nesting(mask)
         self.text, self.mask = text, mask
         self.mentions: dict[str, list[Span]] = {}
         """Where each keyword and each dotted name stands. A name after a call starts with its dot: `.then`."""
@@ -27,6 +49,10 @@ class Code:
             spelled[match[0]].append(match.span())
         for name, spans in spelled.items():
             self.mentions.setdefault("".join(name.split()).replace("?", ""), []).extend(spans)
+
+    @cached_property
+    def quoted_words(self) -> set[str]:
+        return set(re.findall(r"""(?<=["'])\w++(?=["'])""", self.text))
 
     def places(self, name: str) -> list[Span]:
         return self.mentions.get(name, [])

@@ -25,12 +25,11 @@ def outline(source: Source) -> Outline | None:
     try:
         if not source.is_utf16 and not any(word in source.data for word in _TRIGGERS):
             return None
-        script = Script(source)
+        return _outline(source, Script(source))
     except Unmeasurable:
         if runner.is_test_file(source.path):
             raise
         return None
-    return _outline(source, script)
 
 
 def _outline(source: Source, script: Script) -> Outline:

@@ -17,6 +17,7 @@ _JUMPS = ("return", "throw", "break", "continue")
 _SKIPS = ("skip", "todo", "fixme")
 _CONTEXTS = frozenset(("this", "test", "ctx", "context", "testInfo"))
 _NO_VALUE = re.compile(r"[ \t]*+[;\n]")
+_NEXT_CASE = r"(?<![.\w$])(?:case\b|default\s*:)"
 _CATCH = re.compile(r"\s*+catch\s*+(?:\(\s*([\w$]*)[^()]*\))?\s*+(?=\{)")
 _HANDLER = re.compile(r"\(\s*(?:async\s*)?(?:function\s*)?\(?\s*([\w$]*)[^(){}=]*\)?\s*(?:=>|(?=\{))")
 _ELSE = re.compile(r"[\s;]*+else\b")
@@ -33,6 +34,8 @@ class Repeats:
         """The starts of the bodies of `if`, `for` and `while`."""
         self._always_taken: set[int] = set()
         """Those of them whose condition is always true."""
+        self._last_rest: dict[Span, Repeat] = {}
+        """For each block, the latest stretch found after a stop. Further stops in it need no search."""
 
     def find(self) -> list[Repeat]:
         repeats = [*self._suites.repeats(), *self._branches(), *self._loops(), *self._each_of()]
@@ -141,8 +144,12 @@ class Repeats:
     def _rest(self, stop: int, after: int) -> Iterator[Repeat]:
         """The rest of each block that a statement is sure to leave. In a `switch`, that is up to the next case."""
         block = self._script.block_around(stop)
+        earlier = self._last_rest.get(block)
+        if earlier and earlier.start <= stop < earlier.end:
+            return
         if self._holds_checks(after, block[1]):
-            yield Repeat(after, self._code.find(r"(?<![.\w$])(?:case\b|default\s*:)", after, block[1])[0])
+            self._last_rest[block] = Repeat(after, self._code.find(_NEXT_CASE, after, block[1])[0])
+            yield self._last_rest[block]
         while block[0] in self._always_taken:
             after, block = block[1] + 1, self._script.block_around(block[0])
             yield Repeat(after, block[1])
@@ -162,6 +169,8 @@ class Repeats:
 
     def _skips(self, name: str) -> bool:
         receiver, _, last = name.rpartition(".")
+        if name == "test.fail":  # Playwright then expects the test to fail.
+            return True
         if name == "pending":
             return not re.search(r"\b(?:const|let|var|function)\s+pending\b", self._code.mask)
         return last in _SKIPS and (receiver in _CONTEXTS or (receiver or last) in self._suites.contexts)

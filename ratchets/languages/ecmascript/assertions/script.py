@@ -6,9 +6,10 @@ import re
 from bisect import bisect_right
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.errors import Unmeasurable
 from ratchets.languages.ecmascript import lexer
 from ratchets.languages.masks import closed_at
-from ratchets.languages.testing.code import Code
+from ratchets.languages.testing.code import MAX_NESTING, Code
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class Script:
         self.path = source.path
         self.code = Code(source.text, lexer.tokens(source).code, _DOTTED_NAME)
         self.whole: Span = (-1, len(source.text))
+        self._read_so_far = 0
+        """The summed lengths of the statements whose ends were looked for."""
         self._edges: list[int] = [-1]
         self._block_from_edge: list[Span] = [self.whole]
         self._read_blocks()
@@ -58,9 +61,13 @@ class Script:
         """The offsets of the innermost pair of braces. For the offset of an opening one, the pair around that."""
         return self._block_from_edge[bisect_right(self._edges, offset) - 1]
 
-    def statement_end(self, start: int, limit: int | None = None) -> int:
+    def statement_end(self, start: int) -> int:
         """Of a simple statement, or an expression: at a semicolon, or a line break between two operands."""
-        return self.code.find(_STATEMENT_END, start, limit or self.whole[1])[0]
+        end = self.code.find(_STATEMENT_END, start, self.whole[1])[0]
+        self._read_so_far += end - start
+        if self._read_so_far > MAX_NESTING * self.whole[1]:
+            raise Unmeasurable(f"it nests more than {MAX_NESTING} statements without braces; simplify or exclude it")
+        return end
 
     def body(self, at: int) -> Span:
         """The block, or else the one statement, that starts at an offset."""

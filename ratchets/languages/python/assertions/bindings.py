@@ -36,5 +36,4 @@ def _is_reassigned(module: Module, block: Block) -> bool:
 
 
 def _is_deleted(module: Module, block: Block) -> bool:
-    deletions = [start for start, _ in module.code.places(block.name) if module.code.follows(start, "del")]
-    return any(module.blocks.around(start) is block.scope for start in deletions)
+    return (block.name, block.scope) in module.deleted

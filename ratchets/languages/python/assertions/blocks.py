@@ -7,7 +7,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages.testing.code import Code
+from ratchets.languages.testing.code import Code, brackets_of
 from ratchets.sites import Span
 
 MAX_INDENTS = 100
@@ -19,14 +19,12 @@ _LINE = re.compile(
     re.MULTILINE,
 )
 _NAME = re.compile(r"\w*")
-_ONE_SORT_OF_BRACKETS = bytes.maketrans(b"[{]}", b"(())")
-_ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"()[]{}\n")
 
 
 def with_joined_lines(mask: str) -> str:
     """The mask with a space for each line break inside a statement."""
     mask = mask.replace("\\\n", "  ")
-    brackets = mask.encode(errors="replace").translate(_ONE_SORT_OF_BRACKETS, _ALL_BUT_BRACKETS).split(b"\n")
+    brackets = brackets_of(mask).split(b"\n")
     depths = accumulate([2 * line.count(b"(") - len(line) for line in brackets])
     return "".join([line + (" " if depth > 0 else "\n") for line, depth in zip(mask.split("\n"), depths, strict=True)])
 

@@ -1,5 +1,6 @@
 """Which helper each mention of a name runs: a function of the file, a method, or one of another file."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from ratchets.languages.python.assertions import helpers, roles
@@ -17,6 +18,9 @@ class Calls:
         self.functions = [block for block in module.blocks.all if block.keyword == "def" and self._needs_call(block)]
         self._functions = set(self.functions)
         self._by_name: dict[str, Block] = {function.name: function for function in self.functions}
+        self._versions: dict[tuple[Block, str], list[Block]] = {}
+        for function in self.functions:
+            self._versions.setdefault((function.scope, function.name), []).append(function)
         self.called: set[Block] = set()
         self.found = [call for name in self._code.mentions for call in self._calls_of(name)]
         self.starts = {call.start for call in self.found}
@@ -81,8 +85,8 @@ class Calls:
         if not named or named[-1] not in self._functions:
             return None
         if scope.keyword == "def" and at < named[-1].start:  # One test may define a name again and again.
-            earlier = [block for block in scope.children if block.name == name and block.start < at]
-            return earlier[-1] if earlier else named[-1]
+            versions = self._versions[scope, name]
+            return versions[max(bisect_left(versions, at, key=lambda version: version.start) - 1, 0)]
         return named[-1]
 
     def _method(self, receiver: str, name: str, at: int) -> Block | Imported | None:

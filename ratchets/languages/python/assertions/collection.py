@@ -2,12 +2,15 @@
 
 import re
 
+from ratchets.errors import Unmeasurable
 from ratchets.languages.python.assertions import bindings, helpers, roles, runner
 from ratchets.languages.python.assertions.blocks import Block
 from ratchets.languages.python.assertions.calls import Calls
 from ratchets.languages.python.assertions.module import Module
 from ratchets.languages.testing.outline import TOP_LEVEL, Call, Entry
 from ratchets.sites import Span
+
+MAX_TESTS = 50_000
 
 _SHARED = re.compile(r"(?i)mixin|base|abstract|common|shared|contract")
 _TEST_CLASS = re.compile(r"Test|Case\b|Spec\b|Suite\b|Describe")
@@ -100,6 +103,8 @@ class Collection:
         return [test for test in tests if not bindings.is_taken_away(self._module, test)]
 
     def _add_tests(self, block: Block, tests: list[Block], doubt: str) -> None:
+        if len(self.entries) > MAX_TESTS:
+            raise Unmeasurable(f"its classes have more than {MAX_TESTS:,} tests in all; split it or exclude it")
         inside = block.header[1]
         for test in tests:
             at = test.start if test.scope is block else inside

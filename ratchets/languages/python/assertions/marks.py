@@ -20,6 +20,7 @@ _SKIPS_WHEN = {
 }
 """The value of the condition at which each skips. A skip under a real condition still runs somewhere."""
 _TABLE_ARGUMENT = {"parametrize": 1, "expand": 0}
+_ALIAS = re.compile(r"(\w+)\s*=\s*")
 _KEYWORD = re.compile(r"(\w+)\s*=(?!=)")
 
 
@@ -57,6 +58,7 @@ class Marks:
 
     def _skips(self) -> Iterator[int]:
         code, module = self._code, self._module
+        aliases = set()
         for name, mentions in code.mentions.items():
             full_name = self._unaliased(name)
             if full_name not in _ALWAYS and full_name not in _SKIPS_WHEN:
@@ -64,19 +66,18 @@ class Marks:
             for start, end in mentions:
                 if module.is_use((start, end)) and self._always_skips(full_name, end):
                     yield start
-                    yield from self._uses_of_alias(start)
+                    aliases.add(self._alias_of(start))
+        for alias in aliases:
+            yield from (start for start, _ in code.places(alias))
 
     def _unaliased(self, name: str) -> str:
         """`mark.skip` is pytest's, however `mark` was bound."""
         return f"pytest.{name}" if name.startswith("mark.") else self._module.full_name(name)
 
-    def _uses_of_alias(self, value: int) -> list[int]:
-        """Where `later` stands, given the value in `later = pytest.mark.skip(...)`."""
-        module = self._module
-        name = module.name_at(module.line_start(value))
-        if (value, module.statement_end(value)) not in module.assignments(name, module.blocks.module):
-            return []
-        return [start for start, _ in self._code.places(name)]
+    def _alias_of(self, value: int) -> str:
+        """`later`, given the value in `later = pytest.mark.skip(...)`. Empty for a mark that is not assigned."""
+        alias = _ALIAS.fullmatch(self._code.mask, self._module.line_start(value), value)
+        return alias[1] if alias else ""
 
     def _always_skips(self, full_name: str, name_end: int) -> bool:
         if full_name in _ALWAYS:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 DOTTED_NAME = re.compile(r"[\w.]++")
+_MAX_STARRED = 20
+"""So many modules of `from module import *` are searched for helpers."""
 _FROM = re.compile(r"\bfrom\s+([\w.]+)\s*$")
 
 
@@ -35,9 +37,12 @@ class Module:
         """The dotted name that each imported name stands for. A relative one starts with dots."""
         self.starred: dict[str, Span] = {}
         """The modules of `from module import *`, each with the place of its star."""
+        self._assignments: dict[str, dict[Block, list[Span]]] = {}
         self._import_lines: set[int] = set()
         for start, end in self.code.places("import"):
             self._read_import(start, end)
+        self.deleted = {(self.name_at(end), self.blocks.around(start)) for start, end in self.code.places("del")}
+        """The name after each `del`, with the block that it stands in."""
         self.definitions: dict[Block, dict[str, list[Block]]] = {}
         """The functions and classes of each scope, by name. One that a later one replaces is left out."""
         for block in self.blocks.all:
@@ -78,12 +83,13 @@ class Module:
 
     def assignments(self, name: str, scope: Block) -> list[Span]:
         """The values that statements right in a scope's body give to a name."""
-        values = []
-        for mention in self.code.places(name):
-            start = self.code.assigned_at(mention)
-            if start and self.blocks.around(start) is scope and self.starts_statement(mention[0]):
-                values.append((start, self.statement_end(start)))
-        return values
+        if name not in self._assignments:
+            by_block = self._assignments[name] = {}
+            for mention in self.code.places(name):
+                start = self.code.assigned_at(mention)
+                if start and self.starts_statement(mention[0]):
+                    by_block.setdefault(self.blocks.around(start), []).append((start, self.statement_end(start)))
+        return self._assignments[name].get(scope, [])
 
     def _read_import(self, start: int, end: int) -> None:
         code = self.code
@@ -96,12 +102,16 @@ class Module:
         for item in code.mask[end:line_end].replace("(", " ").replace(")", " ").split(","):
             words = item.split()
             if words == ["*"]:
-                self.starred[prefix] = (start, line_end)
+                self._star(prefix, (start, line_end))
             elif words and (origin or len(words) > 1):
                 self.imports[words[-1]] = prefix + words[0]
             elif words:
                 package = words[0].partition(".")[0]
                 self.imports[package] = package
+
+    def _star(self, prefix: str, place: Span) -> None:
+        if len(self.starred) < _MAX_STARRED:
+            self.starred[prefix] = place
 
     def _define(self, block: Block) -> None:
         """Definitions in the branches of an `if` or a `try` stand side by side."""

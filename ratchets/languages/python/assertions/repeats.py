@@ -28,6 +28,7 @@ class Repeats:
     def __init__(self, module: Module, checks: list[int]) -> None:
         """`checks` are the starts of the assertions and of the calls of helpers, in order."""
         self._module, self._code, self._checks = module, module.code, checks
+        self._exits = sorted([*module.code.places("return"), *module.code.places("break")])
         self._marks = Marks(module)
         self._tables = Tables(module.code, self._marks.skips)
 
@@ -94,7 +95,7 @@ class Repeats:
         loop = tried.parent
         if loop is None or loop.keyword not in ("for", "while"):
             return False
-        return re.search(r"\b(?:return|break)\b", self._code.masked(loop.span)) is not None
+        return bisect_left(self._exits, (loop.start,)) < bisect_left(self._exits, (loop.end,))
 
     def _after_stops(self) -> Iterator[Repeat]:
         code, module = self._code, self._module

@@ -43,7 +43,7 @@ def is_called_by_runner(code: Code, function: Block) -> bool:
     """A set-up or another hook, a step, or a fixture that is automatic or is named in a string."""
     if _HOOK.fullmatch(function.name) or is_autouse(code, function) or _has_decorator(code, function, _STEP):
         return True
-    return is_fixture(code, function) and (f'"{function.name}"' in code.text or f"'{function.name}'" in code.text)
+    return is_fixture(code, function) and function.name in code.quoted_words
 
 
 def _has_decorator(code: Code, function: Block, pattern: re.Pattern[str]) -> bool:
