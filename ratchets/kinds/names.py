@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from ratchets import strictness
 from ratchets.compare.counting.base import Counting
@@ -19,6 +20,12 @@ _OTHER_BUCKET = "other"
 _HERE, _THERE = "the rule's own extraction", "`same-as`"
 _UNMATCHED = "unmatched:"
 _UNIQUE = {"type": "boolean", "description": "A name that is found twice is a site."}
+
+
+class _Side(NamedTuple):
+    extraction: extractions.Extraction
+    includes: Patterns
+    is_unique: bool
 
 
 class Names(Kind):
@@ -59,6 +66,7 @@ class Names(Kind):
         "unique": strictness.true,
         "same-as": strictness.present_and(strictness.none),
     }
+    revision = 2
     examples = (
         Example(
             "regex = 'flag\\(\"(\\w+)\"\\)'",
@@ -75,31 +83,39 @@ class Names(Kind):
 
     def __init__(self, settings: Settings, folder: str) -> None:
         super().__init__(settings, folder)
-        tables = {_HERE: settings} | ({_THERE: settings["same-as"]} if "same-as" in settings else {})
-        self._sides = {
-            side: (
-                extractions.Extraction(table, "same-as." * (side == _THERE)),
-                Patterns(table.get("include", settings.get("include", ["*"])), folder),
-            )
-            for side, table in tables.items()
-        }
-        self._unique = [side for side, table in tables.items() if table.get("unique", settings["unique"])]
-        self.endings = tuple({ending: 0 for extraction, _ in self._sides.values() for ending in extraction.endings})
+        self._sides = {_HERE: self._side(settings, "")}
+        if "same-as" in settings:
+            self._sides[_THERE] = self._side(settings["same-as"], "same-as.")
+        self._has_unique = any(side.is_unique for side in self._sides.values())
+        self._is_budget = _THERE not in self._sides and not self._has_unique
+        endings = [ending for side in self._sides.values() for ending in side.extraction.endings]
+        self.endings = tuple(dict.fromkeys(endings))
         self.skips_policy = "include" not in settings
-        self.scoped = len(tables) > 1 or bool(self._unique)
-        if self.scoped:
+        if not self._is_budget:
             self.fix = "add it to the other side, or remove it"
-        budget = settings.get("budget", 0)
-        if self.scoped and settings.keys() & {"budget", "buckets"}:
+        self._check_budget()
+
+    def _side(self, table: Settings, where: str) -> _Side:
+        """What its table leaves out, a side takes from the rule."""
+        includes = Patterns(table.get("include", self.settings.get("include", ["*"])), self.folder)
+        return _Side(extractions.Extraction(table, where), includes, table.get("unique", self.settings["unique"]))
+
+    def _check_budget(self) -> None:
+        if not self._is_budget and self.settings.keys() & {"budget", "buckets"}:
             raise BadSetting("budget", "a budget does not go with `same-as` or `unique`; make it a rule of its own")
-        if isinstance(budget, dict) and (unknown := budget.keys() - {*settings.get("buckets", ()), _OTHER_BUCKET}):
-            raise BadSetting("budget", f"there is no bucket `{min(unknown)}`; add it to `buckets`")
+        budget = self.settings.get("budget", 0)
+        if isinstance(budget, dict):
+            unknown = budget.keys() - {*self.settings.get("buckets", ()), _OTHER_BUCKET}
+            if unknown:
+                raise BadSetting("budget", f"there is no bucket `{min(unknown)}`; add it to `buckets`")
 
     def also_reads(self, path: str) -> bool:
-        return any(includes(path) for _, includes in self._sides.values())
+        return any(side.includes(path) for side in self._sides.values())
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
-        return self.scoped and any(self.reads(p) and self.also_reads(p) for p in (*edited, *added_or_deleted))
+        if self._is_budget:
+            return False
+        return any(self.reads(path) and self.also_reads(path) for path in (*edited, *added_or_deleted))
 
     def bucket(self, name: str) -> str:
         buckets = self.settings.get("buckets", {})
@@ -107,7 +123,7 @@ class Names(Kind):
         return next(matching, _OTHER_BUCKET if buckets else "")
 
     def counting(self) -> Counting:
-        if self.scoped:
+        if not self._is_budget:
             return OverScope(self._free_sites)
         budget = self.settings.get("budget", self.settings.get("max", 0))
         if isinstance(budget, dict) and not self.settings.get("buckets"):
@@ -116,34 +132,44 @@ class Names(Kind):
 
     def _free_sites(self, cell: Cell) -> float:
         """A unique name may stand once."""
-        return 1 if self._unique and not cell[1].startswith(_UNMATCHED) else 0
+        return 1 if self._has_unique and not cell[1].startswith(_UNMATCHED) else 0
 
     def scan(self, source: Source) -> Iterable[Site]:
-        """Until `link`, a scoped site's detail is its side."""
-        for side, (extraction, includes) in self._sides.items():
-            for name, start, end in (
-                extraction.names(source) if includes(source.path) or "artifacts" in self.settings else ()
-            ):
+        """Under `same-as` or `unique`, a site's detail is its side until `link`."""
+        for label, side in self._sides.items():
+            if not side.includes(source.path) and "artifacts" not in self.settings:
+                continue
+            for name, start, end in side.extraction.names(source):
                 key = name.lower() if self.settings["ignore-case"] else name
-                yield source.site(key, start, end, key, side if self.scoped else f"name {key}")
+                detail = f"name {key}" if self._is_budget else label
+                yield source.site(key, start, end, key, detail)
 
     def link(self, tree: Tree, paths: list[str]) -> Measured:
         scanned = tree.scanned(paths)
-        if not self.scoped:
+        if self._is_budget:
             return scanned
+        found = [site for path in sorted(scanned.sites) for site in scanned.sites[path]]
         linked: dict[str, list[Site]] = {path: [] for path in scanned.sites}
-        for site in self._breaches([site for path in sorted(scanned.sites) for site in scanned.sites[path]]):
+        for site in (*self._of_unique_sides(found), *self._unmatched(found)):
             linked[site.path].append(site)
         return scanned._replace(sites=linked)
 
-    def _breaches(self, sites: list[Site]) -> Iterator[Site]:
-        first: dict[tuple[str, str], Site] = {}
-        for site in sites:
-            first.setdefault((site.detail, site.key), site)
-            if site.detail in self._unique:
+    def _of_unique_sides(self, found: list[Site]) -> Iterator[Site]:
+        """Every place of a name is a site, of which one is free."""
+        for site in found:
+            if self._sides[site.detail].is_unique:
                 key = site.key if site.detail == _HERE else f"same-as:{site.key}"
                 yield site._replace(key=key, detail=f"repeat of the name {site.key}")
-        for (side, name), site in first.items() if len(self._sides) > 1 else ():
-            if (other := _THERE if side == _HERE else _HERE, name) not in first:
-                key = _UNMATCHED * bool(self._unique) + name
-                yield site._replace(key=key, detail=f"name {name}, which {other} does not find")
+
+    def _unmatched(self, found: list[Site]) -> Iterator[Site]:
+        """The first place of each name that the other side lacks."""
+        if _THERE not in self._sides:
+            return
+        first: dict[tuple[str, str], Site] = {}
+        for site in found:
+            first.setdefault((site.detail, site.key), site)
+        prefix = _UNMATCHED if self._has_unique else ""
+        for (label, name), site in first.items():
+            other = _THERE if label == _HERE else _HERE
+            if (other, name) not in first:
+                yield site._replace(key=prefix + name, detail=f"name {name}, which {other} does not find")

@@ -19,6 +19,7 @@ class Pattern(Kind):
     fix = "write it another way"
     options = syntax.OPTIONS
     required = ("language",)
+    revision = 2
     examples = (
         Example(
             'language = "rust"\npattern = "$X.unwrap()"',

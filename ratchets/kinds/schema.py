@@ -31,6 +31,7 @@ class SchemaKind(Kind):
     options = {"schema": {"type": ["object", "string"], "description": "A JSON Schema, or the path of one."}}
     required = ("schema", "include")
     endings = ("",)
+    revision = 2
     examples = (
         Example(
             'include = ["package.json"]\nschema = { required = ["private"], properties.private.const = true }',

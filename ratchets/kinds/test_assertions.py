@@ -22,7 +22,7 @@ _SEPARATOR = "\0"
 _MAY_BE_HELPER = r"(?i)(?:test|spec|e2e|helper|mixin|support|assert|check|util|common|base|shared).*\.\w+$"
 _ALSO_COLLECTED = (
     r"(?:^|/)(?:tests|tests_[^/]*|[^/]*_tests)\.py$"
-    r"|(?:(?:^|[/_-])(?:test|spec)|\.(?:cy|e2e|tst|test-d|spec-d))\.[cm]?[jt]sx?$"
+    r"|(?:(?:^|[/_])test|_spec|\.(?:cy|e2e|e2e-spec|tst|test-d|spec-d))\.[cm]?[jt]sx?$"
 )
 
 

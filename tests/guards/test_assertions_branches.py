@@ -53,7 +53,7 @@ def test_a_file_that_is_renamed_out_of_collection_holds_none(repo, old, new, tex
     ("old", "new", "text", "others"),
     [
         ("tests/test_a.py", "tests/a_test.py", TEST, {}),
-        ("tests/test_a.py", "tests/shop/tests.py", CASE, {}),
+        ("tests/test_a.py", "shop/tests.py", CASE, {}),
         ("tests/test_a.py", "tests/check_a.py", TEST, {"setup.cfg": "[tool:pytest]\npython_files = test_* check_*\n"}),
         ("tests/test_a.py", "tests/a.py", CASE, {"pyproject.toml": '[tool.pytest.ini_options]\npython_files = ["*"]'}),
         ("a.test.js", "a.spec.ts", SPEC, {}),
@@ -64,6 +64,11 @@ def test_a_file_that_is_renamed_out_of_collection_holds_none(repo, old, new, tex
 )
 def test_a_file_may_take_any_name_that_its_runner_collects(repo, old, new, text, others):
     assert blamed(repo, {old: text, **others}, {old: None, new: text}) == []
+
+
+def test_files_that_only_a_runner_calls_tests_are_guarded(repo):
+    base = {"shop/tests.py": CASE, "test.js": SPEC, "a.e2e-spec.ts": SPEC, "src/api-spec.ts": "assert(a);\n"}
+    assert blamed(repo, base, dict.fromkeys(base, "")) == ["a.e2e-spec.ts:2", "shop/tests.py:3", "test.js:2"]
 
 
 def test_a_projects_own_names_for_tests_are_guarded(repo):
@@ -144,7 +149,7 @@ def test_gutting_a_helper_or_dropping_its_call_is_found(repo):
         "tests/helpers.py:3"
     ]
     repo.write({**base, "tests/test_a.py": calls.replace("check_cart(two)", "pass")})
-    assert set(repo.check().growth) == {"tests/test_a.py:5"}
+    assert repo.check().growth == ["tests/test_a.py:5"]
 
 
 def test_a_baseline_follows_a_helper_that_gains_an_assertion(repo):

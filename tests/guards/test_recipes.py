@@ -24,7 +24,7 @@ def test_server_and_browser_stay_apart(repo):
     crossing = '// ratchet: allow[server-stays-apart] rendered on the server too\nimport "../browser/page";\n'
     repo.adopt(APART, {"src/browser/page.ts": "", "src/server/db.ts": "", "src/shared.ts": ""})
     repo.write({"src/server/render.ts": crossing, "src/browser/page.ts": 'import "../shared";\n'})
-    assert repo.check().verdict == (0,)
+    assert repo.check().verdict == (0, "accepted notice")
     repo.write(
         {
             "src/browser/page.ts": 'export * from "../server/db";\nconst load = () => import("../server/db.js");\n',
