@@ -1,10 +1,12 @@
-"""Statements that share a line. The count is read directly, since a report gives only that of the lines."""
+"""Statements that share a line. Their number is read directly, since a report gives only that of the lines."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratchets.languages.source import Source
+from tests.languages.marks import counts
+from tests.support import CAP, lines
 
 PACKED = [
     ("a.py", "a = 1; b = 2; c = 3;\n", 2),
@@ -72,3 +74,26 @@ def test_packing_saves_no_line(path, groups):
     text = "".join("; ".join(group) + "\n" for group in groups)
     unpacked = "".join(f"{statement}\n" for group in groups for statement in group)
     assert text.count("\n") + packed(path, text) == unpacked.count("\n")
+
+
+def test_packed_code_grows_a_long_file_and_leaves_its_count(repo):
+    repo.adopt(CAP, {"a.py": lines(8), "b.js": lines(8)})
+    files = {"a.py": lines(7) + "if a: b()\n", "b.js": lines(7) + "a(); b();\n"}
+    repo.write(files)
+    assert repo.check().growth == ["a.py:1", "b.js:1"]
+    assert counts(repo, CAP, files) == {"a.py": 8, "b.js": 8}
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", "a = 1; b = 2\nif a: b()\n", "a = 1\nb = 2\nif a:\n    b()\n"),
+        ("a.py", "def a():\n    ...\n", "def a(): ...\n"),
+        ("a.ts", "type A = {\nb: 1;\nc: 2;\n};\n", "type A = { b: 1; c: 2 };\n"),
+        ("a.ts", "a(new B, new C.D); e();\n", "a(\n  new B(),\n  new C.D(),\n);\ne();\n"),
+    ],
+)
+def test_a_formatter_is_not_growth(repo, path, before, after):
+    repo.adopt(CAP, {path: lines(8) + before})
+    repo.write({path: lines(8) + after})
+    assert repo.check().growth == []

@@ -5,6 +5,7 @@ Most readers are imported when a file first needs them, since every check pays f
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,8 @@ _DEFINITION = (
 )
 _JSX_SPACE = r"""\{["'] ["']\}"""
 """Prettier writes `{" "}` for a space at the end of a line."""
+_EMPTY_NEW = r"(new [\w$.]++)\(\)"
+"""Prettier adds the brackets to `new Date`."""
 _OTHER_BREAKS = "\u2028\u2029"
 _SPACE_IN_ONE_LANGUAGE = "\ufeff\x1c\x1d\x1e\x1f\x85"
 """White space to JavaScript or to Python's `strip`, but not to both."""
@@ -64,6 +67,7 @@ class EcmaScript(Language):
         return packing.count(source.text, lexer.tokens(source).code)
 
     def without_respellings(self, code: str) -> str:
+        code = re.sub(_EMPTY_NEW, r"\1", code)
         return formatters.without(code, _JSX_SPACE, formatters.NUMBER_PADDING)
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
