@@ -64,10 +64,9 @@ def test_of_runs_at_once_none_loses_anothers_record(repo):
     repo.write({f"{name}.py": casts(name) for name in names})
     runs = {name: repo.start("accept", "--reason", f"reason {name}", f"{name}.py") for name in names}
     errors = {name: run.communicate()[1] for name, run in runs.items()}
-    written = repo.read("baselines/type-assertions.toml")
+    written = "".join(record.read_text() for record in (repo.root / "baselines/accepted").iterdir())
     for name, run in runs.items():
-        assert (run.returncode, f"reason {name}" in written) in ((0, True), (2, False)), errors[name]
-    assert "[[accepted]]" in written
+        assert (run.returncode, f"reason {name}" in written) == (0, True), errors[name]
 
 
 @pytest.mark.parametrize("command", [["check"], ["report"]])

@@ -40,7 +40,7 @@ def test_text(branch):
         "\n"
         "error[suppressions]: stale: noqa:F401 at 0, but baselines/suppressions.toml has 1\n"
         " --> paid.py\n"
-        "  = help: run `ratchet prune`, and commit the baseline\n"
+        "  = help: run `ratchet prune --base main`, and commit the baselines\n"
         "\n"
         f"2 errors: 2 changed files against main ({branch.short}), 3 rules\n"
     )
@@ -205,7 +205,7 @@ def test_colour_on_a_terminal_only(branch, env, coloured):
     import pty
 
     screen, device = pty.openpty()
-    with branch.start("check", env=env | {"TERM": "xterm"}, stdout=device) as process:
+    with branch.start("check", "--base", "main", env=env | {"TERM": "xterm"}, stdout=device) as process:
         process.communicate()
     shown = os.read(screen, 10_000).decode()
     for end in (screen, device):

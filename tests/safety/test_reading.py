@@ -47,9 +47,10 @@ def test_nor_is_what_a_link_leads_to(guarded, folder, pattern, target):
 
 
 def test_a_link_inside_the_work_tree_is_followed(guarded):
-    guarded.write({"out/log": f"{SECRET}\n", "ratchet.toml": text_rule("door/log")})
-    link(guarded, "door", "out")
-    assert "door/log:1" in guarded.check("--artifacts").growth
+    (guarded.root / "out").rename(guarded.root / "built")
+    link(guarded, "out", "built")
+    guarded.write({"built/log": f"{SECRET}\n"})
+    assert guarded.check("--artifacts").growth == ["out/log:1"]
 
 
 def test_a_git_folder_of_another_name(repo):
@@ -95,3 +96,35 @@ def test_the_survey_of_init_takes_no_hint_through_such_a_link(guarded, place):
     link(guarded, ".eslintrc.json", place)
     result = guarded.run("init")
     assert (result.status, "4321" in result.out + guarded.read("ratchet.toml")) == (0, False)
+
+
+@pytest.mark.parametrize(("path", "target"), [("baselines/accepted/x.toml", "/secret"), ("baselines/accepted", "")])
+@pytest.mark.parametrize("folder", [".git", "../outside"])
+def test_no_record_is_read_through_such_a_link(guarded, path, target, folder):
+    guarded.write({f"{folder}/{SECRET}.toml": f"{SECRET} = 1\n"})
+    link(guarded, path, f"{guarded.root / folder}{target}")
+    for result in (guarded.check("--artifacts"), guarded.prune("--artifacts")):
+        assert SECRET not in result.out + result.err
+
+
+def test_a_packages_configuration_is_not_read_through_such_a_link(guarded):
+    guarded.write({"pkg/a.py": ""})
+    link(guarded, "pkg/ratchet.toml", "../.git/secret")
+    result = guarded.check()
+    assert SECRET not in result.out + result.err
+
+
+def test_the_bases_artifacts_are_measured_apart_from_the_heads(guarded):
+    guarded.write({"out/log": "PRIVATE\nPRIVATE\n", "../main/out/log": "PRIVATE\nPRIVATE\n"})
+    assert guarded.check("--base-artifacts", "../main").growth == []
+    guarded.write({"../main/out/log": "PRIVATE\n"})
+    assert guarded.check("--base-artifacts", "../main").status == 1
+
+
+def test_a_branch_has_no_say_in_the_bases_artifacts(guarded):
+    guarded.commit({"forged/kept": "", "forged/out/log": "PRIVATE\n", "out/log": "PRIVATE\n"})
+    assert "could forge" in guarded.check("--base-artifacts", "forged").err
+    link(guarded, "door", ".")
+    assert "goes through the symlink" in guarded.check("--base-artifacts", "door").err
+    link(guarded, "../main/out/log", guarded.root / ".git/secret")
+    assert_refused(guarded.check("--base-artifacts", "../main"))

@@ -87,6 +87,14 @@ def test_python_m_loads_no_module_and_no_kind_from_the_checkout(branch, marker):
     assert (python(branch, "-m", "ratchets", "check").returncode, marker.exists()) == (2, False)
 
 
+def test_the_python_interface_loads_no_module_from_the_checkout(branch, marker):
+    plant_modules(branch, IMPORTED, marker)
+    done = python(
+        branch, "-c", "import sys, ratchets; print(len(ratchets.check()), repr(sys.path[0]), len(ratchets.check()))"
+    )
+    assert (done.stdout, marker.exists()) == ("1 '' 1\n", False), done.stderr
+
+
 SPAWNING = """
 from ratchets import cli
 from ratchets.measure import workers
