@@ -7,16 +7,14 @@ import threading
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
-from ratchets.check.tool_run import judge_reports
 from ratchets.commands import selection_of
 from ratchets.commands.output import refuse_bad_output, show_verdict
 from ratchets.errors import RatchetError
 from ratchets.findings import Verdict
 from ratchets.renderers import terminal
-from ratchets.running import judging, process
-from ratchets.running.branch import Branch
-from ratchets.sites import Site
+from ratchets.running import process
 from ratchets.workspace import Workspace
 
 _LAUNCHER = re.compile(
@@ -32,19 +30,33 @@ def run(workspace: Workspace, args: Namespace) -> int:
     refuse_bad_output(workspace.repo, args.output)
     if any(os.path.basename(word) == "dmypy" for word in args.tool):
         raise RatchetError("dmypy would leave a daemon running in the base's temporary checkout; use mypy")
-    name = tool_name(args.tool)
-    base = workspace.find_base(selection_of(args))
-    branch = Branch(workspace.commit(base.commits[0]), workspace.head)
-
-    def judge(head_sites: list[Site], base_sites: list[Site]) -> Verdict:
-        return judge_reports(workspace, base, name, head_sites, base_sites, args.strict)
-
     with process.signals_as_interrupts():
-        verdict = judging.run(judging.Job(name, args.tool, branch, judge, _waiting))
-    if base.pushed:
-        verdict = verdict._replace(notes=[*verdict.notes, "The base is HEAD itself, so there is nothing to compare."])
+        verdict = _verdict(workspace, args)
     show_verdict(workspace.repo, verdict, args.format, args.output)
     return verdict.exit_code
+
+
+def _verdict(workspace: Workspace, args: Namespace) -> Verdict:
+    name = tool_name(args.tool)
+    with _waiting(f"Running {name}"), process.started(args.tool, workspace.repo.cwd, process.variables()) as tool:
+        # All that does not need the tool's output is done while it works, these imports too.
+        from ratchets.check.tool_run import judge_reports
+        from ratchets.running import judging
+        from ratchets.running.branch import Branch
+
+        base = workspace.find_base(selection_of(args))
+        branch = Branch(workspace.commit(base.commits[0]), workspace.head)
+        job = judging.Job(name, args.tool, branch, partial(judge_reports, workspace, base, name, strict=args.strict))
+        kept = judging.kept_report(job)
+        output = tool.wait()
+    head = judging.head_findings(job, output)
+    verdict = judging.without_running_the_base(job, head, kept)
+    if verdict is None:
+        with _waiting(f"Running {name} on the base"):
+            verdict = judging.against_the_base(job, head)
+    if base.pushed:
+        return verdict._replace(notes=[*verdict.notes, "The base is HEAD itself, so there is nothing to compare."])
+    return verdict
 
 
 def tool_name(command: Sequence[str]) -> str:

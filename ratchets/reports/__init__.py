@@ -13,6 +13,7 @@ EMPTY_LIST = "an empty list"
 """Among a report's tools: the clean JSON report of ruff, ESLint or pylint."""
 
 _TEXT_READERS = (
+    common.read_commonest,
     mypy.read_text,
     tsc.read_text,
     pyright.read_text,

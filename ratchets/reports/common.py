@@ -15,6 +15,9 @@ RULE_AND_WORDS = (
     r") (?:\[\*\] )?(?P<words>.*)"
 )
 _WITH_A_RULE = re.compile(rf"{PLACE}: {RULE_AND_WORDS}\n")
+_COMMONEST = re.compile(
+    rf"{PATH}:(?P<line>{NUMBER}):(?P<column>{NUMBER}): (?P<code>[A-Z]{{1,10}}\d{{1,5}}) (?:\[\*\] )?(?P<words>.*)\n"
+)
 _OTHER = re.compile(rf"(?=[^:\n]*\.\w+:|[A-Za-z]:[\\/]){PLACE}: (?P<words>.+)\n")
 """The file's name must have an ending, or a time of day would pass for a place."""
 _RULE_AT_THE_END = re.compile(r" (?:\[(?:(?:Error|Warning)/)?([\w@/()-]+)\]|\(([\w/-]+)\))$")
@@ -26,6 +29,17 @@ _NOTES = ("note", "info", "help", "hint")
 _FILE_NOT_CHECKED = ("E902", "E999", "io-error", "invalid-syntax", "SyntaxError")
 _TOO_NEW_SYNTAX = re.compile(r"Cannot use .* Python 3\.\d+")
 """Ruff parses such a file all the same."""
+
+
+def read_commonest(cursor: Cursor, report: Report) -> bool:
+    """All the following lines of the one form that no other reader would take, which spares asking those."""
+    start = cursor.offset
+    while match := cursor.take(_COMMONEST):
+        add(report, Place.of(match), match["code"], match["words"])
+    if cursor.offset == start:
+        return False
+    cursor.take(_FRAME)
+    return True
 
 
 def read_text(cursor: Cursor, report: Report) -> bool:

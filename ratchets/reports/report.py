@@ -1,6 +1,7 @@
 """What has been read from a tool's output."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -62,20 +63,12 @@ class Report:
         key = rule or UNNAMED
         if not isinstance(place.path, str) or not isinstance(key, str):
             raise TypeError("a path or a rule id is not text")
-        headline = shortened(words.strip().partition("\n")[0])
+        detail, message = _detail_and_message(key, words)
         line, column = max(place.line, 1), max(place.column, 1)
         least_end = (line, column + 1) if place.column > 0 else (line, column)
         end_line, end_column = max((place.end_line, place.end_column), least_end)
         site = Site(
-            place.path,
-            key,
-            line,
-            column,
-            end_line,
-            end_column,
-            detail=f"{key}: {headline}" if headline else key,
-            exemption=exemption,
-            message=stable(words),
+            place.path, key, line, column, end_line, end_column, detail=detail, exemption=exemption, message=message
         )
         self.tools.add(tool)
         self.sites.append(site)
@@ -115,6 +108,13 @@ class Report:
             raise Unmeasurable(
                 f"the tool did not check everything ({shown}); mend that, or have the tool leave the file out"
             )
+
+
+@lru_cache(maxsize=1024)
+def _detail_and_message(key: str, words: str) -> tuple[str, str]:
+    """Most findings repeat the words of another."""
+    headline = shortened(words.strip().partition("\n")[0])
+    return f"{key}: {headline}" if headline else key, stable(words)
 
 
 def shortened(words: str) -> str:

@@ -13,7 +13,7 @@ from ratchets.running.branch import Branch
 from ratchets.running.ignored import Ignored
 from ratchets.running.mirror import Mirror
 from ratchets.running.plan import Plan
-from ratchets.running.reading import Paths, ToolFailed, findings, path_below, placed
+from ratchets.running.reading import Paths, ToolFailed, findings, path_below, under_path
 from ratchets.running.scratch import scratch_folder
 from ratchets.sites import Site
 
@@ -22,7 +22,8 @@ _FILE_NAME = re.compile(r"[^\s\"'`:,()<>]+\.\w+")
 
 
 class BaseReport(NamedTuple):
-    sites: list[Site]
+    findings: dict[str, list[Site]]
+    """By the path that the head's run gives the same file."""
     left_out: list[str]
     """Ignored folders that were too large to copy."""
     repaired: Sequence[str] = ()
@@ -75,12 +76,9 @@ def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
             by_file = paths.by_file(name, findings(name, output))
         except ToolFailed as failure:
             raise _Broken(failure, _named_by(failure, mirror, plan, paths)) from failure
-        paths_at_base = [path_below(mirror.root, location) for location in by_file]
-        builds.refuse_heads_build(mirror, ignored, branch.base.ids(list(filter(None, paths_at_base))))
-        sites = []
-        for location, found in by_file.items():
-            sites += _of_file(name, mirror, ignored, location, found)
-    return BaseReport(sites, mirror.left_out)
+        found = _by_path(name, mirror, ignored, by_file)
+        builds.refuse_heads_build(mirror, ignored, [path for path in found if path in branch.base.files])
+    return BaseReport(found, mirror.left_out)
 
 
 def _command(mirror: Mirror, plan: Plan) -> list[str]:
@@ -98,27 +96,30 @@ def _named_by(failure: ToolFailed, mirror: Mirror, plan: Plan, paths: Paths) -> 
     return {path for location in locations if (path := path_below(mirror.root, location))}
 
 
-def _of_file(name: str, mirror: Mirror, ignored: Ignored, location: str, sites: list[Site]) -> list[Site]:
-    """The findings of one file, under the path that the head's run gives the same file."""
-    branch = mirror.branch
-    path = path_below(mirror.root, location)
-    if path is None:
-        path = path_below(mirror.work_tree, location)
-        if path and branch.head.ids([path]) and not ignored.is_installed(path):
-            raise RatchetError(
-                f"in its run on the base, {name} read the work tree's {path}, so the two cannot be compared; "
-                "look for a script or a daemon that leads it there"
-            )
-        return placed(name, None, path or location, sites)
-    if path in branch.added:
-        return []
-    return placed(name, branch.base, path, _on_the_bases_lines(branch, path, location, sites))
+def _by_path(name: str, mirror: Mirror, ignored: Ignored, by_location: dict[str, list[Site]]) -> dict[str, list[Site]]:
+    branch, found = mirror.branch, {}
+    for location, sites in by_location.items():
+        path = path_below(mirror.root, location)
+        if path is None:
+            path = path_below(mirror.work_tree, location) or location
+            if path in branch.head.files and not ignored.is_installed(path):
+                raise RatchetError(
+                    f"in its run on the base, {name} read the work tree's {path}, so the two cannot be compared; "
+                    "look for a script or a daemon that leads it there"
+                )
+            found[path] = under_path(path, sites)
+        elif path in branch.base.files:
+            found[path] = under_path(path, _on_the_bases_lines(branch, path, location, sites))
+        elif path not in branch.added:
+            found[path] = under_path(path, sites)  # Git ignores it.
+    return found
 
 
 def _on_the_bases_lines(branch: Branch, path: str, location: str, sites: list[Site]) -> list[Site]:
     """The tool may have read the head's version of the file, or fixed it. A finding counts if the base has its line."""
     with suppress(Unmeasurable, OSError):
-        source = branch.base.source(path)
+        # Where the branch left a file alone, the head's is the same, and is read without asking git.
+        source = (branch.base if path in branch.changes else branch.head).source(path)
         if source is None:
             return sites
         with open(location, "rb") as file:

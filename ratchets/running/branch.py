@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from ratchets.compare import renames
+from ratchets.check.changes import ChangedFiles
 from ratchets.errors import Unmeasurable
 from ratchets.folders import upwards
 from ratchets.git.objects import hash_files
@@ -47,12 +47,7 @@ class Branch:
         """The base's path of each file that the branch renamed, by its new one."""
         if not self.added or not self.deleted:
             return {}
-        deleted, added = self.base.ids(self.deleted), self.head.ids(self.added)
-        self.base.objects.fetch(deleted.values())
-        found = renames.detect(
-            deleted, added, lambda path: text_of(self.base, path), lambda path: text_of(self.head, path)
-        )
-        return {new: old for old, new in found.items()}
+        return {new: old for old, new in ChangedFiles(self.base, self.head, []).every_rename.items()}
 
     @cached_property
     def new_files(self) -> dict[str, str]:
@@ -106,7 +101,8 @@ def _folders_of(paths: Iterable[str]) -> set[str]:
 
 
 def text_of(snapshot: Snapshot, path: str) -> str:
+    """Empty for a file that is absent or cannot be read as text."""
     with suppress(Unmeasurable):
         if source := snapshot.source(path):
-            return source.data.decode(errors="replace")
+            return source.text
     return ""

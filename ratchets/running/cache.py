@@ -21,7 +21,7 @@ from ratchets.running.ignored import MOST_FILES, MYPY_CACHE, Ignored, is_state
 from ratchets.running.installed import site_packages
 from ratchets.running.plan import Plan
 
-_ENTRIES_OF_PACKAGES = 1000
+_ENTRIES_OF_PACKAGES = 300
 """How much of a folder of packages is watched. Installers record each version at its top, which always is."""
 _PASSING_VARIABLES = re.compile(
     r"_|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|PYTEST_CURRENT_TEST|(?:TERM|ITERM|TMUX|SSH|VSCODE|GIT|GITHUB|RUNNER)(?:_.*)?"

@@ -11,11 +11,11 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from ratchets.errors import RatchetError
+from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.git.checkout import read_from_disk
 from ratchets.git.repository import Repository
 from ratchets.running import installed
-from ratchets.running.branch import Branch, text_of
+from ratchets.running.branch import Branch
 from ratchets.running.ignored import MOST_BYTES, MOST_FILES, MYPY_CACHE, NODE_MODULES, Ignored, walk
 from ratchets.running.mirror import Mirror
 from ratchets.running.plan import Plan
@@ -174,7 +174,12 @@ def _is_checked_out_with_crlf(branch: Branch, path: str) -> bool:
     if not branch.head.ids([path]):
         return False
     start, _ = branch.repo.boundary.read(path, _SNIFFED_BYTES) or (b"", 0)
-    return b"\r\n" in start and "\r\n" not in text_of(branch.head, path)
+    if b"\r\n" not in start:
+        return False
+    with suppress(Unmeasurable):
+        as_committed = branch.head.source(path)
+        return as_committed is not None and b"\r\n" not in as_committed.data
+    return False
 
 
 def _lay_over(mirror: Mirror, plan: Plan) -> None:

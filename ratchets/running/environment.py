@@ -1,11 +1,11 @@
-"""The surroundings of the tool's two runs: its variables, and for the base a git repository of its own."""
+"""The surroundings of the base's run: its variables, and a git repository of its own."""
 
 import json
 import os
 from contextlib import suppress
 
 from ratchets.git.calls import Call
-from ratchets.running import installed
+from ratchets.running import installed, process
 from ratchets.running.ignored import VENV_MARK
 from ratchets.running.mirror import Mirror
 
@@ -22,14 +22,9 @@ _NO_INSTALLING = {"UV_NO_SYNC": "1", "pnpm_config_verify_deps_before_run": "fals
 """`uv run` and `pnpm run` would otherwise install the base's packages over those of the work tree."""
 
 
-def for_head() -> dict[str, str]:
-    """On GitHub Actions some tools print annotations in place of their report."""
-    return {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
-
-
 def for_base(mirror: Mirror, scratch: str, folder: str) -> dict[str, str]:
     """Also writes what the variables name, beside the checkout."""
-    env = {name: mirror.translated(value) for name, value in for_head().items() if name not in _GIT_LOCATIONS}
+    env = {name: mirror.translated(value) for name, value in process.variables().items() if name not in _GIT_LOCATIONS}
     env |= _NO_INSTALLING | {"PWD": mirror.on_disk(folder)}
     _mirror_active_venv(mirror, os.path.join(scratch, "venv"), env)
     _redirect_python(mirror, os.path.join(scratch, "startup"), env)

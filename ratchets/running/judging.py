@@ -1,23 +1,28 @@
-"""The order of a run: the head, then a kept report of the base, and only if that fails the branch, the base itself."""
+"""Judges the head's report: by a kept report of the base, and if that fails the branch, by a new one."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import RatchetError
 from ratchets.findings import GROWTH, Verdict
+from ratchets.git.snapshots import Snapshot
 from ratchets.measure.cache import CacheFile
-from ratchets.running import cache, environment, ignored, plan, process
+from ratchets.measure.reports import Misfit, anchored
+from ratchets.running import cache, ignored, plan, process
 from ratchets.running.branch import Branch
-from ratchets.running.reading import Paths, ToolFailed, findings, path_below, placed
+from ratchets.running.reading import Paths, ToolFailed, findings, path_below, under_path
 from ratchets.sites import Site
 
 if TYPE_CHECKING:
     from ratchets.running.base import BaseReport
+
+
+Findings = dict[str, list[Site]]
+"""By path. A file outside the repository has its absolute location, and a finding about no file has `""`."""
 
 
 class Job(NamedTuple):
@@ -27,44 +32,63 @@ class Job(NamedTuple):
     branch: Branch
     judge: Callable[[list[Site], list[Site]], Verdict]
     """Compares the head's findings with the base's."""
-    waiting: Callable[[str], AbstractContextManager[None]]
-    """Shows these words while a block takes long."""
 
 
-def run(job: Job) -> Verdict:
-    branch = job.branch
-    with (
-        job.waiting(f"Running {job.name}"),
-        process.started(job.command, branch.repo.cwd, environment.for_head()) as tool,
-    ):
-        ignored_files = ignored.find(branch)
-        key = cache.key(branch, plan.make(branch, job.command, ignored_files), ignored_files)
-        output = tool.wait()
-    head_sites = _head_sites(job, output)
-    if not head_sites or branch.base.id is None:
-        return job.judge(head_sites, [])
-    if kept := CacheFile(branch.repo.common_dir, key).load():
-        verdict = job.judge(head_sites, list(map(Site._make, kept)))
-        if not _has_growth(verdict):
-            return verdict
-    with job.waiting(f"Running {job.name} on the base"):
-        return _against_the_base(job, head_sites)
+def kept_report(job: Job) -> Findings | None:
+    """What an earlier run found at the base, if nothing that it may depend on has changed."""
+    ignored_files = ignored.find(job.branch)
+    key = cache.key(job.branch, plan.make(job.branch, job.command, ignored_files), ignored_files)
+    kept = CacheFile(job.branch.repo.common_dir, key).load()
+    if kept is None:
+        return None
+    return {path: list(map(Site._make, sites)) for path, sites in kept.items()}
 
 
-def _head_sites(job: Job, output: process.Output) -> list[Site]:
+def head_findings(job: Job, output: process.Output) -> Findings:
     branch, repo = job.branch, job.branch.repo
     by_location = Paths(branch.head, repo.root, repo.prefix).by_file(job.name, findings(job.name, output))
-    by_path = {path_below(repo.root, location) or location: sites for location, sites in by_location.items()}
-    known = branch.head.ids([path for path in by_path if path and not os.path.isabs(path)])
-    if edited := branch.edited_meanwhile(known):
+    by_path = {path_below(repo.boundary.root, location) or location: sites for location, sites in by_location.items()}
+    if edited := branch.edited_meanwhile(filter(_is_in_repository, by_path)):
         raise RatchetError(f"{edited[0]} changed while {job.name} ran, so the report may not fit; run it again")
-    head_sites = []
-    for path, sites in by_path.items():
-        head_sites += placed(job.name, branch.head if path in known else None, path, sites)
-    return head_sites
+    return {path: under_path(path, sites) for path, sites in by_path.items()}
 
 
-def _against_the_base(job: Job, head_sites: list[Site]) -> Verdict:
+def without_running_the_base(job: Job, head: Findings, kept: Findings | None) -> Verdict | None:
+    """`None` where the base has to run."""
+    if not head or job.branch.base.id is None:
+        return _judge(job, head, {})
+    if kept is None:
+        return None
+    verdict = _judge(job, head, kept)
+    return None if _has_growth(verdict) else verdict
+
+
+def _judge(job: Job, head: Findings, base: Findings) -> Verdict:
+    """A file that the branch did not touch, and that has the same findings on both sides, is not even read."""
+    branch = job.branch
+    same = {path for path, sites in head.items() if path not in branch.changes and base.get(path) == sites}
+    head_sites = _anchored(job.name, branch.head, {path: sites for path, sites in head.items() if path not in same})
+    base_sites = _anchored(job.name, branch.base, {path: sites for path, sites in base.items() if path not in same})
+    return job.judge(head_sites, base_sites)
+
+
+def _anchored(name: str, snapshot: Snapshot, found: Findings) -> list[Site]:
+    """With the fingerprints of their lines, where the snapshot has the file."""
+    known = snapshot.ids(list(filter(_is_in_repository, found)))
+    sites = []
+    for path, file_sites in found.items():
+        try:
+            sites += anchored(snapshot, file_sites) if path in known else file_sites
+        except Misfit as misfit:
+            raise RatchetError(f"the report of {name} does not fit: {misfit}; clear the tool's cache") from misfit
+    return sites
+
+
+def _is_in_repository(path: str) -> bool:
+    return bool(path) and not os.path.isabs(path)
+
+
+def against_the_base(job: Job, head: Findings) -> Verdict:
     """The head's settings may not fit the base, as when they name a folder that the branch renamed.
 
     So before the branch fails, the base also runs with its own. What either run finds is old.
@@ -72,13 +96,15 @@ def _against_the_base(job: Job, head_sites: list[Site]) -> Verdict:
     from ratchets.running import base  # A run that the kept report passes does without it.
 
     branch = job.branch
+    # A report that does not fit the files is refused, even if the base's is the same.
+    _anchored(job.name, branch.head, {path: sites for path, sites in head.items() if path not in branch.changes})
     ignored_files = ignored.find(branch)  # The head's run may have added some.
     plans = [plan.make(branch, job.command, ignored_files)]
     if plans[0].settings:
         plans.append(plans[0].with_own_settings())
     kept = CacheFile(branch.repo.common_dir, cache.key(branch, plans[0], ignored_files))
-    kept.save([])  # The old report is not to outlive a run that fails.
-    sites: list[Site] = []
+    kept.save(None)  # The old report is not to outlive a run that fails.
+    found: Findings = {}
     reports: list[BaseReport] = []
     failures: list[ToolFailed] = []
     for attempt in plans:
@@ -87,14 +113,15 @@ def _against_the_base(job: Job, head_sites: list[Site]) -> Verdict:
         except ToolFailed as failure:
             failures.append(failure)
             continue
-        sites = _union(sites, reports[-1].sites)
-        verdict = job.judge(head_sites, sites)
+        for path, sites in reports[-1].findings.items():
+            found[path] = _union(found.get(path, []), sites)
+        verdict = _judge(job, head, found)
         if not _has_growth(verdict):
             break
     if not reports:
         raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failures[0]}")
     if not any(report.repaired for report in reports):  # The key does not cover the files that repaired it.
-        kept.save(list(map(tuple, sites)))
+        kept.save({path: list(map(tuple, sites)) for path, sites in found.items()})
     return verdict._replace(notes=[*verdict.notes, *_notes(job.name, reports[0], failures, _has_growth(verdict))])
 
 
@@ -109,12 +136,12 @@ def _notes(name: str, report: BaseReport, failures: list[ToolFailed], has_growth
 
 
 def _union(first: list[Site], second: list[Site]) -> list[Site]:
-    """A finding of the same rule on the same line is the same finding."""
-    seen = Counter((site.path, site.line, site.key) for site in first)
+    """Of one file's findings. One of the same rule on the same line is the same finding."""
+    seen = Counter((site.line, site.key) for site in first)
     union = list(first)
     for site in second:
-        seen[site.path, site.line, site.key] -= 1
-        if seen[site.path, site.line, site.key] < 0:
+        seen[site.line, site.key] -= 1
+        if seen[site.line, site.key] < 0:
             union.append(site)
     return union
 

@@ -45,6 +45,11 @@ class Tool(NamedTuple):
         return Output(self.command, status, _text(self.out), _text(self.err))
 
 
+def variables() -> dict[str, str]:
+    """The user's own, but for one: on GitHub Actions some tools print annotations in place of their report."""
+    return {name: value for name, value in os.environ.items() if name != "GITHUB_ACTIONS"}
+
+
 @contextmanager
 def started(command: Sequence[str], cwd: str, env: Mapping[str, str]) -> Iterator[Tool]:
     """If the block is left by an error or a signal, the tool and its children are stopped first."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from ratchets import reports
 from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.git.snapshots import Snapshot
-from ratchets.measure.reports import Misfit, anchored, spellings
+from ratchets.measure.reports import spellings
 from ratchets.reports import mypy, pnpm, tsc
 from ratchets.reports.report import Report, Stop
 from ratchets.running.process import Output
@@ -81,6 +81,7 @@ class Paths:
         """The tool ran in `folder` of the checkout at `root`."""
         self._snapshot, self._root = snapshot, os.path.realpath(root)
         self._cwd = os.path.join(self._root, folder)
+        self._real_folders: dict[str, str] = {}
 
     def by_file(self, name: str, sites: list[Site]) -> dict[str, list[Site]]:
         """Sites by their file's absolute location, links followed. Those about no file are under `""`."""
@@ -99,9 +100,18 @@ class Paths:
         for name in spellings(written):
             for start in (self._cwd, self._root):
                 if os.path.exists(os.path.join(start, name)):
-                    return os.path.realpath(os.path.join(start, name))
+                    return self._real(os.path.join(start, name))
         matches = self._with_the_same_end(written)
         return os.path.join(self._root, matches[0]) if len(matches) == 1 else None
+
+    def _real(self, location: str) -> str:
+        """As `os.path.realpath`, with each folder resolved once."""
+        folder, name = os.path.split(location)
+        if name in ("", os.curdir, os.pardir) or os.path.islink(location):
+            return os.path.realpath(location)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
 
     def _with_the_same_end(self, written: str) -> list[str]:
         """The tool ran in another folder than ratchet, or in a container."""
@@ -129,15 +139,15 @@ class Paths:
 
 
 def path_below(root: str, location: str) -> str | None:
-    """A location's path from a root, or `None` outside it."""
-    start = os.path.join(os.path.realpath(root), "")
+    """A location's path from a root that has no link in it, or `None` outside it."""
+    start = os.path.join(root, "")
     return location.removeprefix(start).replace(os.sep, "/") if location.startswith(start) else None
 
 
-def placed(name: str, snapshot: Snapshot | None, path: str, sites: list[Site]) -> list[Site]:
-    """One file's findings under its path, and with the fingerprints of their lines if it is a file of a snapshot."""
-    sites = tsc.without_repeats([site._replace(path=path) for site in sites])
-    try:
-        return anchored(snapshot, sites) if snapshot else sites
-    except Misfit as misfit:
-        raise RatchetError(f"the report of {name} does not fit the files: {misfit}; clear the tool's cache") from misfit
+def under_path(path: str, sites: list[Site]) -> list[Site]:
+    """One file's findings, however the tool spelled its name, in an order that does not depend on the tool."""
+    return sorted(tsc.without_repeats([Site(path, *site[1:]) for site in sites]), key=_position)
+
+
+def _position(site: Site) -> tuple[int, int, str]:
+    return site.line, site.column, site.detail
