@@ -17,7 +17,7 @@ from ratchets.running.reading import Paths, ToolFailed, findings, path_below, un
 from ratchets.running.scratch import scratch_folder
 from ratchets.sites import Site
 
-_MOST_REPAIRS = 3
+_MOST_RUNS = 5
 _FILE_NAME = re.compile(r"[^\s\"'`:,()<>]+\.\w+")
 
 
@@ -27,7 +27,7 @@ class BaseReport(NamedTuple):
     left_out: list[str]
     """Ignored folders that were too large to copy."""
     repaired: Sequence[str] = ()
-    """Files over which the tool fails on the base. It read the head's version of them."""
+    """Files over which the tool fails on the base. It ran with the branch's repair of them."""
 
 
 class _Broken(Exception):
@@ -39,26 +39,30 @@ class _Broken(Exception):
 
 
 def measure(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
-    """Where the tool fails over files that the branch mends, it runs again with the head's version of those.
-
-    Raises `ToolFailed`.
-    """
-    repairs: dict[str, str] = {}
-    for _ in range(_MOST_REPAIRS + 1):
+    """Where the tool fails over files that the branch mends, it runs again with those mended. Raises `ToolFailed`."""
+    broken_files: set[str] = set()
+    for _ in range(_MOST_RUNS):
         try:
-            return _run(name, branch, plan.with_heads_files(repairs), ignored)._replace(repaired=sorted(repairs))
+            return _run(name, branch, plan, ignored)._replace(repaired=sorted(broken_files))
         except _Broken as broken:
             failure = broken.failure
-            more = _repairs(branch, broken.paths - repairs.keys() - plan.from_head.keys())
-        if not more:
+            next_plan = _repaired(branch, plan, broken)
+            broken_files |= broken.paths if failure.paths else broken.paths & branch.changes.keys()
+        if next_plan is None:
             break
-        repairs |= more
+        plan = next_plan
     raise failure
 
 
-def _repairs(branch: Branch, paths: set[str]) -> dict[str, str]:
-    """The head's file for each of these paths that the branch changed. It is missing where the branch deleted it."""
-    return {path: branch.new_files.get(path, path) for path in paths & branch.changes.keys()}
+def _repaired(branch: Branch, plan: Plan, broken: _Broken) -> Plan | None:
+    """First the files get the head's content, or go if the branch deleted them. Then the head's layout is tried."""
+    changed = (broken.paths & branch.changes.keys()) - plan.from_head.keys()
+    if changed:
+        heads_files = {path: branch.new_files.get(path, path) for path in changed}
+        return plan._replace(from_head=plan.from_head | heads_files)
+    if broken.failure.paths and branch.added and not plan.has_heads_layout:
+        return plan._replace(has_heads_layout=True)
+    return None
 
 
 def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
@@ -76,7 +80,7 @@ def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
             by_file = paths.by_file(name, findings(name, output))
         except ToolFailed as failure:
             raise _Broken(failure, _named_by(failure, mirror, plan, paths)) from failure
-        found = _by_path(name, mirror, ignored, by_file)
+        found = _by_path(name, mirror, ignored, by_file, branch.old_files if plan.has_heads_layout else {})
         builds.refuse_heads_build(mirror, ignored, [path for path in found if path in branch.base.files])
     return BaseReport(found, mirror.left_out)
 
@@ -96,10 +100,14 @@ def _named_by(failure: ToolFailed, mirror: Mirror, plan: Plan, paths: Paths) -> 
     return {path for location in locations if (path := path_below(mirror.root, location))}
 
 
-def _by_path(name: str, mirror: Mirror, ignored: Ignored, by_location: dict[str, list[Site]]) -> dict[str, list[Site]]:
+def _by_path(
+    name: str, mirror: Mirror, ignored: Ignored, by_location: dict[str, list[Site]], moved_from: dict[str, str]
+) -> dict[str, list[Site]]:
     branch, found = mirror.branch, {}
     for location, sites in by_location.items():
         path = path_below(mirror.root, location)
+        if path in moved_from:
+            path = moved_from[path]
         if path is None:
             path = path_below(mirror.work_tree, location) or location
             if path in branch.head.files and not ignored.is_installed(path):

@@ -42,6 +42,8 @@ def write(mirror: Mirror, plan: Plan, ignored: Ignored) -> None:
     _link_installed(mirror, ignored)
     _write_from_git(mirror, _copy_unchanged(mirror, entries))
     _lay_over(mirror, plan)
+    if plan.has_heads_layout:
+        _move_as_the_branch_did(mirror)
     for path in filter(is_settings, {*tracked, *ignored.others, *plan.settings}):
         mirror.translate_file(mirror.on_disk(path))  # A setting may name the work tree by its absolute path.
     mirror.make_folder(mirror.on_disk(plan.folder))
@@ -194,6 +196,16 @@ def _lay_over(mirror: Mirror, plan: Plan) -> None:
     for place, path in plan.from_head.items():
         mirror.remove(mirror.on_disk(place))
         mirror.copy(repo.on_disk(path), mirror.on_disk(place))
+
+
+def _move_as_the_branch_did(mirror: Mirror) -> None:
+    """A new `__init__.py` belongs to the layout too. It stays empty."""
+    for new, old in mirror.branch.old_files.items():
+        mirror.copy(mirror.on_disk(old), mirror.on_disk(new))
+        mirror.remove(mirror.on_disk(old))
+    for path in mirror.branch.added.difference(mirror.branch.old_files):
+        if posixpath.basename(path) == "__init__.py":
+            mirror.write(mirror.on_disk(path), b"")
 
 
 def _merge_manifest(mirror: Mirror, path: str, location: str) -> None:

@@ -128,7 +128,7 @@ def against_the_base(job: Job, head: Findings) -> Verdict:
 def _notes(name: str, report: BaseReport, failures: list[ToolFailed], has_growth: bool) -> Iterator[str]:
     """What may have made the base's report differ from the head's, through no fault of the branch's code."""
     if report.repaired:
-        yield f"{name} fails on the base over {', '.join(report.repaired)}, so it ran there with the head's version."
+        yield f"{name} fails on the base over {', '.join(report.repaired)}, so it ran there with the branch's repair."
     if has_growth and failures:
         yield f"{name} failed on the base with either the head's settings or the base's, so only the others were used."
     if has_growth and report.left_out:

@@ -30,12 +30,11 @@ class Plan(NamedTuple):
     """The head's files that the base gets, by their path in the base."""
     settings: dict[str, str | None]
     """As `from_head`, for tool settings. `None` is for a file that the branch deleted."""
+    has_heads_layout: bool = False
+    """The base's files go where the branch moved them."""
 
     def with_own_settings(self) -> "Plan":
         return self._replace(settings={})
-
-    def with_heads_files(self, files: dict[str, str]) -> "Plan":
-        return self._replace(from_head=self.from_head | files)
 
 
 def make(branch: Branch, command: Sequence[str], ignored: Ignored) -> Plan:

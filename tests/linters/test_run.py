@@ -111,6 +111,19 @@ def test_a_branch_may_repair_a_base_on_which_the_tool_stops(repo):
     assert run(repo).growth == ["a.py:11", "b.py:11"]
 
 
+@pytest.mark.parametrize("repair", [{"pkg/__init__.py": ""}, {"pkg/a.py": None, "lib/a.py": calls("bad_one")}])
+def test_a_branch_may_repair_a_base_whose_layout_stops_the_tool(repo, repair):
+    stops = """
+import os
+if os.path.exists("pkg/a.py") and not os.path.exists("pkg/__init__.py"):
+    print("pkg/a.py: error: Source file found twice")
+    raise SystemExit(2)
+"""
+    repo.adopt(None, {"pkg/a.py": calls("bad_one"), "b.py": calls("bad_two")})
+    repo.write(repair | {"b.py": calls("bad_two", "bad_new")})
+    assert run(repo, *python(stops + TOOL)).growth == ["b.py:11"]
+
+
 def test_a_base_that_cannot_be_measured_excuses_nothing(repo):
     repo.adopt(None, {"a.py": calls("bad_one")})
     repo.write({"marker": ""})
