@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -82,6 +83,35 @@ class Repo:
 
     def read(self, name):
         return (self.root / name).read_text(encoding="utf-8")
+
+    def entries(self, rule, folder=""):
+        """A baseline's entries, as `{"path key": count}`, or `{"key": count}` where they are over the whole scope."""
+        table = tomllib.loads(self.read(f"{folder}baselines/{rule}.toml"))
+        by_file = {f"{path} {key}": n for path, keys in table.get("files", {}).items() for key, n in keys.items()}
+        return by_file | table.get("names", {}) | table.get("scope", {})
+
+    def record_files(self, folder=""):
+        return sorted((self.root / folder / "baselines/accepted").glob("*.toml"))
+
+    def records(self, folder=""):
+        """`(reason, "rule path key", added, inherited)` for each line of each accepted record."""
+        found = []
+        for file in self.record_files(folder):
+            table = tomllib.loads(file.read_text(encoding="utf-8"))
+            places = [
+                (f"{rule} {path}", keys) for rule, by in table.get("files", {}).items() for path, keys in by.items()
+            ]
+            for place, keys in [*places, *table.get("scope", {}).items()]:
+                for key, amounts in keys.items():
+                    found.append(
+                        (table["reason"], f"{place} {key}", amounts.get("added", 0), amounts.get("inherited", 0))
+                    )
+        return sorted(found)
+
+    def merge_to_main(self):
+        """Commit, and move `main` here."""
+        self.commit()
+        self.git("branch", "--force", "main")
 
     def commit(self, files=None, message="Change"):
         self.write(files or {})

@@ -62,6 +62,7 @@ def test_every_mistake_is_reported_with_its_file_its_key_and_the_nearest_right_o
         ('[rules."../../out"]\nkind = "env-vars"\n', "a rule's name is also a file's"),
         ('[rules.env-vars]\n[rules.Env-Vars]\nkind = "env-vars"\n', "differs only in case"),
         ("[rules.test-assertions]\nmax = 1\n", "a floor has no cap"),
+        ('[rules.metric]\nartifacts = ["a"]\npointer = ""\ndirection = "higher"\nmax = 1\n', "a floor has no cap"),
         ("[rules.env-vars]\nmin = 2\nmax = 1\n", "above `max`"),
         ('exclude = ["src\\\\gen\\\\"]\n', "write `/` between folders"),
         ('[rules.line-cap]\ninclude = ["../other/"]\n', "cannot leave"),

@@ -20,6 +20,8 @@ def test_it_writes_each_rules_ci_value_and_then_every_check_passes(repo):
         "blanket-suppressions": "block",
         "env-vars": "warn",
         "type-assertions": "block",
+        "test-assertions": "warn",
+        "tool-settings": "block",
     }
     assert len(list((repo.root / "baselines").iterdir())) == 4
     assert "python (1 file), typescript (1 file)" in out and "Next: commit" in out
@@ -49,7 +51,7 @@ def test_it_leaves_out_vendored_generated_and_broken_code_and_says_so(repo):
     left_out = ["vendor/", "*_pb2.py", "client/**", "/models.py", "/fixtures/video.ts", "/fixtures/\\[bad].py"]
     assert sorted(settings(repo)["exclude"]) == sorted(left_out)
     assert all(f"left out {pattern}: " in out for pattern in left_out)
-    assert repo.read("baselines/type-assertions.toml").endswith('[files]\n"own.py" = { cast = 1 }\n')
+    assert repo.entries("type-assertions") == {"own.py cast": 1}
     assert repo.check_all().verdict == (0,)
 
 
@@ -94,3 +96,26 @@ def test_it_keeps_every_byte_of_a_pyproject(repo, own):
     written = (repo.root / "pyproject.toml").read_bytes()
     assert written.startswith(own) and written.count(b"\r\n") in (0, written.count(b"\n"))
     assert repo.check_all().verdict == (0,) and not (repo.root / "ratchet.toml").exists()
+
+
+def test_it_offers_a_rule_that_works_once_its_marks_are_taken_off(repo):
+    repo.adopt(None, {"a.ts": "let a: any;\n"}).run("init")
+    offer = '# [rules.type-escapes]\n# ci = "warn"\n'
+    assert repo.read("ratchet.toml").endswith(offer)
+    repo.write({"ratchet.toml": repo.read("ratchet.toml").replace(offer, offer.replace("# ", ""))})
+    assert "Wrote baselines/type-escapes.toml: 1 site" in repo.run("init").out
+
+
+def test_it_names_the_default_rules_that_a_configuration_lacks(repo):
+    config = '[rules.short]\nkind = "line-cap"\n[rules.suppressions]\n[rules.blanket-suppressions]\n[rules.env-vars]\n'
+    out = repo.adopt(config).run("init").out
+    assert "ratchet.toml lacks these default rules: type-assertions, test-assertions, tool-settings." in out
+
+
+def test_a_baseline_that_is_written_again_leaves_out_what_records_have(repo):
+    repo.adopt(CASTS, {"a.py": casts("a")})
+    repo.write({"a.py": casts("a", "b")})
+    repo.accept()
+    repo.write({"baselines/type-assertions.toml": None})
+    repo.run("init")
+    assert (repo.entries("type-assertions"), repo.check_all().verdict) == ({"a.py cast": 1}, (0,))

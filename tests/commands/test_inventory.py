@@ -48,6 +48,7 @@ def test_one_bad_file_leaves_the_other_records_intact(repo):
     assert (result.status, result.json["complete"], rule["total"], rule["unused"]) == (2, False, None, [])
     assert [entry["count"] for entry in rule["files"].values()] == [1, None]
     assert [(d["path"], d["line"], d["unmeasured"]) for d in rule["diagnostics"]] == [("b.py", 3, True)]
+    assert "b.py: it is not valid Python" in result.err
     assert repo.run("status").status == repo.run("report", "nope").status == 2
 
 
@@ -64,7 +65,7 @@ def test_status(repo):
         "line-cap: 4 lines above the cap, in 1 of 4 files\n"
         "  largest files\n       4  y/long.py\n"
         "  close to the cap\n    9/10  near.py\n"
-        "  accepted\n      14  y/long.py lines: a table\n\n"
+        "  accepted\n     +14  y/long.py lines: a table\n\n"
     )
     rule = repo.run("status", "--format", "json").json["rules"]["line-cap"]
     assert (rule["total"], rule["close_to_cap"]) == (4, [{"path": "near.py", "count": 9, "cap": 10}])
@@ -114,3 +115,28 @@ def test_explain(repo):
         '[rules.short]\nbaseline = false\nci = "warn"\n' in out and "\nmax = 5\n" in out and "To fix a finding" in out
     )
     assert "did you mean `short`?" in repo.run("explain", "shrot").err
+
+
+def test_status_counts_exemptions(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b").rstrip() + "  # SAFETY: parsed above\n"})
+    out = repo.run("status").out
+    assert "type-assertions: 1 site, in 1 of 1 file; 1 more exempt, with a reason\n" in out
+    assert "a.py:3: parsed above" in out
+    assert repo.run("status", "--format", "json").json["rules"]["type-assertions"]["exempt"] == 1
+
+
+def test_status_and_history_take_a_rule_on_artifacts_from_its_baseline(repo):
+    def report(*paths):
+        return {"out/r.txt": "".join(f"{path}:1:1: F821 undefined name\n" for path in paths)}
+
+    sources = {".gitignore": "out/\n", "a.py": "x\n", "b.py": "x\n", "c.py": "x\n"}
+    repo.adopt('[rules.lint]\nartifacts = ["out/r.txt"]\n', sources | report("a.py", "b.py"))
+    assert repo.run("status", "--artifacts").out.startswith("lint: 2 findings, in 2 files\n")
+    repo.write(report("a.py"))
+    repo.prune("--artifacts")
+    repo.commit()
+    repo.write(report("a.py", "b.py", "c.py"))
+    repo.accept("--artifacts")
+    repo.commit({"out/r.txt": None})
+    assert repo.run("status").out.startswith("lint: 3 findings, in 3 files, as its baseline has it\n")
+    assert [c["totals"]["lint"] for c in repo.run("history", "--format", "json").json["commits"]] == [2, 1, 3]

@@ -85,7 +85,7 @@ def test_a_metric_is_held_to_the_bases_figure(repo, keys, value, verdict, pruned
     repo.write(figure(value))
     assert repo.check("--artifacts").verdict == repo.check_all("--rule", "metric").verdict == verdict
     repo.prune("--artifacts")
-    assert repo.read("baselines/metric.toml").endswith(f'"/a~1b/0" = {pruned} }}\n')
+    assert repo.entries("metric") == {"out/m.json /a~1b/0": pruned}
 
 
 @pytest.mark.parametrize(("direction", "worse"), [("lower", 120), ("higher", 80)])
@@ -128,7 +128,7 @@ def test_results_count_in_the_files_that_they_are_about(repo):
     results = sarif(*(("A", uri, 1) for uri in uris), ("A", "vendor/v.py", 1), ("B", uris[0], 2), ("C1", uris[0], 1))
     source = {"my app/a.py": "x\ny  # ratchet: allow[lint] the tool is wrong\n", "vendor/v.py": "x\n"}
     repo.adopt('exclude = ["vendor/"]\n' + LINT + 'only = ["?"]\n', IGNORED | source | results)
-    assert repo.read("baselines/lint.toml").endswith('[files]\n"my app/a.py" = { A = 4 }\n')
+    assert repo.entries("lint") == {"my app/a.py A: ": 4}
 
 
 def test_results_follow_their_lines_and_the_new_one_is_named(repo):

@@ -9,7 +9,7 @@ def reads(*names):
     return "import os\n" + "".join(f"os.getenv('{name}')\n" for name in names)
 
 
-def test_without_a_configuration_the_first_five_kinds_run_and_nothing_is_written(repo):
+def test_without_a_configuration_the_default_rules_run_and_nothing_is_written(repo):
     repo.adopt(None, {"old.py": lines(900)})
     repo.write({"long.py": lines(701), "tests/test_long.py": lines(1000), "b.py": casts("b") + "import re  # noqa\n"})
     repo.write({"c.ts": "// @ts-expect-error\nprocess.env.HOME;\n"})
@@ -138,7 +138,7 @@ def test_replacing_a_name_is_only_stale(repo):
     repo.write({"a.py": reads("NEW")})
     assert repo.check().verdict == repo.check_all().verdict == (1, "stale error")
     assert repo.prune().status == 0
-    assert repo.read("baselines/env-vars.toml").endswith("[names]\nNEW = 1\n")
+    assert repo.entries("env-vars") == {"NEW": 1}
     assert repo.check().verdict == repo.check_all().verdict == (0,)
 
 

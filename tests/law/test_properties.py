@@ -41,7 +41,7 @@ def history(first, drifted=None, config=CONFIG):
 
 
 def stored(repo):
-    return {path.name: path.read_bytes() for path in (repo.root / "baselines").iterdir()}
+    return {path: path.read_bytes() for path in (repo.root / "baselines").rglob("*.toml")}
 
 
 @given(trees, trees)
@@ -118,7 +118,7 @@ def test_the_check_of_the_diff_agrees_with_two_whole_reports(base, edits):
                 found[name, "", ""] = rule["total"]
         return found
 
-    with history(own(base), config=CASTS + SUPPRESSIONS + ENV_VARS) as repo:
+    with history(own(base), config=CASTS + "[rules.suppressions]\n" + ENV_VARS) as repo:
         lay_out(repo, own(base | edits))
         before, after = counts(repo.run("report", "main")), counts(repo.run("report"))
         expected = {cell for cell, count in after.items() if count > before.get(cell, 0)}

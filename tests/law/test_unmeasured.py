@@ -31,7 +31,7 @@ def test_a_touched_file_that_cannot_be_read_is_never_progress(repo, content, cau
     (finding,) = repo.check(*staged, env=GITHUB).findings("unmeasured")
     assert (finding["path"], finding["severity"], cause in finding["message"]) == ("a.py", "error", True)
     assert repo.check(*staged, env=GITHUB).status == repo.prune(*staged).status == repo.accept().status == 2
-    assert repo.read(BASELINE).endswith('[files]\n"a.py" = { cast = 2 }\n')
+    assert repo.entries("type-assertions") == {"a.py cast": 2}
 
 
 def test_a_coding_cookie_is_honoured(repo):
@@ -65,7 +65,7 @@ def test_names_that_a_broken_file_may_read_are_kept(repo):
     repo.land({"a.py": read("A") + "def (:\n"})
     repo.write({"b.py": ""})
     assert repo.prune().status == 0
-    assert repo.read("baselines/env-vars.toml").endswith("[names]\nA = 1\n")
+    assert repo.entries("env-vars") == {"A": 1}
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,8 @@ def test_names_that_a_broken_file_may_read_are_kept(repo):
         (None, "is missing"),
         ("", "'version' is a required property"),
         ("version = 1\n[files\n", "not valid TOML"),
-        ("version = 2\nother = 1\n", "upgrade ratchet"),
+        ("version = 3\nother = 1\n", "upgrade ratchet"),
+        ("version = 2\ncounter = 99\n", "counts more; upgrade ratchet"),
         ('version = 1\n[files]\n"a.py" = { cast = "many" }\n', "files.a.py.cast"),
         ('version = 1\n[files]\n"a.py" = { cast = inf }\n', "inf is not a count"),
         ('version = 1\n[files]\n"a.py" = { cast = -1 }\n', "-1 is not a count"),
@@ -166,4 +167,38 @@ def test_a_broken_file_takes_its_entry_along(repo):
     repo.land({"a.py": BROKEN})
     repo.git("mv", "a.py", "b.py")
     assert (repo.prune().status, repo.check().status) == (0, 0)
-    assert repo.read(BASELINE).endswith('[files]\n"b.py" = { cast = 2 }\n')
+    assert repo.entries("type-assertions") == {"b.py cast": 2}
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "'version' is a required property"),
+        ('version = 2\nid = "a"\nreason = " "\n', "reason"),
+        ('version = 2\nid = "a"\nreason = "why"\nscope.r.k.added = -1\n', "minimum of 0"),
+        ('version = 2\nid = "a"\nreason = "why"\nscope.r.k.added = inf\n', "inf is not an amount"),
+        ('version = 2\nid = "a"\nreason = "why"\nfiles.r."".k.added = 1\n', "is not a path"),
+    ],
+)
+def test_a_broken_record_is_named_and_left_alone(repo, content, words):
+    repo.adopt(CASTS, {"a.py": casts("a")})
+    repo.write({"baselines/accepted/x.toml": content})
+    for result in (repo.check(), repo.prune()):
+        assert (result.status, "baselines/accepted/x.toml" in result.err, words in result.err) == (2, True, True), (
+            result
+        )
+    assert repo.read("baselines/accepted/x.toml") == content
+
+
+def test_an_include_of_files_that_the_kind_cannot_read_says_so(repo):
+    repo.adopt(CASTS + 'include = ["*.rb"]\n', {"a.rb": "x = 1\n"})
+    (finding,) = repo.check().findings()
+    assert finding["message"] == "`include` of type-assertions matches no file that the rule reads, only such as a.rb"
+    assert finding["help"].startswith("the kind type-assertions reads .py, ")
+
+
+def test_after_a_repair_the_site_on_the_new_line_is_named(repo):
+    repo.adopt(CASTS, {"a.py": casts("a", "b")})
+    repo.land({"a.py": BROKEN})
+    repo.write({"a.py": casts("new", "a", "b")})
+    assert repo.check().growth == ["a.py:2"]

@@ -1,0 +1,102 @@
+"""One run covers a monorepo's packages."""
+
+import pytest
+
+from tests.support import CAP, CASTS, casts, lines
+
+PACKAGES = {
+    "p/ratchet.toml": CASTS,
+    "p/a.py": casts("a"),
+    "q/pyproject.toml": "[tool.ratchet.rules.line-cap]\nmax = 5\n",
+}
+PACKAGES |= {"q/b.py": lines(5), "loose.py": ""}
+BLOCKED = (1, "policy-loosened error")
+
+
+@pytest.fixture
+def monorepo(repo):
+    repo.adopt(None, PACKAGES)
+    repo.run("init", cwd="p")
+    repo.merge_to_main()
+    return repo
+
+
+def test_each_package_has_its_own_rules_and_the_rest_has_the_defaults(monorepo):
+    noqa = "import os  # noqa\n"
+    monorepo.write({"p/a.py": casts("a", "b") + noqa, "q/b.py": lines(6) + noqa, "loose.py": noqa})
+    assert monorepo.check().growth == ["loose.py:1", "p/a.py:3", "q/b.py:1"]
+    assert monorepo.check(cwd="q").growth == monorepo.check("--rule", "line-cap").growth == ["q/b.py:1"]
+    monorepo.git("add", "--all")
+    assert monorepo.check("--staged").growth == ["loose.py:1", "p/a.py:3", "q/b.py:1"]
+
+
+def test_every_command_covers_them(monorepo):
+    monorepo.write({"p/a.py": "", "p/new.py": casts("n"), "q/b.py": lines(6)})
+    assert monorepo.check_all().verdict == (1, "growth error", "inherited warning", "stale error")
+    assert (monorepo.accept().status, monorepo.prune().status) == (0, 0)
+    assert (len(monorepo.records("p")), len(monorepo.records("q")), monorepo.entries("type-assertions", "p/")) == (
+        1,
+        1,
+        {},
+    )
+    assert (monorepo.check().verdict, monorepo.check_all().verdict) == ((0, "accepted notice"), (0,))
+    monorepo.commit()
+    for command in (("report",), ("status", "--format", "json")):
+        rules = monorepo.run(*command).json["rules"]
+        assert (rules["p/type-assertions"]["total"], rules["type-assertions"]["total"]) == (1, 0)
+    assert monorepo.run("history", "--format", "json").json["commits"][-1]["totals"]["q/line-cap"] == 1
+
+
+def test_init_writes_the_missing_baselines_of_packages(repo):
+    repo.adopt(CAP, PACKAGES)
+    assert repo.entries("type-assertions", "p/") == {"a.py cast": 1}
+
+
+def test_a_broken_package_that_the_branch_did_not_touch_fails_only_the_whole_tree(monorepo):
+    monorepo.land({"r/ratchet.toml": "nonsense"})
+    monorepo.write({"q/b.py": lines(4)})
+    assert (monorepo.check().verdict, monorepo.check_all().status) == ((0,), 2)
+
+
+def test_a_chain_through_another_package_is_seen(repo):
+    rule = '[rules.imports]\nbaseline = false\nforbid = ["torch"]\ntransitive = true\n'
+    repo.adopt(None, {"p/ratchet.toml": rule, "p/a.js": 'import "../q/b.js";\n', "q/b.js": ""})
+    repo.write({"q/b.js": 'import "torch";\n'})
+    assert repo.check().growth == ["p/a.js:1"]
+
+
+def test_the_outer_rules_still_hold_inside_and_its_exclude_hides_a_package(repo):
+    files = {"p/ratchet.toml": "", "p/a.py": "", "vendor/x/ratchet.toml": "nonsense"}
+    repo.adopt('exclude = ["vendor/"]\n' + CAP, files)
+    repo.write({"p/a.py": lines(6), "vendor/x/a.py": lines(6)})
+    assert repo.check().growth == ["p/a.py:1"]
+    assert repo.check_all().status == 0
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/ratchet.toml": CASTS + 'exclude = ["a.py"]\n'},
+        {"q/pyproject.toml": None},
+        {"q/pyproject.toml": "[project]\n"},
+        {"ratchet.toml": 'exclude = ["q/"]\n'},
+    ],
+    ids=["edited", "deleted", "emptied", "hidden"],
+)
+def test_a_package_cannot_be_loosened_from_the_root(monorepo, files):
+    monorepo.write(files)
+    result = monorepo.check()
+    assert (result.status, "policy-loosened error" in result.verdict) == (1, True)
+
+
+def test_a_package_may_be_deleted_or_moved_whole(monorepo):
+    monorepo.git("rm", "--quiet", "-r", "q")
+    monorepo.git("mv", "p", "renamed")
+    assert monorepo.check().verdict == monorepo.check_all().verdict == (0,)
+    monorepo.write({"renamed/a.py": casts("a", "b")})
+    assert monorepo.check().growth == ["renamed/a.py:3"]
+
+
+def test_advice_names_the_folder_of_the_run(monorepo):
+    monorepo.write({"p/a.py": ""})
+    assert "run `ratchet prune --base main` in p, and" in monorepo.run("check", "--base", "main", cwd="p").out
