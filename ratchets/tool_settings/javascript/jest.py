@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable
 from posixpath import normpath
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, upwards
 from ratchets.imports.layout import as_folder
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.javascript import ENDINGS
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
 from ratchets.tool_settings.javascript.globs import Glob, globs, last_match, searcher
 from ratchets.tool_settings.javascript.reading import operations
-from ratchets.tool_settings.javascript.reading.reader import Reader, doubts, first_of, place_of, reading
+from ratchets.tool_settings.javascript.reading.reader import MANIFEST, Reader, doubts, first_of, place_of, reading
 from ratchets.tool_settings.javascript.reading.values import Regex, Value
 from ratchets.tool_settings.javascript.runners import Coverage, Reason, Runner, Suite, Threshold, name_filter, switch
 from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Tool
@@ -31,16 +31,30 @@ class Jest(Tool):
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:
+        """One of the projects of a folder above is left to that, unless it has thresholds of its own."""
         reader = Reader(files)
-        path = first_of(files, folder, NAMES)
-        with reading(path or folder + "package.json"):
-            config = reader.load(path) if path else reader.section(folder, "jest")
-            if config is None:
+        with reading(first_of(files, folder, NAMES) or folder + MANIFEST):
+            main = _main(reader, folder)
+            if main is None or (_is_project(reader, folder) and not main.thresholds()):
                 return None
-            main = _Project(reader, config, folder)
             projects = main.projects() or [main]
             general = main.general() + [doubt for project in projects for doubt in project.doubts()]
-            return Runner(path or config.path, [p.suite() for p in projects], main.coverage(projects), general)
+            path = first_of(files, folder, NAMES) or folder + MANIFEST
+            return Runner(path, [project.suite() for project in projects], main.coverage(projects), general)
+
+
+def _main(reader: Reader, folder: str) -> _Project | None:
+    path = first_of(reader.files, folder, NAMES)
+    config = reader.load(path) if path else reader.section(folder, "jest")
+    return _Project(reader, config, folder) if config else None
+
+
+def _is_project(reader: Reader, folder: str) -> bool:
+    path = first_of(reader.files, folder, NAMES)
+    if path is None:
+        return False
+    outer = (_main(reader, above) for above in list(upwards(folder))[1:])
+    return any(project.lists(path) for project in outer if project)
 
 
 def _table(reader: Reader, config: Value) -> Value:
@@ -65,6 +79,12 @@ class _Project:
         root = resolve(folder, written.replace(ROOT, ".")) if isinstance(written, str) else None
         self._root = folder if root is None else as_folder(root)
 
+    def _glob(self, entry: Value) -> Glob:
+        return Glob(entry, self._root, str(entry.data).replace(ROOT, ".").rstrip("/") + "{,/jest.config.*}")
+
+    def lists(self, path: str) -> bool:
+        return any(self._glob(entry).matches(path) for entry in self._config.listed("projects") if entry.string)
+
     def projects(self) -> list[_Project]:
         """An entry of `projects` is a configuration, or a glob of folders or files that hold one."""
         found = []
@@ -72,8 +92,9 @@ class _Project:
             if entry.string is None:
                 found.append(_Project(self._reader, entry, self._root))
                 continue
-            glob = Glob(entry, self._root, entry.string.replace(ROOT, ".").rstrip("/") + "{,/jest.config.*}")
-            paths = sorted(path for path in self._reader.files.paths if "jest" in path and glob.matches(path))
+            glob = self._glob(entry)
+            named = (path for path in self._reader.files.paths if "jest" in path and path.endswith((*SCRIPTS, ".json")))
+            paths = sorted(filter(glob.matches, named))
             found += [_Project(self._reader, self._reader.load(path), folder_of(path)) for path in paths]
             if not paths:
                 found.append(_Project(self._reader, entry.holding({"roots": entry}), self._root))
@@ -90,9 +111,7 @@ class _Project:
             *name_filter(self._config.get("testNamePattern")),
             *doubts("coverageThreshold", _unknown_thresholds(thresholds)),
             switch("passWithNoTests", self._config.get("passWithNoTests"), strict_when=False),
-            switch("collectCoverage", self._config.get("collectCoverage"), strict_when=True)._replace(
-                certain=thresholds is not None
-            ),
+            switch("collectCoverage", self._config.get("collectCoverage") if thresholds else None, strict_when=True),
         ]
 
     def suite(self) -> Suite:
@@ -110,14 +129,18 @@ class _Project:
 
     def _unmatched(self) -> Reason:
         if regexes := self._config.get("testRegex"):
-            searches = [self._search(value) for value in regexes.items]
-            place = place_of(regexes, f"testRegex: {regexes.text}")
-            return lambda path: None if any(search is None or search(path) for search in searches) else place
+            return self._unmatched_by(regexes)
         defaults = self._config.holding([self._config.holding(glob) for glob in TEST_MATCH])
         listed = self._config.get("testMatch") or defaults
         unknown = [value for value in listed.items if value.unknown]
         patterns = (defaults.items if unknown else []) + listed.items
         return self._outside("testMatch", listed.holding(patterns))
+
+    def _unmatched_by(self, regexes: Value) -> Reason:
+        """A regex that is not literal may match any file."""
+        searches = [self._search(value) for value in regexes.items]
+        place = place_of(regexes, f"testRegex: {regexes.text}")
+        return lambda path: None if any(search is None or search(path) for search in searches) else place
 
     def _outside(self, key: str, listed: Value) -> Reason:
         """The last glob that matches decides. Where all are negated, a file that none matches is in."""
@@ -152,11 +175,8 @@ class _Project:
 
     def coverage(self, projects: list[_Project]) -> Coverage:
         ignored = [project._ignored("coveragePathIgnorePatterns", "modulePathIgnorePatterns") for project in projects]
-        listed = self._config.listed("collectCoverageFrom")
-        whole = self._config.get("collectCoverageFrom") or self._config
-        not_collected = self._outside("collectCoverageFrom", whole.holding(listed))
-        wanted = [value for value in listed if not (value.string or "").startswith("!")]
-        is_listed = bool(wanted) and all(value.string for value in wanted)
+        listed = self._config.get("collectCoverageFrom") or self._config.holding([])
+        not_collected = self._outside("collectCoverageFrom", listed)
 
         def excluded(path: str) -> Place | None:
             reasons = [reason(path) for reason in ignored]
@@ -164,11 +184,17 @@ class _Project:
 
         thresholds = self._config.get("coverageThreshold")
         is_literal = not _unknown_thresholds(thresholds) if thresholds else not self._config.spreads
-        unlisted = self._outside("collectCoverageFrom", whole.holding(wanted)) if is_listed else None
+        unlisted = self._unlisted(listed)
         is_set_up = any("overage" in key for key in self._config.table.keys() - {"coveragePathIgnorePatterns"})
-        return Coverage(unlisted, excluded, self._thresholds(), is_literal, is_set_up, global_holds_for_all=False)
+        return Coverage(unlisted, excluded, self.thresholds(), is_literal, is_set_up, global_holds_for_all=False)
 
-    def _thresholds(self) -> list[Threshold]:
+    def _unlisted(self, listed: Value) -> Reason | None:
+        wanted = [value for value in listed.items if not (value.string or "").startswith("!")]
+        if not wanted or any(value.unknown for value in wanted):
+            return None
+        return self._outside("collectCoverageFrom", listed.holding(wanted))
+
+    def thresholds(self) -> list[Threshold]:
         found = []
         for key, table in self._config.entries("coverageThreshold").items():
             if key == "global":

@@ -67,23 +67,29 @@ def settings(rule: str, given: Value | None) -> Iterator[Setting]:
     """The settings of a rule that is on. A later one overrides an earlier one."""
     if rule in LIMITS:
         yield maximum(f"maximum{_OF}{rule}", LIMITS[rule], None)
+    listed = given.items if given else []
+    if listed and rule in LIMITS and listed[0].number is not None:
+        yield _limit(rule, listed[0])
+        listed = listed[1:]
     others: list[Value] = []
-    for option in given.items if given else []:
-        if _BANNING.fullmatch(rule) and not option.unknown:
-            yield from _bans(rule, option)
-        elif rule in LIMITS and option.number is not None and not _has_other_number(given, option):
-            yield _limit(rule, option)
-        elif option.table:
-            yield from _keyed(rule, option, others)
-        elif option.data != {}:
-            others.append(option)
+    for option in listed:
+        yield from _option(rule, option, others)
     where = place_of(given, f"{rule}: {texts(given.items)}") if given and others else None
     yield unknown(f"{_OTHERS}{_OF}{rule}", texts(others), where)
 
 
-def _has_other_number(given: Value | None, option: Value) -> bool:
-    """Only the first number is a maximum: the second of `max-len` is the width of a tab."""
-    return given is not None and given.items[0] is not option
+def _option(rule: str, option: Value, others: list[Value]) -> Iterator[Setting]:
+    """What has no known meaning is added to `others`."""
+    if _BANNING.fullmatch(rule) and not option.unknown:
+        yield from _bans(rule, option)
+    elif isinstance(option.data, dict):
+        yield from _keyed(rule, option, others)
+    else:
+        others.append(option)
+
+
+def _is_allow_list(key: str, value: Value) -> bool:
+    return bool(_ALLOWING.match(key)) and isinstance(value.data, list) and all(item.string for item in value.items)
 
 
 def _limit(rule: str, value: Value) -> Setting:
@@ -91,12 +97,11 @@ def _limit(rule: str, value: Value) -> Setting:
 
 
 def _keyed(rule: str, option: Value, others: list[Value]) -> Iterator[Setting]:
-    """The keys that have no known meaning are added to `others`."""
     rest = {}
     for key, value in option.table.items():
         if rule in LIMITS and key in _LIMIT_KEYS and value.number is not None:
             yield _limit(rule, value)
-        elif _ALLOWING.match(key) and isinstance(value.data, list) and all(item.string for item in value.items):
+        elif _is_allow_list(key, value):
             for item in value.items:
                 yield exemption(f"{item.text} in `{key}`{_OF}{rule}", place_of(item, f"{rule}: {key}: {item.text}"))
         elif key not in _NO_EFFECT:

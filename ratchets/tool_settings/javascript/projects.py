@@ -39,10 +39,10 @@ class Project:
         globs = config.places(config.listed("include")) + config.places(config.listed("files"))
         self.reaches = [start for start in map(_fixed_start, globs) if not start.startswith(folder)]
         """Where its files outside its own folder are."""
-        self._endings = TYPESCRIPT + JAVASCRIPT if config.is_on("checkJs") else TYPESCRIPT
-        for ending, checker in COMPONENTS.items():
-            if any(glob.endswith(ending) for glob in globs) or release(files, folder, checker):
-                self._endings += (ending,)
+        self._endings = _endings(config, globs, files)
+
+    def leaves_to_preset(self, check: str) -> bool:
+        return bool(self.presets) and self.checks[check].place is None
 
     def has(self, path: str) -> bool:
         return path.endswith(self._endings) and self.config.includes(path)
@@ -77,6 +77,15 @@ class Project:
             if listed := self.config.listed(key):
                 return Place(listed.path, f"{key}: {json.dumps(listed.value)}", (key,))
         return compiler_options.place_of_option(self.config, "outDir") or Place(self.path, "no include")
+
+
+def _endings(config: Tsconfig, globs: list[str], files: Files) -> tuple[str, ...]:
+    """Of the files that it checks."""
+    endings = [*TYPESCRIPT, *JAVASCRIPT] if config.is_on("checkJs") else [*TYPESCRIPT]
+    for ending, checker in COMPONENTS.items():
+        if any(glob.endswith(ending) for glob in globs) or release(files, folder_of(config.path), checker):
+            endings.append(ending)
+    return tuple(endings)
 
 
 def _fixed_start(glob: str) -> str:

@@ -17,6 +17,11 @@ class Release(NamedTuple):
     major: int
     minor: int = 0
 
+    @property
+    def series(self) -> str:
+        """The part of its number that a breaking change raises."""
+        return str(self.major) if self.major else f"0.{self.minor}"
+
 
 def release(files: Files, folder: str, package: str) -> Release | None:
     """The lowest that the nearest `package.json`, or pnpm catalog, allows."""

@@ -204,12 +204,16 @@ class Linter(Configuration):
         return options.unknown_before(new)
 
     def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
-        """A rule that the head no longer names may still be on through a preset."""
+        """The options of a rule that is off are not reported beside it."""
         if rule := options.rule_of(old):
             after = self.rules(path).get(rule)
             return None if after and after.level > OFF else old
-        if old.role is not Role.CHECK or not is_rule(old.name):
-            return old if is_rewritten(old, self.settings(path), base) else None
+        if old.role is Role.CHECK and is_rule(old.name):
+            return self._rule_at_head(path, old, base)
+        return old if is_rewritten(old, self.settings(path), base) else None
+
+    def _rule_at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
+        """A rule that the head no longer names may still be on, by another name or through a preset."""
         if renamed := self._renamed(path, old.name, base):
             return check(old.name, renamed.level, renamed.place)
         holders = [preset for preset in self._holders(path, old.name) if preset.is_listed]

@@ -121,12 +121,14 @@ class Runner(Configuration):
         yield minimum(_LISTED, self._coverage.unlisted is not None, None)
         yield from self._thresholds(path)
 
-    def _thresholds(self, path: str) -> Iterator[Setting]:
+    def _holding(self, path: str) -> list[Threshold]:
         everywhere = [threshold for threshold in self._coverage.thresholds if not threshold.scope]
-        own = [
-            threshold for threshold in self._coverage.thresholds if threshold.scope and threshold.scope.matches(path)
-        ]
-        holding = own if own and not self._coverage.global_holds_for_all else own + everywhere
+        own = [each for each in self._coverage.thresholds if each.scope and each.scope.matches(path)]
+        return own if own and not self._coverage.global_holds_for_all else own + everywhere
+
+    def _thresholds(self, path: str) -> Iterator[Setting]:
+        """The strictest of each metric comes last, and so counts."""
+        holding = self._holding(path)
         for metric in METRICS:
             name = f"{metric} coverage"
             limits = [limit for threshold in holding for limit in _limits(name, metric, threshold)]

@@ -12,6 +12,7 @@ from ratchets.tool_settings.javascript.projects import COMPONENTS, JAVASCRIPT, T
 from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, flag, minimum
 
 _PRESET, _REFERENCE, _UNDER = "preset ", "reference to ", " under "
+_MAIN = "the main project"
 
 
 class Compiler(Configuration):
@@ -31,6 +32,13 @@ class Compiler(Configuration):
         is_excluded = self._own[0].exclusion(path) is not None
         return [project for project in self._above if project.has(path) and (project.lists_files or not is_excluded)]
 
+    def _compared(self, path: str) -> list[Project]:
+        """For an imagined file that no project has, the folder's first with any files stands in."""
+        with_files = [
+            project for project in self._own if project.sample or project.config.places(project.config.listed("files"))
+        ]
+        return self._projects(path) or (with_files or self._own)[:1]
+
     def skips(self, path: str) -> Place | None:
         if self._projects(path):
             return None
@@ -41,57 +49,75 @@ class Compiler(Configuration):
         return tuple(self._projects(path))
 
     def settings(self, path: str) -> Iterable[Setting]:
-        projects = self._projects(path) or self._own
+        projects = self._compared(path)
         for name in projects[0].checks:
             yield from _check(name, projects)
         for project in projects:
-            for preset in project.presets:
-                yield flag(_PRESET + preset, True, Place(project.path, f"extends: {preset}", ("extends",)))
-            if referrer := self._referrers.get(project.path):
-                place = Place(referrer, f"references: {project.path}", ("references",))
-                yield flag(_REFERENCE + project.path, True, place)._replace(certain=folder_of(referrer) == self._folder)
-        if self._main and any(project.path in self._referrers or project in self._main for project in projects):
-            yield minimum("the main project", 1, None, "checking")
-        elif self._main:
-            place = self._main[0].exclusion(path) or self._main[0].omission(path)
-            yield minimum("the main project", 0, place, "leaving it to another")._replace(certain=False)
+            yield from self._links(project)
+        if self._main:
+            yield self._place_in_main(path, projects)
+
+    def _links(self, project: Project) -> Iterator[Setting]:
+        for preset in project.presets:
+            yield flag(_PRESET + preset, True, Place(project.path, f"extends: {preset}", ("extends",)))
+        if referrer := self._referrers.get(project.path):
+            place = Place(referrer, f"references: {project.path}", ("references",))
+            yield flag(_REFERENCE + project.path, True, place)._replace(certain=folder_of(referrer) == self._folder)
+
+    def _place_in_main(self, path: str, projects: list[Project]) -> Setting:
+        """A file that only another project has is checked if someone runs that too."""
+        if any(project.path in self._referrers or project in self._main for project in projects):
+            return minimum(_MAIN, 1, None, "checking")
+        place = self._main[0].exclusion(path) or self._main[0].omission(path)
+        return minimum(_MAIN, 0, place, "leaving it to another")._replace(certain=False)
 
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
-        """A flag that the head turns off is taken to have been on, if a preset is likely to have set it."""
+        """A project that the base lacks is compared with the laxest that it has."""
         if new.role is not Role.CHECK or new.strictness > OFF:
             return None
-        projects = self._projects(path) or self._own
+        projects = self._compared(path)
         name, _, config = new.name.partition(_UNDER)
         same = [project for project in projects if project.path == config] or projects
-        weakest = min((project.checks[name] for project in same), key=lambda setting: setting.strictness)
-        presets = [preset for project in same for preset in project.presets]
-        if weakest.place or weakest.strictness > OFF or not presets or new.place is None:
-            return weakest._replace(name=new.name)
-        is_likely = name in STRICT or any("strictest" in preset for preset in presets)
-        return flag(new.name, True, None)._replace(certain=is_likely)
+        laxest = min(same, key=lambda project: project.checks[name].strictness)
+        if new.place and laxest.leaves_to_preset(name) and laxest.checks[name].strictness == OFF:
+            return flag(new.name, True, None)._replace(certain=_is_likely_in_preset(name, laxest))
+        return laxest.checks[name]._replace(name=new.name)
 
     def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
-        projects = self._projects(path) or self._own
-        presets = [_PRESET + preset for project in projects for preset in project.presets]
+        projects = self._compared(path)
         if old.name.startswith(_REFERENCE):
             is_left = any(_REFERENCE + project.path == old.name for project in projects)
             return None if is_left else old
-        if old.name.startswith(_PRESET) and all((Role.CHECK, preset) in base for preset in presets):
+        if old.name.startswith(_PRESET) and not self._may_replace_preset(path, base):
             return None
         return flag(old.name, False, None)._replace(certain=False) if old.role is Role.CHECK else None
 
+    def _may_replace_preset(self, path: str, base: Settings) -> bool:
+        """Whether the head brings another preset, or turns on a flag that it may have had from the one that is gone."""
+        on = [setting for setting in self.settings(path) if setting.role is Role.CHECK and setting.strictness > OFF]
+        return any((setting.role, setting.name) not in base for setting in on)
+
+
+def _is_likely_in_preset(name: str, project: Project) -> bool:
+    return name in STRICT or any("strictest" in preset for preset in project.presets)
+
 
 def _check(name: str, projects: list[Project]) -> Iterator[Setting]:
-    """The strictest project's setting, and those of the laxer ones. What is left to a preset is not listed."""
+    """The strictest project's setting, and those of the laxer ones. What is off but for a preset is not listed."""
     strictest = max((project.checks[name] for project in projects), key=lambda setting: setting.strictness)
-    is_left_to_preset = any(project.presets and project.checks[name].place is None for project in projects)
-    if strictest.strictness > OFF or not is_left_to_preset:
+    if not any(project.leaves_to_preset(name) for project in projects):
         yield strictest
+    elif strictest.strictness > OFF:
+        yield strictest if strictest.place or name in STRICT else strictest._replace(certain=False)
+    yield from _laxer(strictest, projects)
+
+
+def _laxer(strictest: Setting, projects: list[Project]) -> Iterator[Setting]:
     for project in projects:
-        own = project.checks[name]
-        if own.strictness < strictest.strictness and (own.place or not project.presets):
-            place = own.place or Place(project.path, f"no {name}")
-            yield own._replace(name=name + _UNDER + project.path, place=place)
+        own = project.checks[strictest.name]
+        if own.strictness < strictest.strictness and not project.leaves_to_preset(own.name):
+            place = own.place or Place(project.path, "its compilerOptions", ("compilerOptions",))
+            yield own._replace(name=own.name + _UNDER + project.path, place=place)
 
 
 class TypeScript(Tool):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 from ratchets.folders import folder_of, upwards
 from ratchets.imports.layout import as_folder
@@ -12,7 +14,7 @@ from ratchets.tool_settings.javascript.fragments import SCRIPTS
 from ratchets.tool_settings.javascript.globs import Glob, globs
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubts, first_of, place_of, reading
-from ratchets.tool_settings.javascript.reading.values import Value
+from ratchets.tool_settings.javascript.reading.values import Value, strings
 from ratchets.tool_settings.javascript.runners import (
     METRICS,
     Coverage,
@@ -32,6 +34,9 @@ _SIGN = re.compile(r"\btest\W?\s*[:,}]|vitest")
 """That a configuration of Vite may have settings for tests."""
 _DEFAULTS = ("vitest/config.", "vitest/dist/config.")
 """How the lists of defaults that Vitest exports are named."""
+_PER_PROJECT = (("typecheck", "enabled"), ("expect", "requireAssertions"))
+"""Strict options that the projects of a configuration do not take from it."""
+_ALL_PROJECTS = "the run of all projects"
 _LISTS = (("include",), ("exclude",), ("dir",), ("root",), ("coverage", "include"), ("coverage", "exclude"))
 
 
@@ -40,11 +45,9 @@ class Vitest(Tool):
     endings = ENDINGS
     nests = False
 
-    def __init__(self) -> None:
-        self._variants: dict[Files, list[str]] = {}
-
     def load(self, files: Files, folder: str) -> Configuration | None:
-        path = first_of(files, folder, NAMES) or first_of(files, folder, WORKSPACES)
+        """One of the projects of a folder above is left to that, unless it measures coverage on its own."""
+        path = first_of(files, folder, (*NAMES, *WORKSPACES))
         if path is None:
             return None
         reader = Reader(files)
@@ -52,55 +55,60 @@ class Vitest(Tool):
             main = _main(reader, folder)
             if main is None:
                 return None
-            projects = main.projects() or [main]
-            for variant in self._variants_in(files, folder, path):
-                other = _Project(reader, reader.load(variant), folder)
-                projects += other.projects() or [other]
-            general = main.general() + [doubt for project in projects for doubt in project.doubts()]
-            general += _membership(reader, folder, path)
+            outer = _with_projects_above(reader, folder)
+            is_member = outer is not None and outer.has_project(path)
+            if outer and is_member and not main.has_other_coverage_than(outer):
+                return None
+            projects = [main] if is_member else main.projects()
+            for variant in _variants(files, path):
+                projects += _Project(reader, reader.load(variant), folder).projects()
+            general = main.general() + (outer or main).membership(is_member or outer is None)
+            for project in projects:
+                general += project.doubts()
             return Runner(path, [project.suite() for project in projects], main.coverage(), general)
 
-    def _variants_in(self, files: Files, folder: str, main: str) -> list[str]:
-        """Configurations such as `vitest.config.e2e.ts` and `vitest.e2e.config.ts`, which run other tests."""
-        if files not in self._variants:
-            named = (path for path in files.paths if "vitest." in path and ".config." in path)
-            self._variants[files] = sorted(path for path in named if path.endswith(SCRIPTS))
-        own = [path for path in self._variants[files] if path.startswith(folder + "vitest.") and path != main]
-        return [path for path in own if folder_of(path) == folder and "base" not in path and "shared" not in path]
+
+@lru_cache(maxsize=2)
+def _configurations(files: Files) -> list[str]:
+    named = (path for path in files.paths if "vite" in path and ".config." in path)
+    return sorted(path for path in named if path.endswith(SCRIPTS))
+
+
+def _variants(files: Files, main: str) -> list[str]:
+    """Configurations such as `vitest.config.e2e.ts` and `vitest.e2e.config.ts`, which run other tests."""
+    variant = re.compile(re.escape(folder_of(main)) + r"vitest\.(?![^/]*(?:base|shared))[^/]*")
+    return [path for path in _configurations(files) if variant.fullmatch(path) and path != main]
 
 
 def _main(reader: Reader, folder: str) -> _Project | None:
+    config = _own(reader, folder)
+    if workspace := first_of(reader.files, folder, WORKSPACES):
+        projects = reader.load(workspace)
+        listing = projects.holding({"test": projects.holding({"projects": projects})})
+        config = operations.merged(config, listing) if config else listing
+    return _Project(reader, config, folder) if config else None
+
+
+def _own(reader: Reader, folder: str) -> Value | None:
     """A configuration of Vite alone is none of Vitest."""
-    path, workspace = first_of(reader.files, folder, NAMES), first_of(reader.files, folder, WORKSPACES)
-    if (
-        path
-        and path.startswith(folder + "vite.")
-        and not _SIGN.search(reader.files.read(path, lambda source: source.text))
-    ):
-        path = None
-    if path is None and workspace is None:
+    path = first_of(reader.files, folder, NAMES)
+    if path is None:
         return None
-    config = reader.load(path) if path else Value({}, str(workspace), 1)
-    if workspace:
-        config = operations.replaced(config, ["test"], config.get("test") or config.holding({}))
-        config = operations.replaced(config, ["test", "projects"], reader.load(workspace))
-    if config.get("test") is None and str(path).startswith(folder + "vite."):
+    if path.startswith(folder + "vitest."):
+        return reader.load(path)
+    if not _SIGN.search(reader.files.read(path, lambda source: source.text)):
         return None
-    return _Project(reader, config, folder)
+    config = reader.load(path)
+    return config if config.get("test") else None
 
 
-def _membership(reader: Reader, folder: str, path: str) -> list[Setting]:
-    """Whether the projects of a folder above have this one."""
-    for above in list(upwards(folder))[1:]:
+def _with_projects_above(reader: Reader, folder: str) -> _Project | None:
+    """The outermost, since a project that merges its settings also inherits its list."""
+    for above in reversed(list(upwards(folder))[1:]):
         outer = _main(reader, above)
-        listed = outer.listed_projects() if outer else None
-        if listed and all(entry.string or entry.table for entry in listed.items):
-            patterns = globs(listed.items, above, lambda text: text.rstrip("/"))
-            matching = [glob for glob in patterns if glob.matches(folder[:-1]) or glob.matches(path)]
-            is_member = bool(matching) and not any(glob.is_negated for glob in matching)
-            place = place_of(listed, f"projects: {listed.text}")
-            return [minimum("the run of all projects", is_member, place, "included" if is_member else "left out")]
-    return []
+        if outer and outer.listed_projects():
+            return outer
+    return None
 
 
 class _Project:
@@ -112,20 +120,57 @@ class _Project:
     def listed_projects(self) -> Value | None:
         return self._test.get("projects") or self._test.get("workspace")
 
-    def projects(self) -> list[_Project]:
+    def _entries(self) -> list[Value]:
         listed = self.listed_projects()
-        return [project for entry in listed.items for project in self._named(entry)] if listed else []
+        return listed.items if listed else []
 
-    def _named(self, entry: Value) -> list[_Project]:
-        """An entry of `projects` is a configuration, or a glob of folders or of configurations."""
-        if entry.string is None:
-            return [_Project(self._reader, self._extended(operations.settled(entry)), self._root)]
-        if entry.string.startswith("!"):
+    def has_project(self, path: str) -> bool:
+        """Whether a glob in `projects` names this configuration or its folder."""
+        patterns = globs(self._entries(), self._root, lambda text: text.rstrip("/"))
+        folder = folder_of(path)
+        is_default = path.removeprefix(folder) in NAMES
+        matching = [glob for glob in patterns if glob.matches(path) or (is_default and glob.matches(folder[:-1]))]
+        return bool(matching) and not any(glob.is_negated for glob in matching)
+
+    def membership(self, is_member: bool) -> list[Setting]:
+        """Whether a run of this configuration's projects has a folder."""
+        listed = self.listed_projects()
+        if listed is None:
             return []
-        if entry.string.endswith(SCRIPTS) and (path := self._reader.find(entry.holding(f"./{entry.string}"))):
-            return [_Project(self._reader, self._reader.load(path), folder_of(path))]
-        include = entry.holding(f"{entry.string.rstrip('/')}/{INCLUDE}")
-        return [_Project(self._reader, entry.holding({"test": entry.holding({"include": include})}), self._root)]
+        if is_member:
+            return [minimum(_ALL_PROJECTS, 1, None, "included")]
+        left_out = minimum(_ALL_PROJECTS, 0, place_of(listed, f"projects: {listed.text}"), "left out")
+        return [left_out._replace(certain=not any(entry.unknown for entry in listed.items))]
+
+    def has_other_coverage_than(self, other: _Project) -> bool:
+        own, others = self._test.get("coverage"), other._test.get("coverage")
+        return own is not None and (others is None or own.text != others.text)
+
+    def projects(self) -> list[_Project]:
+        """An entry of `projects` is a configuration, or a glob of configurations or of folders."""
+        found = []
+        for entry in self._entries():
+            if entry.string is None:
+                found.append(_Project(self._reader, self._extended(operations.settled(entry)), self._root))
+        if not strings(self._entries()):
+            return found or [self]
+        paths = list(filter(self.has_project, _configurations(self._reader.files)))
+        chosen = [path for path in paths if not self._is_shadowed(path)]
+        found += [_Project(self._reader, self._reader.load(path), folder_of(path)) for path in chosen]
+        return [*found, self._unconfigured(chosen)]
+
+    def _is_shadowed(self, path: str) -> bool:
+        folder = folder_of(path)
+        return path.removeprefix(folder) in NAMES and first_of(self._reader.files, folder, NAMES) != path
+
+    def _unconfigured(self, configured: list[str]) -> _Project:
+        """One project for all listed folders that have no configuration."""
+        listed = self.listed_projects() or self._test
+        include = [entry.holding(f"{entry.string.rstrip('/')}/{INCLUDE}") for entry in listed.items if entry.string]
+        folders = {folder_of(path).removeprefix(self._root) for path in configured} - {""}
+        exclude = [listed.holding(f"{folder}**") for folder in sorted(folders)]
+        test = {"include": listed.holding(include), "exclude": listed.holding(exclude)}
+        return _Project(self._reader, listed.holding({"test": listed.holding(test)}), self._root)
 
     def _extended(self, config: Value) -> Value:
         extends = config.get("extends")
@@ -150,24 +195,23 @@ class _Project:
             *doubts("coverage", self._unknown_thresholds()),
             *(switch(key, test.get(key), False) for key in ("passWithNoTests", "dangerouslyIgnoreUnhandledErrors")),
             switch("allowOnly", test.get("allowOnly"), strict_when=False),
-            switch("typecheck.enabled", test.get("typecheck", "enabled"), strict_when=True),
-            switch("expect.requireAssertions", test.get("expect", "requireAssertions"), strict_when=True),
+            *(switch(".".join(keys), test.get(*keys), True) for keys in _PER_PROJECT if not self.listed_projects()),
             switch("thresholds.perFile", test.get("coverage", "thresholds", "perFile"), strict_when=True),
-            switch("coverage.enabled", test.get("coverage", "enabled"), True)._replace(certain=has_thresholds),
+            switch("coverage.enabled", test.get("coverage", "enabled") if has_thresholds else None, strict_when=True),
         ]
 
     def suite(self) -> Suite:
         folder = _folder(self._root, self._test.get("dir"))
         listed = self._test.get("include") or self._test.holding(INCLUDE)
         patterns = [value if value.string else value.holding(INCLUDE) for value in listed.items]
-        unlisted = _outside("include", listed.holding(patterns), folder)
+        unlisted = _outside("include", listed.holding(patterns), folder, Glob.matches)
         return Suite(unlisted, _excluded("exclude", self._test.listed("exclude"), patterns, folder))
 
     def coverage(self) -> Coverage:
         listed = self._test.get("coverage", "include")
         included = listed.items if listed else []
         is_listed = all(value.string for value in included)
-        unlisted = _outside("coverage.include", listed, self._root) if listed and is_listed else None
+        unlisted = _outside("coverage.include", listed, self._root, Glob.holds) if listed and is_listed else None
         excluded = _excluded("coverage.exclude", self._test.listed("coverage", "exclude"), included, self._root)
         is_literal = not self._unknown_thresholds() and (self._test.get("coverage") is not None or not self._is_open())
         is_set_up = bool(self._test.entries("coverage").keys() - {"exclude"})
@@ -208,10 +252,11 @@ def _folder(above: str, written: Value | None) -> str:
     return above if path is None else as_folder(path)
 
 
-def _outside(key: str, listed: Value, folder: str) -> Reason:
+def _outside(key: str, listed: Value, folder: str, has: Callable[[Glob, str], bool]) -> Reason:
+    """A glob that names a folder has its files for coverage, but not for tests."""
     patterns = [glob for glob in globs(listed.items, folder) if not glob.is_negated]
     place = place_of(listed, f"{key}: {listed.text}")
-    return lambda path: None if any(glob.holds(path) for glob in patterns) else place
+    return lambda path: None if any(has(glob, path) for glob in patterns) else place
 
 
 def _excluded(key: str, excluded: list[Value], included: list[Value], folder: str) -> Reason:

@@ -21,7 +21,7 @@ RULES = '{ rules: { "no-eval": LEVEL } }'
         f"export default defineConfig([{RULES}] as const);",
         f"export default tseslint.config({{ extends: [{RULES}] }});",
         'const name = "eval", rules = { [`no-${name}`]: LEVEL }; export default [{ rules }];',
-        'const { rules } = { rules: { "no-" : 1, ["no-" + "eval"]: LEVEL } }; export default [{ rules: { ...rules } }];',
+        'const { rules } = { rules: { ["no-" + "eval"]: LEVEL } }; export default [{ rules: { ...rules } }];',
         'const of = (level = 0) => ({ rules: { "no-eval": level } }); export default [of(LEVEL)];',
         f"export default async function make() {{ const all = [{RULES}]; return all; }}",
         f'const all = [{{ rules: {{ "no-eval": 2 }} }}]; all.push({RULES}); export default all;',

@@ -38,6 +38,9 @@ def lines(least, more=""):
     ),
     deleted=((jest(lines(90), "")[0], {JEST: None}), f"{JEST}:1"),
     deleted_without_demands=((jest("passWithNoTests: true", "")[0], {JEST: None}),),
+    project_configured=(
+        (jest(lines(90) + 'projects: ["<rootDir>/src"]', "")[0], {"src/" + JEST: "module.exports = {};"}),
+    ),
     bad_regex=(jest("", 'testPathIgnorePatterns: ["("]'), f"?{JEST}:2"),
 )
 def test_jest(repo, before, after, expected):
@@ -49,6 +52,7 @@ def coverage(text):
 
 
 HIGH = coverage("thresholds: { lines: 90 }")
+ROOT = vitest(f'projects: ["src", "web"], {HIGH}', "")[0]
 MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(base, { test: { globals: true } });'
 
 
@@ -67,6 +71,9 @@ MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(
     merged=(
         (vitest(HIGH, "")[0], {VITEST: MERGED, "vite.config.ts": f"export default () => ({{ test: {{ {HIGH} }} }})"}),
     ),
+    project_configured=((ROOT, {"src/" + VITEST: "export default { test: { globals: true } };"}),),
+    project_inherits_the_list=((ROOT, {"src/" + VITEST: f'export {{ default }} from "../{VITEST}";'}),),
+    project_excludes=((ROOT, {"src/" + VITEST: 'export default { test: { exclude: ["*.js"] } };'}), f"src/{VITEST}:1"),
     project_left_out=(
         (
             vitest('projects: ["src", "web"]', "")[0] | {"src/" + VITEST: "export default { test: {} };"},

@@ -11,7 +11,7 @@ from ratchets.tool_settings.javascript.eslint import flat, known, legacy, names,
 from ratchets.tool_settings.javascript.eslint.layers import Found
 from ratchets.tool_settings.javascript.globs import Ignores
 from ratchets.tool_settings.javascript.reading.reader import first_of
-from ratchets.tool_settings.javascript.releases import release
+from ratchets.tool_settings.javascript.releases import Release, release
 from ratchets.tool_settings.javascript.rules import Linter, Preset, Rule
 from ratchets.tool_settings.model import ERROR, OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, check
 
@@ -22,21 +22,23 @@ class ESLintSettings(Linter):
     def __init__(self, found: Found, suppressed: suppressions.ByFile, files: Files) -> None:
         super().__init__(found.path, found.layers, found.ignores)
         self._suppressed, self._files = suppressed, files
+        self._names: dict[str, set[str]] = {}
 
     def same_rule(self, name: str) -> str:
         return names.same_rule(name)
 
-    def _major(self, packages: Iterable[str]) -> int | None:
-        releases = (release(self._files, folder_of(self.path), package) for package in packages)
-        return next((found.major for found in releases if found), None)
+    def _release(self, packages: Iterable[str]) -> Release | None:
+        return next(filter(None, (release(self._files, folder_of(self.path), name) for name in packages)), None)
 
     def listed(self, preset: Preset) -> Setting:
-        return super().listed(preset)._replace(shown=f"release {self._major(presets.packages_of(preset.name))}")
+        found = self._release(presets.packages_of(preset.name))
+        return super().listed(preset)._replace(shown=f"release {found.series}" if found else "on")
 
     def rules(self, path: str) -> dict[str, Rule]:
         """The presets of typescript-eslint may lack, in an earlier release, what they have in the known one."""
         rules = super().rules(path)
-        if (self._major(presets.TYPESCRIPT_PACKAGES) or known.TYPESCRIPT_RELEASE) >= known.TYPESCRIPT_RELEASE:
+        found = self._release(presets.TYPESCRIPT_PACKAGES)
+        if found is None or found.major >= known.TYPESCRIPT_RELEASE:
             return rules
         doubted = [name for name in known.NEW_IN_RELEASE if name in rules and name not in rules[name].place.says]
         return rules | {name: rules[name]._replace(certain=False) for name in doubted}
@@ -62,34 +64,47 @@ class ESLintSettings(Linter):
         yield from self._suppressed.get(path, [])
 
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
-        """A branch that turns a rule on may suppress what the rule finds."""
-        rule = suppressions.rule_of(new)
-        if rule is None:
-            return super().at_base(path, new, head)
-        before = self.rules(path).get(rule)
-        if before and before.level == ERROR:
-            return None
-        if not before and any(preset.may_hold(rule) for preset in self.presets(path)):
-            return None
-        after = head.get((Role.CHECK, rule))
-        is_turned_on = after.strictness == ERROR if after else self._gains_preset(path, head)
-        return new if is_turned_on else None
+        """A branch that turns a rule on may suppress its findings. One that adds a preset may turn its rules off."""
+        if rule := suppressions.rule_of(new):
+            return new if self._is_turned_on(path, head, rule) else None
+        assumed = super().at_base(path, new, head)
+        if assumed and self._gains_preset(path, head, new.name):
+            return assumed._replace(certain=False)
+        return assumed
 
-    def _gains_preset(self, path: str, head: Settings) -> bool:
-        before = {preset.name for preset in self.presets(path)}
-        return any(presets.is_preset(name) and name not in before for _, name in head)
+    def _is_turned_on(self, path: str, head: Settings, rule: str) -> bool:
+        """Whether a rule is an error in the head, and surely was none here."""
+        before = self.rules(path).get(rule)
+        may_have_been_on = before.level == ERROR if before else any(each.may_hold(rule) for each in self.presets(path))
+        if may_have_been_on:
+            return False
+        after = head.get((Role.CHECK, rule))
+        return after.strictness == ERROR if after else self._gains_preset(path, head, rule)
+
+    def _gains_preset(self, path: str, head: Settings, rule: str) -> bool:
+        """Whether the head brings a preset of the rule's plugin."""
+        if path not in self._names:
+            self._names[path] = {setting.name for setting in self.settings(path)}
+        arrived = (name for _, name in head if name not in self._names[path])
+        return any(presets.is_of_plugin(name, names.plugin_of(rule)) for name in arrived)
 
     def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
-        """A preset that is gone may be part of one that has come."""
+        if presets.is_doubt(old):
+            return old  # The preset is a check too, and the loss of that is reported.
         if old.role is not Role.CHECK or not presets.is_preset(old.name):
             return super().at_head(path, old, base)
-        after = [preset.name for preset in self.presets(path) if preset.is_listed]
-        if any(presets.includes(name, old.name) for name in after):
+        if any(presets.includes(preset.name, old.name) for preset in self.presets(path)):
             return old
-        arrived = [name for name in after if (Role.CHECK, name) not in base]
-        if any(not presets.includes(old.name, name) for name in arrived):
-            return check(old.name, OFF, None)._replace(certain=False)
-        return None
+        return check(old.name, OFF, None)._replace(certain=not self._may_replace(path, old.name, base))
+
+    def _may_replace(self, path: str, gone: str, base: Settings) -> bool:
+        """Whether a preset may be part of a new one or a computed one, or have been written out as rules."""
+        for preset in self.presets(path):
+            is_new = preset.is_listed and (Role.CHECK, preset.name) not in base
+            if (is_new and not presets.includes(gone, preset.name)) or preset.name == presets.COMPUTED:
+                return True
+        new_rules = [name for name, rule in self.rules(path).items() if rule.level and (Role.CHECK, name) not in base]
+        return any(presets.is_of_plugin(gone, names.plugin_of(name)) for name in new_rules)
 
 
 class ESLint(Tool):
@@ -97,10 +112,11 @@ class ESLint(Tool):
     endings = ENDINGS
 
     def load(self, files: Files, folder: str) -> Configuration | None:
-        found = _configured(files, folder)
-        if found is None and not files.has(folder + suppressions.NAME):
+        nearest = _configured(files, folder)
+        if nearest is None and not files.has(folder + suppressions.NAME):
             return None
-        nearest = next(filter(None, (found or _configured(files, above) for above in upwards(folder))), None)
+        for above in upwards(folder):
+            nearest = nearest or _configured(files, above)
         suppressed = suppressions.above(files, folder)
         settings = ESLintSettings(nearest or Found(folder + suppressions.NAME, [], Ignores()), suppressed, files)
         absent = [path for path in suppressed if path.startswith(folder) and path not in files.paths]

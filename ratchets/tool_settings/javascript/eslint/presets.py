@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
+from ratchets.imports.ecmascript import specifiers
 from ratchets.tool_settings.javascript.eslint import known
 from ratchets.tool_settings.javascript.eslint.names import CORE, EXTENDED, TYPESCRIPT, plugin_named, plugin_of
 from ratchets.tool_settings.javascript.reading.reader import doubts
 from ratchets.tool_settings.javascript.reading.values import Unknown, Value
 from ratchets.tool_settings.javascript.rules import Layer, Preset, Rule, anything
-from ratchets.tool_settings.model import ERROR, OFF, Place
+from ratchets.tool_settings.model import ERROR, OFF, Place, Setting, condition
 
 TYPESCRIPT_PACKAGES = ("typescript-eslint", "@typescript-eslint/eslint-plugin")
 _PREFIX = "preset "
+COMPUTED = _PREFIX + "that is computed"
 _LEGACY = re.compile(r"plugin:(.+)/([^/]+)|(eslint):(\w+)")
 _FLAT = re.compile(r"([@\w/-]+?)(?:\.plugin)?(?:\.(?:configs|flatConfigs)\.|/(?:configs/)?(?=recommended))([\w./-]+)")
 _SHARED = re.compile(r"[@\w][@\w./-]*")
@@ -34,15 +36,22 @@ def is_preset(name: str) -> bool:
     return name.startswith(_PREFIX)
 
 
+def is_doubt(setting: Setting) -> bool:
+    return setting.name.startswith("preset: ")
+
+
+def is_of_plugin(name: str, plugin: str) -> bool:
+    return name.rpartition("/")[0] == _PREFIX + plugin
+
+
 def packages_of(name: str) -> list[str]:
     """The packages that a preset may come from."""
     preset = name.removeprefix(_PREFIX)
-    plugin = preset.rpartition("/")[0]
-    scope, _, scoped = plugin.partition("/")
-    shared = preset.partition("/")[0]
+    package = specifiers.split(preset.partition(".")[0])[0]
+    scope, _, scoped = preset.rpartition("/")[0].partition("/")
     if preset.startswith("@"):
-        return [f"{scope}/eslint-plugin-{scoped}".removesuffix("-"), f"{shared}/eslint-config", preset]
-    return [f"eslint-plugin-{plugin}", f"eslint-config-{shared}", shared]
+        return [f"{scope}/eslint-plugin-{scoped}".removesuffix("-"), package]
+    return [f"eslint-plugin-{package}", f"eslint-config-{package}", package]
 
 
 def includes(wide: str, narrow: str) -> bool:
@@ -58,14 +67,16 @@ def layers(value: Value, outer: Layer) -> list[Layer]:
     place = layer.place(value, value.string or value.text)
     if of_plugin := _of_plugin(written):
         return _plugin_layers(layer, value, place, *of_plugin)
-    name = re.sub(r"eslint-config-|/eslint-config\b|/flat$|\.c?js$", "", written)
+    name = re.sub(r"eslint-config-|/flat$|\.c?js$", "", written)
+    if name.startswith("@") and "/" not in name:
+        name += "/eslint-config"
     if _NO_CHECKS.fullmatch(name):
         return []
     if _SHARED.fullmatch(name):
         layer.presets.append(Preset(_PREFIX + name, ERROR, place, certain=layer.certain))
         layer.settings += doubts("preset", [value.holding(Unknown(name))])
     else:
-        layer.presets.append(Preset(_PREFIX + "that is computed", ERROR, place, _named_in(value.text), certain=False))
+        layer.presets.append(Preset(COMPUTED, ERROR, place, _named_in(value.text), certain=False))
         layer.settings += doubts("configuration", [value.holding(Unknown(value.text))])
     return [layer]
 
@@ -94,6 +105,7 @@ def _plugin_layers(layer: Layer, value: Value, place: Place, plugin: str, preset
         _set(layer, known.NEED_TYPES, OFF, place)
         return [layer]
     if name in known.ERRORS:
+        layer.settings.append(condition(_PREFIX + name))
         return _known_layers(layer, place, plugin, known.ERRORS[name])
     if _NO_CHECKS.fullmatch(name) and plugin != "prettier":
         return []

@@ -253,14 +253,10 @@ class Scope:
             return self.place(part, spread.data)
         if part.kind() == "shorthand_property_identifier":
             return self.place(part, {part.text(): self.place(part, self.value(part).data)})
-        if part.kind() == "method_definition" and (name := self._key(child(part, "name"))):
-            return self.place(
-                part, {name: self.place(part, Unknown(name if name in _CODE_KEYS else self.source(part)))}
-            )
-        key = self._key(child(part, "key")) if part.kind() == "pair" else None
+        key = self._key(part.field("key") or child(part, "name"))
         if key is None:
             return self.place(part, Unknown(self.source(part)))
-        node = child(part, "value")
+        node = part.field("value") or part
         is_code = key in _CODE_KEYS or (key == "plugins" and not _is_list_of_strings(node))
         return self.place(part, {key: self.place(part, Unknown(key) if is_code else self.value(node).data)})
 

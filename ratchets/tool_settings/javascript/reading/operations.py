@@ -183,9 +183,9 @@ def _from_entries(pairs: Value) -> Value | None:
 
 def _list_method(owner: Value, name: str, arguments: list[Value]) -> Value | None:
     if name == "concat":
-        return owner.holding(owner.items + [item for argument in arguments for item in argument.items])
+        return owner.holding(owner.items + _flattened(arguments))
     if name == "flat":
-        return owner.holding([inner for item in owner.items for inner in item.items])
+        return owner.holding(_flattened(owner.items))
     if len(arguments) != 1:
         return None
     if name == "filter" and arguments[0].text == "Boolean":
@@ -193,6 +193,10 @@ def _list_method(owner: Value, name: str, arguments: list[Value]) -> Value | Non
     if name == "map":
         return _mapped(owner, arguments[0])
     return _joined(owner, arguments[0]) if name == "join" else None
+
+
+def _flattened(values: list[Value]) -> list[Value]:
+    return [item for value in values for item in value.items]
 
 
 def _joined(owner: Value, separator: Value) -> Value | None:
