@@ -35,6 +35,8 @@ _SCRIPT_KEY = (
     rb"(?:[rR]ules|RULES|[iI]gnore[sd]|IGNORE[SD]|IgnorePatterns|[eE]xclude[sd]?|[tT]hresholds?)\s*[:=]\s*[\[{]"
     rb"""|-\w+["']\s*:[\s\[]*["'](?:off|warn)["']"""
 )
+_LITERAL_EXPORT = rb"(?:export default|export const \w+[^=\n]{0,80}=|exports(?:\.\w+)? *=)\s*[\[{]"
+_CODE_FOLDERS = frozenset({"src", "app", "lib", "test", "tests", "__tests__", "fixtures"})
 
 
 def has_fragment(change: Change) -> bool:
@@ -46,14 +48,24 @@ def _is_fragment(change: Change, path: str) -> bool:
         return False
     if any(name in path for name in _TELLING_NAMES):
         return True
-    if path.endswith(SCRIPTS):
-        return _holds(change.head, path, _SCRIPT_WORDS, _SCRIPT_KEY)
-    return any(_holds(tree, path, _DOCUMENT_WORDS, _DOCUMENT_KEY) for tree in (change.head, change.base))
+    if not path.endswith(SCRIPTS):
+        return any(_holds(_data(tree, path), _DOCUMENT_WORDS, _DOCUMENT_KEY) for tree in (change.head, change.base))
+    data = _data(change.head, path)
+    return _holds(data, _SCRIPT_WORDS, _SCRIPT_KEY) or _is_shared_data(path, data)
 
 
-def _holds(tree: Tree, path: str, words: tuple[bytes, ...], key: bytes) -> bool:
-    """The regex is compiled only for a file that has one of the words."""
+def _data(tree: Tree, path: str) -> bytes:
     source = tree.source(path)
-    if source is None or source.size > MAX_BYTES:
+    return source.data if source and source.size <= MAX_BYTES else b""
+
+
+def _holds(data: bytes, words: tuple[bytes, ...], key: bytes) -> bool:
+    """The regex is compiled only for a file that has one of the words."""
+    return any(word in data for word in words) and bool(re.search(key, data))
+
+
+def _is_shared_data(path: str, data: bytes) -> bool:
+    """Whether a script outside the product's code exports a list or a table, and has no function."""
+    if not _CODE_FOLDERS.isdisjoint(path.split("/")) or b"=>" in data or b"function" in data:
         return False
-    return any(word in source.data for word in words) and bool(re.search(key, source.data))
+    return _holds(data, (b"export",), _LITERAL_EXPORT)

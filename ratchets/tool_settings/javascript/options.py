@@ -40,7 +40,15 @@ _NO_EFFECT = ("message", "fixStyle", "fixToUnknown", "fixMixedExportsWithInlineT
 
 _OF = " of "
 """Joins an option to its rule in a setting's name: `maximum of max-params`."""
-_OTHERS = "options"
+
+
+def option_name(option: str, rule: str) -> str:
+    return option + _OF + rule
+
+
+def _has_limit(rule: str) -> bool:
+    """Another plugin's rule may tell by its name."""
+    return rule in LIMITS or bool(re.search(r"(?:^|[/-])(?:max|complexity)(?:-|$)", rule))
 
 
 def rule_of(setting: Setting) -> str | None:
@@ -56,7 +64,7 @@ def is_default(setting: Setting) -> bool:
 def unknown_before(new: Setting) -> Setting | None:
     """What to compare an option with, where the rule came from a preset."""
     if new.role is Role.LIMIT:
-        default = LIMITS[str(rule_of(new))]
+        default = LIMITS.get(str(rule_of(new)), 0)
         return maximum(new.name, default, None)._replace(certain=False)
     if new.role is Role.EXEMPTION:
         return exemption(new.name, None, 0)._replace(certain=False)
@@ -66,16 +74,18 @@ def unknown_before(new: Setting) -> Setting | None:
 def settings(rule: str, given: Value | None) -> Iterator[Setting]:
     """The settings of a rule that is on. A later one overrides an earlier one."""
     if rule in LIMITS:
-        yield maximum(f"maximum{_OF}{rule}", LIMITS[rule], None)
+        yield maximum(option_name("maximum", rule), LIMITS[rule], None)
+    elif _has_limit(rule):
+        yield maximum(option_name("maximum", rule), 0, None, "its default")._replace(certain=False)
     listed = given.items if given else []
-    if listed and rule in LIMITS and listed[0].number is not None:
+    if listed and _has_limit(rule) and listed[0].number is not None:
         yield _limit(rule, listed[0])
         listed = listed[1:]
     others: list[Value] = []
     for option in listed:
         yield from _option(rule, option, others)
     where = place_of(given, f"{rule}: {texts(given.items)}") if given and others else None
-    yield unknown(f"{_OTHERS}{_OF}{rule}", texts(others), where)
+    yield unknown(option_name("options", rule), texts(others), where)
 
 
 def _option(rule: str, option: Value, others: list[Value]) -> Iterator[Setting]:
@@ -93,17 +103,19 @@ def _is_allow_list(key: str, value: Value) -> bool:
 
 
 def _limit(rule: str, value: Value) -> Setting:
-    return maximum(f"maximum{_OF}{rule}", value.number or 0, place_of(value, f"{rule}: {value.text}"))
+    return maximum(option_name("maximum", rule), value.number or 0, place_of(value, f"{rule}: {value.text}"))
 
 
 def _keyed(rule: str, option: Value, others: list[Value]) -> Iterator[Setting]:
     rest = {}
     for key, value in option.table.items():
-        if rule in LIMITS and key in _LIMIT_KEYS and value.number is not None:
+        if _has_limit(rule) and key in _LIMIT_KEYS and value.number is not None:
             yield _limit(rule, value)
         elif _is_allow_list(key, value):
             for item in value.items:
-                yield exemption(f"{item.text} in `{key}`{_OF}{rule}", place_of(item, f"{rule}: {key}: {item.text}"))
+                yield exemption(
+                    option_name(f"{item.text} in `{key}`", rule), place_of(item, f"{rule}: {key}: {item.text}")
+                )
         elif key not in _NO_EFFECT:
             rest[key] = value
     if rest:
@@ -125,5 +137,5 @@ def _ban(rule: str, entry: Value, is_exact: bool) -> Setting:
     banned = entry.holding(kept) if kept else entry
     if list(kept) in (["name"], ["selector"]):
         (banned,) = kept.values()
-    ban = check(f"{banned.text}{_OF}{rule}", ERROR, place_of(entry, f"{rule}: {banned.text}"))
+    ban = check(option_name(banned.text, rule), ERROR, place_of(entry, f"{rule}: {banned.text}"))
     return ban._replace(certain=is_exact and banned.string is not None)

@@ -26,14 +26,14 @@ class Release(NamedTuple):
 def release(files: Files, folder: str, package: str) -> Release | None:
     """The lowest that the nearest `package.json`, or pnpm catalog, allows."""
     for above in upwards(folder):
-        for wanted in _dependencies(files, above).get(package, []):
+        for wanted in dependencies(files, above).get(package, []):
             if number := _NUMBER.match(wanted):
                 return Release(int(number[1]), int(number[2] or 0))
     return None
 
 
 @lru_cache(maxsize=256)
-def _dependencies(files: Files, folder: str) -> dict[str, list[str]]:
+def dependencies(files: Files, folder: str) -> dict[str, list[str]]:
     """They are read past `files`, since a change to them alone is no change of settings."""
     found: dict[str, list[str]] = {}
     for name, keys in _SECTIONS.items():

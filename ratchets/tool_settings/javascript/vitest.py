@@ -15,6 +15,7 @@ from ratchets.tool_settings.javascript.globs import Glob, globs
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubts, first_of, place_of, reading
 from ratchets.tool_settings.javascript.reading.values import Value, strings
+from ratchets.tool_settings.javascript.releases import dependencies
 from ratchets.tool_settings.javascript.runners import (
     METRICS,
     Coverage,
@@ -46,26 +47,30 @@ class Vitest(Tool):
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:
-        """One of the projects of a folder above is left to that, unless it measures coverage on its own."""
         path = first_of(files, folder, (*NAMES, *WORKSPACES))
         if path is None:
             return None
         reader = Reader(files)
         with reading(path):
             main = _main(reader, folder)
-            if main is None:
-                return None
-            outer = _with_projects_above(reader, folder)
-            is_member = outer is not None and outer.has_project(path)
-            if outer and is_member and not main.has_other_coverage_than(outer):
-                return None
-            projects = [main] if is_member else main.projects()
-            for variant in _variants(files, path):
-                projects += _Project(reader, reader.load(variant), folder).projects()
-            general = main.general() + (outer or main).membership(is_member or outer is None)
-            for project in projects:
-                general += project.doubts()
-            return Runner(path, [project.suite() for project in projects], main.coverage(), general)
+            return _runner(reader, path, main) if main else None
+
+
+def _runner(reader: Reader, path: str, main: _Project) -> Runner | None:
+    """One of the projects of a folder above is left to that, unless it measures coverage on its own."""
+    outer = _with_projects_above(reader, folder_of(path))
+    if outer is None:
+        projects, membership = main.projects(), main.membership(True)
+    elif not outer.has_project(path):
+        projects, membership = main.projects(), outer.membership(False)
+    elif main.has_other_coverage_than(outer):
+        projects, membership = [main], outer.membership(True)
+    else:
+        return None
+    for variant in _variants(reader.files, path):
+        projects += _Project(reader, reader.load(variant), folder_of(path)).projects()
+    general = main.general() + membership + [doubt for project in projects for doubt in project.doubts()]
+    return Runner(path, [project.suite() for project in projects], main.coverage(), general)
 
 
 @lru_cache(maxsize=2)
@@ -90,16 +95,18 @@ def _main(reader: Reader, folder: str) -> _Project | None:
 
 
 def _own(reader: Reader, folder: str) -> Value | None:
-    """A configuration of Vite alone is none of Vitest."""
+    """A configuration of Vite alone stands for the defaults, if its package depends on Vitest."""
     path = first_of(reader.files, folder, NAMES)
     if path is None:
         return None
     if path.startswith(folder + "vitest."):
         return reader.load(path)
-    if not _SIGN.search(reader.files.read(path, lambda source: source.text)):
-        return None
-    config = reader.load(path)
-    return config if config.get("test") else None
+    if _SIGN.search(reader.files.read(path, lambda source: source.text)):
+        config = reader.load(path)
+        if config.get("test"):
+            return config
+    is_in_use = "vitest" in dependencies(reader.files, folder)
+    return Value({}, path, 1) if is_in_use else None
 
 
 def _with_projects_above(reader: Reader, folder: str) -> _Project | None:

@@ -36,6 +36,13 @@ def suppressed(**counts):
     limit=(rules('"max-params": [2, 4]', '"max-params": [2, { max: 5 }]'), f"{FLAT}:2"),
     limit_above_its_default=(rules("complexity: 2", "complexity: [2, 21]"), f"{FLAT}:2"),
     limit_back_to_its_default=(rules("complexity: [2, 5]", "complexity: 2"), f"{FLAT}:1"),
+    no_limit=(rules('"max-lines": [2, 300]', '"max-lines": [2, Infinity]'), f"{FLAT}:2"),
+    limit_of_a_plugin=(rules('"vue/max-props": [2, 3]', '"vue/max-props": [2, 30]'), f"{FLAT}:2"),
+    global_declared=(
+        config("js.configs.recommended", "js.configs.recommended, { languageOptions: { globals: { typo: true } } }"),
+        f"?{FLAT}:2",
+    ),
+    global_without_the_rule=(config(EVAL, EVAL + ", { languageOptions: { globals: { typo: true } } }"),),
     limit_lowered=(rules('"max-params": [2, 4]', '"max-params": [2, { max: 3 }]'),),
     more_allowed=(rules('"no-console": 2', '"no-console": [2, { allow: ["log"] }]'), f"{FLAT}:2"),
     less_allowed=(rules('"no-console": [2, { allow: ["log", "warn"] }]', '"no-console": [2, { allow: ["warn"] }]'),),

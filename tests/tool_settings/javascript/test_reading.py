@@ -44,6 +44,7 @@ def test_forms(repo, script):
         ('import { one as b } from "./lib"; export default [b];', "lib/index.mjs", f"\nexport const one = {RULES};"),
         ('module.exports = [require("./lib/a").one];', "lib/a.cjs", f"\nexports.one = {RULES};"),
         ('export { default } from "@acme/lint";', "lint/main.js", f"\nmodule.exports = [{RULES}];"),
+        ('import a from "./a.js"; export default [{ rules: a }];', "a.js", "\nexport default { eqeqeq: LEVEL };"),
         ('import a from "./a.json"; export default [a];', "a.json", '{"rules":\n{"no-eval": LEVEL}}'),
     ],
 )
@@ -64,6 +65,7 @@ def doubling(times):
         'export default [{ rules: { "no-eval": 2, ...computed() } }];',
         'import all from "../outside.js"; export default all;',
         'import all from "./eslint.config.ts"; export default all;',
+        'const all = [{ rules: { "no-eval": 2 } }]; const last = all.pop(); export default all;',
         "const a = b, b = a; export default a;",
         "const again = () => again(); export default again();",
         "const twice = (a) => [twice(a), twice(a)]; export default twice(1);",

@@ -80,6 +80,14 @@ MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(
             vitest("", 'projects: ["web"]')[1],
         ),
         f"{VITEST}:2",
+        f"{VITEST}:2",
+    ),
+    added_to_vite=(
+        (
+            {"vite.config.ts": "export default {};", "package.json": '{"devDependencies": {"vitest": "^3"}}'},
+            {"vite.config.ts": 'export default { test: { exclude: ["**/tax*"] } };'},
+        ),
+        "vite.config.ts:1",
     ),
 )
 def test_vitest(repo, before, after, expected):

@@ -6,7 +6,7 @@ from ratchets.folders import folder_of
 from ratchets.imports.layout import as_folder
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.javascript.eslint import legacy, presets
-from ratchets.tool_settings.javascript.eslint.layers import Found, add_linter_options, of_rules
+from ratchets.tool_settings.javascript.eslint.layers import Found, add_globals, add_linter_options, of_rules
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
 from ratchets.tool_settings.javascript.globs import Glob, Ignores, first_sample, globs, selects
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubt, doubts, reading
@@ -99,8 +99,10 @@ class _FlatConfig:
         for inherited in table.listed("extends") + table.spreads:
             self._add(inherited, layer)
         add_linter_options(layer, table.get("linterOptions"))
+        add_globals(layer, table.entries("languageOptions", "globals"))
         for key, value in table.table.items():
-            if key not in _KEYS and value not in table.spreads:
+            is_own_processor = key == "processor" and value.table
+            if is_own_processor or (key not in _KEYS and value not in table.spreads):
                 layer.settings.append(doubt(key, value))
         self.layers += [layer, *of_rules(table.get("rules"), layer)]
 

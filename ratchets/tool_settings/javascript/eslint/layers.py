@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ratchets.tool_settings.javascript.eslint import presets
 from ratchets.tool_settings.javascript.globs import Ignores
+from ratchets.tool_settings.javascript.options import option_name
 from ratchets.tool_settings.javascript.reading.reader import doubt, doubts
 from ratchets.tool_settings.javascript.reading.values import Value
 from ratchets.tool_settings.javascript.rules import Layer, level_of
-from ratchets.tool_settings.model import OFF, WARNING, check, flag
+from ratchets.tool_settings.model import OFF, WARNING, check, exemption, flag
 
 
 class Found(NamedTuple):
@@ -33,6 +34,14 @@ def of_rules(rules: Value | None, outer: Layer) -> list[Layer]:
         else:
             layers[-1].add_rule(name, value)
     return layers
+
+
+def add_globals(layer: Layer, declared: dict[str, Value]) -> None:
+    """A declared name may be a real global, or a way to silence `no-undef`."""
+    for name, value in declared.items():
+        if not value.unknown and value.data != "off":
+            place = layer.place(value, f"globals: {name}")
+            layer.settings.append(exemption(option_name(name, "no-undef"), place)._replace(certain=False))
 
 
 def add_linter_options(layer: Layer, options: Value | None) -> None:

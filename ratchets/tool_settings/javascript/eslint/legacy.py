@@ -5,7 +5,7 @@ from __future__ import annotations
 from ratchets.folders import upwards
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript.eslint import presets
-from ratchets.tool_settings.javascript.eslint.layers import Found, add_linter_options, of_rules
+from ratchets.tool_settings.javascript.eslint.layers import Found, add_globals, add_linter_options, of_rules
 from ratchets.tool_settings.javascript.globs import Ignores, from_gitignore, globs
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubts, first_of, reading
 from ratchets.tool_settings.javascript.reading.values import Value
@@ -77,6 +77,7 @@ class Cascade:
         self._ignores.add("ignorePatterns", globs(patterns, folder, from_gitignore))
         own.settings += doubts("ignorePatterns", patterns)
         add_linter_options(own, config if config.table else None)
+        add_globals(own, config.entries("globals"))
         layers += [own, *of_rules(config.get("rules"), outer)]
         for table in config.listed("overrides"):
             scope = override(table, "excludedFiles", folder).within(outer)

@@ -20,7 +20,7 @@ _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _DECLARATIONS = ("lexical_declaration", "variable_declaration")
 _NAMES = ("identifier", "shorthand_property_identifier")
 _LAYOUT = ("comment", ",", ";", "type_annotation")
-_CODE_KEYS = ("create", "languageOptions", "parser", "resolve", "transform")
+_CODE_KEYS = ("create", "parser", "resolve", "transform")
 """What stands under these keys is no setting that is compared, and may bring in much code. It is not worked out."""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
@@ -205,6 +205,8 @@ class Scope:
         return node.text()
 
     def _name(self, node: SgNode) -> Value:
+        if node.text() == "Infinity":
+            return self.place(node, float("inf"))
         return self.lookup(node.text()) or self.place(node, Unknown(node.text()))
 
     def _string(self, node: SgNode) -> Value:

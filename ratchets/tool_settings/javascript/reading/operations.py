@@ -150,6 +150,8 @@ def method(owner: Value, name: str, arguments: list[Value]) -> Value | None:
     """The result of a method of lists or of `Object`. `None` if it cannot be told."""
     if isinstance(owner.data, list):
         return _list_method(owner, name, arguments)
+    if owner.unknown and name in ("append", "concat"):
+        return owner.holding([owner, *_flattened(arguments)])
     if owner.data == Unknown("Object") and arguments:
         return _object_method(name, arguments)
     return None

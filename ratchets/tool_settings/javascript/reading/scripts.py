@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 DEFAULT = "default"
 _EXPORTED = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
+_CHANGING = re.compile(r"=\s*([\w$]++)[\w$.\[\]]{0,200}\.(?:pop|push|shift|splice|unshift)\(")
+"""In a declaration that changes a list on the side."""
 _ONLY_TYPES = ("type_alias_declaration", "interface_declaration", "ambient_declaration", "hash_bang_line")
 
 
@@ -71,6 +73,9 @@ class Script:
             self._read_export(statement)
         elif self._scope.declare(statement) is None and kind not in _ONLY_TYPES:
             self._read_other(statement)
+        else:
+            for changing in _CHANGING.finditer(statement.text()):
+                self._scope.doubt(changing[1], statement)
 
     def _read_import(self, statement: SgNode) -> None:
         source = statement.field("source")
