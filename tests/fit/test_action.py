@@ -161,6 +161,18 @@ def test_a_command_is_split_into_words_and_not_expanded(origin, tmp_path):
     assert given == ["-I", "-m", "ratchets", "run", "--strict", "--", "mypy", "a b", "*.py", "$(id)", ""]
 
 
+@pytest.mark.parametrize("checked_out", ["test merge", "own head"])
+def test_a_linter_from_the_projects_path(origin, checked_out):
+    """Both files that the two branches added call a function that is not defined."""
+    variables = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    commit = origin.merge if checked_out == "test merge" else origin.tip
+    command = "ruff check --isolated --select F821"
+    _, done, blamed = run_action(
+        origin, "pull_request", pull_request(origin), commit, "pull/1", variables=variables, command=command
+    )
+    assert (done.returncode, blamed) == (1, ["mine.py"]), done.stderr
+
+
 def test_the_bases_artifacts(origin, tmp_path):
     given = arguments_given(origin, tmp_path, **{"base-artifacts": "/from main"})
     assert given == ["-I", "-m", "ratchets", "check", "--artifacts", "--base-artifacts=/from main"]
