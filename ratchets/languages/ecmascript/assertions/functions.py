@@ -20,7 +20,7 @@ _EXPORTED = re.compile(r"(?:module\.)?exports\.([\w$]+)")
 _FUNCTION_START = re.compile(r"(?:async\b\s*+)?(?:(function\b[\s*]*+[\w$]*+\s*+)|([\w$]++\s*+=>)|(?=[(<]))")
 _MODIFIERS = re.compile(r"(?:\bexport\s+(?:default\s+)?)?(?:\basync\s+)?\Z")
 _REMOVES_LISTENER = re.compile(r"\.(?:off|remove(?:Event)?Listener)\([^(),]*,\s*\Z")
-_FOR_TESTS = re.compile(r"(?i)(?<![a-z])(?:test|spec|e2e|helper|support|assert)|Helper")
+_FOR_TESTS = re.compile(r"(?<![a-z])(?:test|spec|e2e)|Test|(?:[hH]elper|support|assert)[^/]*$")
 _ENDINGS = (".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 
 
