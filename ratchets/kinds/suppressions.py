@@ -1,35 +1,57 @@
 """Comments that silence other tools."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from ratchets import strictness
 from ratchets.compare.counting.base import Counting
 from ratchets.kinds.base import Example, Kind, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
-from ratchets.languages.directives import BLOCK, FILE
+from ratchets.languages.directives import BLOCK, FILE, Lines
 from ratchets.languages.silencing import Suppression, silenced_code, suppressions
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
 _ALSO_SILENCED = {"type-ignore": ["type-ignore", "pyright", "ty", "pyrefly"]}
 """The tools whose named forms narrow a blanket one."""
+_SUFFIXES = {BLOCK: "-block", FILE: "-file"}
 
 
-def _prefix(tool: str, extent: str) -> str:
+def _prefix(suppression: Suppression) -> str:
     """The part of a key before the rule."""
-    return f"{tool}-{extent}" if extent in (BLOCK, FILE) else tool
+    return suppression.directive.tool + _SUFFIXES.get(suppression.extent, "")
 
 
-def _site(source: Source, suppression: Suppression, key: str, noun: str) -> Site:
-    """A file-wide one has no fingerprint, so it moves only with its file."""
-    directive = suppression.directive
-    detail = f"{noun} {key}: {directive.detail}" if directive.detail else f"{noun} {key}"
+def _covered_keys(suppression: Suppression) -> list[str]:
+    """What silences less, and so may take a suppression's place. A key that ends in a colon stands for all below it."""
+    tool, rule, suffix = suppression.directive.tool, suppression.rule, _SUFFIXES.get(suppression.extent, "")
+    if not rule:
+        return [f"{silenced}{suffix}:" for silenced in _ALSO_SILENCED.get(tool, [tool])]
+    keys = [f"{tool}{suffix}:{stricter}" for stricter in suppression.directive.stricter]
     if suppression.extent == FILE:
-        site = source.site(key, directive.start, directive.end, "", detail)._replace(fingerprint="")
-    else:
-        code = silenced_code(source, suppression).removeprefix("export ")  # A definition that moves is often exported.
-        site = source.site(key, directive.start, directive.end, code, detail)
+        keys += [f"{tool}-file:{rule}:", f"{tool}-block:{rule}", f"{tool}:{rule}"]
+    return keys
+
+
+def _placed(source: Source) -> list[tuple[Suppression, Site]]:
+    """Each suppression with its site, which has no key yet. The rules of one comment share the work."""
+    placed = []
+    sites: dict[tuple[int, str, Lines | None], Site] = {}
+    for suppression in suppressions(source):
+        place = (suppression.directive.start, suppression.extent, suppression.reach)
+        if place not in sites:
+            sites[place] = _keyless_site(source, suppression)
+        placed.append((suppression, sites[place]))
+    return placed
+
+
+def _keyless_site(source: Source, suppression: Suppression) -> Site:
+    """A file-wide one has no fingerprint, so it moves only with its file."""
+    start, end = suppression.directive.start, suppression.directive.end
+    if suppression.extent == FILE:
+        return source.site("", start, end, "")._replace(fingerprint="", reach=suppression.reach)
+    code = silenced_code(source, suppression).removeprefix("export ")  # A definition that moves is often exported.
+    site = source.site("", start, end, code)
     return site._replace(reach=suppression.reach) if suppression.reach else site
 
 
@@ -39,7 +61,7 @@ def _is_wanted(only: list[str] | None, suppression: Suppression) -> bool:
         return True
     tool, rule = suppression.directive.tool, suppression.rule or "*"
     rules = [rule, rule.partition(":")[0]]
-    for prefix in (tool, _prefix(tool, suppression.extent)):
+    for prefix in (tool, _prefix(suppression)):
         for pattern in only:
             if fnmatchcase(prefix, pattern) or any(_matches(prefix, name, pattern) for name in rules):
                 return True
@@ -86,31 +108,18 @@ class Suppressions(Kind):
     )
 
     def scan(self, source: Source) -> Iterable[Site]:
-        for suppression in source.once(suppressions):
-            if not suppression.rule:
-                yield from self._blanket_covers(source, suppression)
-            elif _is_wanted(self.settings.get("only"), suppression):
-                yield from self._site_and_covers(source, suppression)
+        only = self.settings.get("only")
+        for suppression, site in source.once(_placed):
+            if suppression.rule:
+                if not _is_wanted(only, suppression):
+                    continue
+                yield self._keyed(site, suppression, f"{_prefix(suppression)}:{suppression.rule}")
+            for key in _covered_keys(suppression):
+                yield site._replace(key=key, covers=True)
 
-    def _blanket_covers(self, source: Source, suppression: Suppression) -> Iterator[Site]:
-        """Any named rule may take the place of a blanket suppression."""
-        tool = suppression.directive.tool
-        site = _site(source, suppression, tool, self.noun)
-        for silenced in _ALSO_SILENCED.get(tool, [tool]):
-            yield site._replace(key=f"{_prefix(silenced, suppression.extent)}:", covers=True)
-
-    def _site_and_covers(self, source: Source, suppression: Suppression) -> Iterator[Site]:
-        """A stricter level may take a suppression's place, and a block that of a file-wide one."""
-        tool, rule = suppression.directive.tool, suppression.rule
-        prefix = _prefix(tool, suppression.extent)
-        site = _site(source, suppression, f"{prefix}:{rule}", self.noun)
-        yield site
-        for stricter in suppression.directive.stricter:
-            yield site._replace(key=f"{prefix}:{stricter}", covers=True)
-        if suppression.extent == FILE:
-            yield site._replace(key=f"{prefix}:{rule}:", covers=True)
-            block = suppression._replace(extent=BLOCK, reach=suppression.reach or (1, len(source.lines)))
-            yield _site(source, block, f"{_prefix(tool, BLOCK)}:{rule}", self.noun)._replace(covers=True)
+    def _keyed(self, site: Site, suppression: Suppression, key: str) -> Site:
+        detail = suppression.directive.detail
+        return site._replace(key=key, detail=f"{self.noun} {key}: {detail}" if detail else f"{self.noun} {key}")
 
 
 class BlanketSuppressions(Suppressions):
@@ -133,6 +142,6 @@ class BlanketSuppressions(Suppressions):
         return Counting(self.settings.get("max", 0), swaps_grow=True)
 
     def scan(self, source: Source) -> Iterable[Site]:
-        for suppression in source.once(suppressions):
+        for suppression, site in source.once(_placed):
             if not suppression.rule and _is_wanted(self.settings.get("only"), suppression):
-                yield _site(source, suppression, _prefix(suppression.directive.tool, suppression.extent), self.noun)
+                yield self._keyed(site, suppression, _prefix(suppression))

@@ -45,6 +45,12 @@ class Directive(NamedTuple):
     stricter: tuple[str, ...] = ()
     """The rules, with their levels, that may take its place since they silence less."""
 
+    def at(self, start: int, end: int) -> Directive:
+        """The same at these offsets, without the cost of `_replace`."""
+        return Directive(
+            self.tool, self.rules, self.extent, start, end, self.detail, self.reach, self.pair, self.stricter
+        )
+
 
 class Comment(NamedTuple):
     """Where a comment stands."""
@@ -113,7 +119,7 @@ class Forms:
     def in_comments(self, source: Source) -> list[Directive]:
         """The directives of a file's comments, in order."""
         text = source.text
-        words = self._words_in(source.language.comment_candidates(text).lower())
+        words = source.once(self.words_in)
         if not words:
             return []
         has_word = _any_of(words).search
@@ -127,10 +133,12 @@ class Forms:
             alone = (alone or bool(newline)) and not indent.strip()
             if has_word(own.lower()):
                 for directive in self.read(own, Comment(alone, bool(indent), leading)):
-                    found.append(directive._replace(start=start, end=end))
+                    found.append(directive.at(start, end))
         return found
 
-    def _words_in(self, text: str) -> frozenset[str]:
+    def words_in(self, source: Source) -> frozenset[str]:
+        """The words of the forms that a file may hold, found without the lexer."""
+        text = source.language.comment_candidates(source.text).lower()
         present = [word for word in self._words if word in text]
         if not present:
             return frozenset()

@@ -30,6 +30,7 @@ FORMS = {
         /* global $, g: off */                              <- eslint-file:no-undef:$
         /* globals h : writable */                          <- eslint-file:no-undef:h eslint-file:no-global-assign:h
         /* exported i */                                    <- eslint-file:no-unused-vars:i
+        /* eslint curly: ["error", "all"] */
         // global j
         /* eslint is strict here */
     """,

@@ -11,6 +11,8 @@ _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _SETTING = r"""(?<![@\w/-])([@\w/-]++)["']?\s*:\s*(\[\s*)?["']?(off|warn|error|[012])\b["']?"""
 _HAS_CEILING = r"(?:.*/)?(?:max-.*|.*complexity)"
 """The rules that are laxer the higher their number is."""
+_STRICTEST = ("", "all", "always")
+"""Options that relax no rule."""
 _CEILING = r"\A([0-9]{1,15})\b|\b(?:max|maximum|code):([0-9]{1,15})\b"
 
 
@@ -72,7 +74,8 @@ def _setting(rule: str, level: str, options: str) -> Iterator[Directive]:
         most = int(ceiling[1] or ceiling[2])
         yield Directive("eslint", (f"{rule}:max={most}",), FILE, stricter=(f"{rule}:max<={most}",))
         options = options[: ceiling.start()] + options[ceiling.end() :]
-    if others := ",".join(re.findall(r"[^{},]+", options)):
+    others = re.sub(r",+", ",", re.sub(r"[{}]", "", options)).strip(",")
+    if others not in _STRICTEST:
         yield Directive("eslint", (f"{rule}:{others}",), FILE)
 
 

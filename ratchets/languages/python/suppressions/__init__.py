@@ -49,8 +49,7 @@ def _without_late_skips(source: Source, found: list[Directive], tokens: Tokens) 
 def _in_docstrings(source: Source, tokens: Callable[[Source], Tokens]) -> Iterator[Directive]:
     """Some tools search the lines of a file, and so obey a docstring too."""
     text = source.text
-    has_lines = any(not source.in_comment(match.start()) for match in re.finditer(_WHOLE_LINE, text))
-    if not has_lines and "skip_file" not in text:
+    if "skip_file" not in text and not _has_whole_lines_in_strings(source):
         return
     for docstring in docstrings.find(tokens(source)):
         if skip := re.compile(_SKIP_FILE).search(text, *docstring):
@@ -60,3 +59,9 @@ def _in_docstrings(source: Source, tokens: Callable[[Source], Tokens]) -> Iterat
             for directive in _FORMS.read(comment, _ALONE):
                 if directive.extent == FILE:
                     yield directive._replace(start=line.start(1), end=line.end(1))
+
+
+def _has_whole_lines_in_strings(source: Source) -> bool:
+    if source.once(_FORMS.words_in).isdisjoint(("mypy:", "noqa")):
+        return False
+    return any(not source.in_comment(match.start()) for match in re.finditer(_WHOLE_LINE, source.text))

@@ -136,6 +136,8 @@ def _pylint_placed(verb: str, comment: Comment) -> Directive:
         return Directive("pylint", (), LINE, reach=outline.pylint_statement)
     if verb.startswith("enable"):
         return Directive("pylint", (), CLOSE, reach=outline.pylint_rest_of_block)
+    if comment.leading and not comment.indented:
+        return Directive("pylint", (), OPEN)  # The usual place, whose reach is known without an outline.
     return Directive("pylint", (), OPEN_INSIDE if comment.indented else OPEN, reach=outline.pylint_rest_of_block)
 
 

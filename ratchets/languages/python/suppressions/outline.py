@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
+from itertools import accumulate, count
 from typing import TYPE_CHECKING
 
 from ratchets.languages.directives import Lines
@@ -25,18 +27,11 @@ class _Outline:
     def __init__(self, source: Source) -> None:
         code = _with_breaks_in_brackets(source)
         self._lines = code.split("\n")
-        self.starts: list[int] = []
+        self.starts = _statement_starts(code, self._lines)
         """The first line of each statement."""
         self._blocks: dict[int, range] = {}
         """For an indentation, the statements that were last found to have at least that."""
         self._last_lines: dict[int, int] = {}
-        brackets = code.encode(errors="replace").translate(_ROUND, _NO_BRACKETS).replace(b"()", b"").split(b"\n")
-        depth = 0
-        for number, line in enumerate(self._lines):
-            if depth <= 0 and line.strip():
-                self.starts.append(number + 1)
-            if own := brackets[number]:
-                depth += own.count(b"(") - own.count(b")")
 
     def before(self, line: int) -> int:
         """The last statement that starts on or above a line; -1 if there is none."""
@@ -98,11 +93,24 @@ class _Outline:
 def _with_breaks_in_brackets(source: Source) -> str:
     """The skeleton with the lines of the text, in which every line break inside a statement stands in brackets."""
     text, tokens = source.text, source.once(lexer.tokens)
-    pieces = tokens.skeleton.split(lexer.STRING, len(tokens.strings))
-    for index, (start, end) in enumerate(tokens.strings):
-        if breaks := text.count("\n", start, end):
-            pieces[index] += "(" + "\n" * breaks + ")"
+    strings = [text[start:end] for start, end in tokens.strings]
+    pieces = tokens.skeleton.split(lexer.STRING, len(strings))
+    for index, string in enumerate(strings):
+        if "\n" in string:
+            pieces[index] += "(" + "\n" * string.count("\n") + ")"
     return lexer.STRING.join(pieces).replace("\\\n", "(\n)")
+
+
+def _statement_starts(code: str, lines: list[str]) -> list[int]:
+    """The lines that hold code and start outside all brackets."""
+    brackets = code.encode(errors="replace").translate(_ROUND, _NO_BRACKETS).replace(b"()", b"").split(b"\n")
+    depths = accumulate(map(_opened, brackets), initial=0)
+    return [number for number, depth, line in zip(count(1), depths, lines) if depth <= 0 and line.strip()]
+
+
+@lru_cache(maxsize=256)
+def _opened(brackets: bytes) -> int:
+    return brackets.count(b"(") - brackets.count(b")")
 
 
 def _statement_on(source: Source, line: int) -> Lines:

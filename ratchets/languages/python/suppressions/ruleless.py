@@ -50,7 +50,7 @@ def _isort_switch(match: re.Match[str], comment: Comment) -> Iterator[Directive]
 
 FORMS = (
     Form("pragma", r"(?i)#\s*pragma[:\s]?\s*no\s*(cover|branch)", _coverage),
-    Form("fmt", r"[#;]\s*fmt\s*:\s*(skip|off|on)\s*(?=[#;]|\Z)", _formatter),
+    Form("fmt", r"[#;]\s*fmt\s*:\s*(skip|off|on)\s*(?=[#;]|\Z)", _formatter, hint=r"fmt\s*:"),
     Form("yapf", r"#\s*yapf\s*:\s*(disable|enable)\s*(?=#|\Z)", _formatter),
     Form("isort:", r"isort: ?(skip_file|skip)\b", _isort_skip),
     Form("isort:", r"isort: (off|on)\b", _isort_switch),

@@ -114,9 +114,11 @@ def no_type_checks(source: Source, tokens: Tokens) -> Iterator[Directive]:
 
 
 FORMS = (
-    Form("ignore", rf"#\s*(type|mypy|pyright|ty|pyrefly)\s*:\s*ignore(?![\w-]){_BRACKETS}", _ignore),
-    Form("ignore", rf"#\s*pyrefly\s*:\s*ignore-errors{_BRACKETS}\s*(?=#|\Z)", _pyrefly_file),
-    Form("ignore", r"#\s*type\s*:\s*ignore-errors()\s*(?=#|\Z)", _pyrefly_file),
+    Form(
+        "ignore", rf"#\s*(type|mypy|pyright|ty|pyrefly)\s*:\s*ignore(?![\w-]){_BRACKETS}", _ignore, hint=r":\s*ignore"
+    ),
+    Form("ignore", rf"#\s*pyrefly\s*:\s*ignore-errors{_BRACKETS}\s*(?=#|\Z)", _pyrefly_file, hint="ignore-errors"),
+    Form("ignore", r"#\s*type\s*:\s*ignore-errors()\s*(?=#|\Z)", _pyrefly_file, hint="ignore-errors"),
     Form("mypy:", r"\A# mypy: (.*)", _mypy_settings),
     Form("pyright:", r"\A#\s*pyright:(?!\s*ignore\b)([^#]*)", _pyright_settings),
 )
