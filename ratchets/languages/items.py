@@ -20,13 +20,15 @@ if TYPE_CHECKING:
 MAX_OVERLAP = 200
 """How many suppressed items may lie over each character of a file, on average."""
 
+_SMALL_FILE = 10_000
 _BLANKS = r"\s*"
 _ANNOTATION = r"@(?!interface\b)\s*[\w$.:]+|#\s*(?=\[)"
 _CASE = r"(?<![\w$.])(?:case\b|default\s*:)"
 _ELSE = r"(?<![\w$.])else\b"
 _UNFINISHED = ("=", "=>", "&&", "||", "??", " +", ".", " else")
-_CONTINUATION = r"\.(?!\.)|[?:|]|&&|\{[ \t]*\n|(?:else|catch|finally|where|extends|implements|throws)\b"
-_END_OF_TAG = ("</", "/>", ">")
+_CONTINUATION = r"\.(?!\.)|[?:|]|&&|\+ |\{[ \t]*\n|(?:else|catch|finally|where|extends|implements|throws)\b"
+_END_OF_ANGLES = ("</", "/>", ">")
+"""Of a JSX element, or of type parameters."""
 
 
 class Items:
@@ -34,7 +36,7 @@ class Items:
         """`code` is the mask of the source."""
         self._source, self._code = source, code
         self._ends: dict[int, int] = {}
-        self._allowance = MAX_OVERLAP * len(code)
+        self._allowance = MAX_OVERLAP * max(len(code), _SMALL_FILE)
         self._gap = (0, -1)
         """The last stretch without code that was skipped."""
 
@@ -143,10 +145,10 @@ class Items:
             return True
         line_start = max(code.rfind("\n", 0, line_break.start()), start)
         above = code[line_start : line_break.start()].rstrip()
+        if code.startswith(_END_OF_ANGLES, following):
+            return own_indent == indent
         if above.endswith(","):
             return False
-        if code.startswith(_END_OF_TAG, following):
-            return own_indent == indent
         return above.endswith(_UNFINISHED) or re.compile(_CONTINUATION).match(code, following) is not None
 
     def _indent(self, at: int) -> int:

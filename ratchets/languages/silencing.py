@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, OPEN, OPEN_INSIDE, Directive, Lines
@@ -27,18 +28,44 @@ class Suppression(NamedTuple):
 class _Opened(NamedTuple):
     position: int
     """In the list of suppressions."""
+    first: int
     last: int
     """The line on which it ends if nothing closes it."""
+
+
+class _Blocks:
+    """The blocks that are open at some point of a file."""
+
+    def __init__(self) -> None:
+        self._stacks: dict[tuple[str, str, str | None], list[_Opened]] = defaultdict(list)
+        """By tool, pair and rule. Each block also stands under the rule `None`, for closers that name none."""
+        self._closed: set[int] = set()
+
+    def open(self, directive: Directive, rule: str, block: _Opened) -> None:
+        self._stacks[directive.tool, directive.pair, rule].append(block)
+        self._stacks[directive.tool, directive.pair, None].append(block)
+
+    def close(self, closer: Directive, last: int) -> Iterator[_Opened]:
+        """What a closer ends that can act up to the line `last`. In an inner block, it ends nothing from outside."""
+        for rule in closer.rules or (None,):
+            stack = self._stacks[closer.tool, closer.pair, rule]
+            while stack and stack[-1].last <= last:
+                block = stack.pop()
+                if block.position not in self._closed:
+                    self._closed.add(block.position)
+                    yield block
 
 
 def suppressions(source: Source) -> list[Suppression]:
     """In order. A comment that says the same thing twice counts once."""
     found: list[Suppression] = []
     seen: set[tuple[str, str, str, int]] = set()
-    opened: dict[tuple[str, str], dict[str, list[_Opened]]] = defaultdict(dict)
+    blocks = _Blocks()
     for directive in source.language.directives(source):
         if directive.extent == CLOSE:
-            _close(source, directive, opened[directive.tool, directive.pair], found)
+            for block in blocks.close(directive, _limits(source, directive)[1]):
+                lines = (block.first, min(source.line_of(directive.start), block.last))
+                found[block.position] = found[block.position]._replace(extent=BLOCK, reach=lines)
             continue
         extent, reach = _unclosed(source, directive)
         for rule in directive.rules or ("",):
@@ -47,7 +74,7 @@ def suppressions(source: Source) -> list[Suppression]:
                 continue
             seen.add(identity)
             if reach and directive.extent in (OPEN, OPEN_INSIDE):
-                opened[directive.tool, directive.pair].setdefault(rule, []).append(_Opened(len(found), reach[1]))
+                blocks.open(directive, rule, _Opened(len(found), *reach))
             found.append(Suppression(directive, rule, extent, reach))
     return found
 
@@ -68,19 +95,6 @@ def _limits(source: Source, directive: Directive) -> Lines:
     if directive.reach:
         return directive.reach(source, (directive.start, directive.end))
     return source.line_of(directive.end), len(source.lines)
-
-
-def _close(source: Source, closer: Directive, opened: dict[str, list[_Opened]], found: list[Suppression]) -> None:
-    """A closer in an inner block does not end what was opened outside it."""
-    line, (_, last) = source.line_of(closer.start), _limits(source, closer)
-    for rule in closer.rules or list(opened):
-        pending = opened.get(rule, [])
-        while pending and pending[-1].last <= last:
-            position, end = pending.pop()
-            first, _ = found[position].reach or (line, line)
-            found[position] = found[position]._replace(extent=BLOCK, reach=(first, min(line, end)))
-        if not pending:
-            opened.pop(rule, None)
 
 
 def silenced_code(source: Source, suppression: Suppression) -> str:

@@ -78,8 +78,9 @@ SOURCES = {
     """,
     "nodes.tsx": """
           |// prettier-ignore
-        a |export class Cart<A, B>
-        a |  extends Base
+        a |export class Cart<
+        a |  A,
+        a |> extends Base<A, B>
         a |{
         a |  size = "}"
         a |}
@@ -214,4 +215,4 @@ def test_a_file_may_hold_nothing_else(comment):
 
 def test_suppressions_that_overlap_without_end_are_refused():
     with pytest.raises(Unmeasurable, match="overlap more than 200 deep"):
-        reaches("a.js", "first\n" + "/* c8 ignore next */\n.next()\n" * 1000)
+        reaches("a.js", "first\n" + "/* c8 ignore next */\n.next()\n" * 600)

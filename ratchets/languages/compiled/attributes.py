@@ -56,7 +56,7 @@ def _attributes(source: Source, code: str) -> Iterator[Directive]:
         else:
             placed = Directive("allow", (), FILE, start, end)
         for listed in re.findall(r"[\[,]\s*(?:allow|expect)\s*\(([^()]*)\)", code[start:end]):
-            lints = re.sub(r'reason\s*=\s*"+|\br#', "", re.sub(r"\s*+::\s*", "::", listed))
+            lints = re.sub(r'reason\s*=\s*"+|\br#', "", re.sub(r" ?:: ?", "::", " ".join(listed.split())))
             yield from _by_group(placed, names(lints), _RUST_GROUP)
         if re.search(r"rustfmt(?:\s*::\s*|_)skip", code[start:end]):
             yield placed._replace(tool="fmt", rules=("skip",))

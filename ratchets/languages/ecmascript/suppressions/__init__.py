@@ -7,7 +7,7 @@ from ratchets.languages.directives import CLOSE, FILE, NEXT, OPEN, Comment, Dire
 from ratchets.languages.ecmascript.suppressions import coverage, eslint, nodes
 
 _BIOME_EXTENTS = {"": NEXT, "-all": FILE, "-start": OPEN, "-end": CLOSE}
-_BIOME = r"(?m)^(?:[^\S\n]|[/*])*+biome-ignore(-all|-start|-end|)(?:\s+|(?=lint|format|assist|syntax))([^:\n]+)"
+_BIOME = r"(?m)^(?:[^\S\n]|[/*])*+biome-ignore(-all|-start|-end|)(?:\s++|(?=lint|format|assist|syntax))([^:\n]+)"
 _BIOME_REASON = r":[^\S\n]*+(?!\*/)\S"
 _LAST_LINE = r"(?:\A//+\s*|(?:\A(?=/\*)|\n)[^\S\n]*+[/*]*+[^\S\n]*+)"
 """What stands before the words of a line comment, or before those on the last line of a block comment."""

@@ -7,7 +7,7 @@ from ratchets.languages.directives import CLOSE, FILE, LINE, NEXT, OPEN, Comment
 from ratchets.languages.masks import closed_at
 
 _REASON = r"\s--+\s"
-_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_STRING = r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?"""
 _SETTING = r"""(?<![@\w/-])([@\w/-]++)["']?\s*:\s*(\[\s*)?["']?(off|warn|error|[012])\b["']?"""
 _HAS_CEILING = r"(?:.*/)?(?:max-.*|.*complexity)"
 """The rules that are laxer the higher their number is."""
@@ -82,7 +82,7 @@ def _setting(rule: str, level: str, options: str) -> Iterator[Directive]:
 def _globals(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
     """`/* global a */` takes a name from `no-undef`, and `/* exported a */` one from `no-unused-vars`."""
     listed = re.split(_REASON, match[2].removesuffix("*/"))[0]
-    for item in names(re.sub(r"\s*+:\s*", ":", listed).replace('"', "").replace("'", "")):
+    for item in names(re.sub(r" ?: ?", ":", " ".join(listed.split())).replace('"', "").replace("'", "")):
         name, _, access = item.partition(":")
         if not re.fullmatch(r"[\w$]+", name) or access == "off":
             continue

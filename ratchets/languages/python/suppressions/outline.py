@@ -31,6 +31,8 @@ class _Outline:
         """The first line of each statement."""
         self._blocks: dict[int, range] = {}
         """For an indentation, the statements that were last found to have at least that."""
+        self._decorated = range(0)
+        """The decorators and the header that were last asked about."""
         self._last_lines: dict[int, int] = {}
 
     def before(self, line: int) -> int:
@@ -82,12 +84,14 @@ class _Outline:
 
     def decorated(self, index: int) -> Lines:
         """A statement with its body. For a definition or a decorator, that is all of the definition."""
-        first = header = index
-        while self.is_decorator(header) and header + 1 < len(self.starts):
-            header += 1
-        while self.is_decorator(first - 1):
-            first -= 1
-        return self.starts[first], self.with_body(header)[1]
+        if index not in self._decorated:
+            first = header = index
+            while self.is_decorator(header) and header + 1 < len(self.starts):
+                header += 1
+            while self.is_decorator(first - 1):
+                first -= 1
+            self._decorated = range(first, header + 1)
+        return self.starts[self._decorated[0]], self.with_body(self._decorated[-1])[1]
 
 
 def _with_breaks_in_brackets(source: Source) -> str:

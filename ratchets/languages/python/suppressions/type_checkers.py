@@ -107,7 +107,7 @@ def no_type_checks(source: Source, tokens: Tokens) -> Iterator[Directive]:
     """`@no_type_check`, from any module and under any name that an import gives it."""
     aliases = re.findall(r"\bno_type_check[\s\\]+as[\s\\]+(\w+)", tokens.skeleton)
     spellings = "|".join(dict.fromkeys(["no_type_check", *aliases]))
-    decorator = rf"(?m)^[ \t]*(@[ \t(]*(?:\w+[ \t]*\.[ \t]*)*(?:{spellings})\b[ \t)]*?)[ \t]*(?:#.*)?$"
+    decorator = rf"(?m)^[ \t]*(@[ \t(]*(?:\w+[ \t]*\.[ \t]*)*(?:{spellings})\b(?:[ \t]*+\))*+)[ \t]*+(?:#.*)?$"
     found = [match.span(1) for match in re.finditer(decorator, source.text)]
     for start, end in outside(found, tokens.strings):
         yield Directive("type-ignore", ("no-type-check",), BLOCK, start, end, reach=outline.statement_with_body)
