@@ -24,6 +24,7 @@ GROWTH = {
         f"first();\n{OFF}eval(a);\nprepare(everything, carefully);\n{ON}",
         2,
     ),
+    "the code that is taken in is reformatted": ("a.js", f"{OFF}eval(a)\n{ON}run('b')\n", f'{OFF}eval(a);\nrun("b");\n{ON}', 1),
     "two blocks become one": (
         "a.js",
         f"{OFF}eval(a);\n{ON}between();\n{OFF}eval(b);\n{ON}",
@@ -88,7 +89,11 @@ GROWTH = {
 
 HARMLESS = {
     "new code in an old block": ("a.js", f"first();\n{OFF}eval(a);\n{ON}", f"first();\n{OFF}eval(a);\nmore();\n{ON}"),
-    "new code that repeats an old line": ("a.js", f"{OFF}eval(a);\n{ON}done();\n", f"{OFF}eval(a);\ndone();\n{ON}done();\n"),
+    "new code that repeats an old line": (
+        "a.js",
+        f"{OFF}eval(a);\n{ON}done();\n",
+        f"{OFF}eval(a);\ndone();\n{ON}done();\n",
+    ),
     "a block shrinks": ("a.js", f"{OFF}first();\neval(a);\nlast();\n{ON}", f"first();\n{OFF}eval(a);\n{ON}last();\n"),
     "a block takes in a comment": ("a.js", f"// why\n\n{OFF}eval(a);\n{ON}", f"{OFF}// why\n\neval(a);\n{ON}"),
     "a block is reformatted": (
@@ -101,7 +106,11 @@ HARMLESS = {
         f"{OFF}eval(a);\n{ON}first();\nsecond();\nthird();\nfourth();\n",
         f"first();\nsecond();\nthird();\nfourth();\n{OFF}eval(a);\n{ON}",
     ),
-    "a blanket block is narrowed": ("a.js", "/* eslint-disable */\neval(a);\n/* eslint-enable */\n", f"{OFF}eval(a);\n{ON}"),
+    "a blanket block is narrowed": (
+        "a.js",
+        "/* eslint-disable */\neval(a);\n/* eslint-enable */\n",
+        f"{OFF}eval(a);\n{ON}",
+    ),
     "an unclosed opener is closed": ("a.js", f"{OFF}eval(a);\nlast();\n", f"{OFF}eval(a);\n{ON}last();\n"),
     "a file-wide form becomes a block": ("a.js", f"{OFF}first();\neval(a);\n", f"first();\n{OFF}eval(a);\n{ON}"),
     "a file-wide form becomes one line": (
@@ -117,7 +126,11 @@ HARMLESS = {
     "a flag is respelled": ("a.py", "# mypy: disallow-untyped-defs=False\n", "# mypy: allow-untyped-defs\n"),
     "a pragma moves inwards": ("a.py", CART.format(NO_COVER, "", "", ""), CART.format("", "", "", NO_COVER)),
     "two functions change places": ("a.py", DEBUG + TOTAL, TOTAL + DEBUG),
-    "a function is renamed": ("a.py", DEBUG + TOTAL, (DEBUG + TOTAL).replace("cart", "basket").replace("debug", "show")),
+    "a function is renamed": (
+        "a.py",
+        DEBUG + TOTAL,
+        (DEBUG + TOTAL).replace("cart", "basket").replace("debug", "show"),
+    ),
     "a function is indented": ("a.py", DEBUG + TOTAL, "class Cart:\n" + indent(DEBUG + TOTAL, "    ")),
     "a header is wrapped": ("a.py", DEBUG + TOTAL, DEBUG.replace("(cart):", "(\n    cart,\n):") + TOTAL),
     "a silenced function gains a decorator that was there": (

@@ -8,12 +8,15 @@ from ratchets.compare.allowance import Allowance, Cause, Credit
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.diff import Diff
 from ratchets.compare.steps.narrowing import is_within
+from ratchets.fingerprints import squeeze
 from ratchets.sites import Site
 
 _CODE = re.compile(r"(?!#|//|/\*|\*|<!--)\W*\w")
 """A line with a word on it, which does not start as a comment does."""
-_DISTINCTIVE = 20
-"""From this length on, a line that stands once in each version is the same line, wherever it stands."""
+_DISTINCTIVE = 12
+"""From this length on, layout aside, a line that stands once in each version is the same line, wherever it stands."""
+_MOST_RECOUNTED = 200
+"""How many different lines are searched for in the whole file. Any further one is taken to be newly silenced."""
 
 
 def stretches(allowance: Allowance) -> list[Credit]:
@@ -54,25 +57,36 @@ def _take_back(allowance: Allowance, counts: CellCounts, stretched: list[Site]) 
 
 def _stretched(sites: list[Site], old_sites: list[Site], diff: Diff) -> list[Site]:
     """The sites that reach a line of code which the base has too, and which none of `old_sites` reached."""
-    silenced = _reached(old_sites, len(diff.old))
-    moved = _moved_lines(diff)
+    code = Diff(_code(diff.old[1:]), _code(diff.new[1:]))
+    silenced, reached = _reached(old_sites, len(code.old)), _reached(sites, len(code.new))
+    moved = _moved_lines(code)
     newly_silenced = []
-    for line in sorted(_reached(sites, len(diff.new))):
-        old_line = diff.old_line(line) or moved.get(line)
-        if old_line and old_line not in silenced and _CODE.match(diff.new[line]):
+    for line in sorted(reached):
+        old_line = code.old_line(line) or moved.get(line)
+        if old_line and old_line not in silenced and code.new[line]:
             newly_silenced.append(line)
-    newly_silenced = _without_twins(newly_silenced, sites, silenced, diff)
-    return [site for site in sites if _holds_any(_reach(site, len(diff.new)), newly_silenced)]
+    if newly_silenced:
+        texts = _left_the_open({code.new[line] for line in newly_silenced}, code, silenced, reached)
+        newly_silenced = [line for line in newly_silenced if code.new[line] in texts]
+    return [site for site in sites if _holds_any(_reach(site, len(code.new)), newly_silenced)]
 
 
-def _without_twins(lines: list[int], sites: list[Site], silenced: set[int], diff: Diff) -> list[int]:
-    """The diff may take a line for its twin. So a text counts only if fewer such lines are left unsilenced."""
-    if not lines:
-        return lines
-    reached = _reached(sites, len(diff.new))
-    before = Counter(text for line, text in enumerate(diff.old) if line not in silenced)
-    after = Counter(text for line, text in enumerate(diff.new) if line not in reached)
-    return [line for line in lines if after[diff.new[line]] < before[diff.new[line]]]
+def _code(lines: list[str]) -> list[str]:
+    """Each line without its layout. Comments become empty, so that the diff moves them and not the code."""
+    return [squeeze(line) if _CODE.match(line) else "" for line in lines]
+
+
+def _left_the_open(texts: set[str], code: Diff, silenced: set[int], reached: set[int]) -> set[str]:
+    """The texts that the unsilenced code now holds less often, as lines and also however it is wrapped.
+
+    Without this, a line that the diff takes for its twin, or for a piece of a rewrapped statement, would count.
+    """
+    before = [text for line, text in enumerate(code.old) if line not in silenced]
+    after = [text for line, text in enumerate(code.new) if line not in reached]
+    fewer = sorted(texts.intersection(Counter(before) - Counter(after)))
+    all_before, all_after = "".join(before), "".join(after)
+    rewrapped = {text for text in fewer[:_MOST_RECOUNTED] if all_after.count(text) >= all_before.count(text)}
+    return set(fewer) - rewrapped
 
 
 def _reach(site: Site, line_count: int) -> range:
