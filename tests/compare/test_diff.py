@@ -1,0 +1,72 @@
+"""Which lines stayed."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ratchets.compare import renames
+from ratchets.compare.diff import Diff, Hunk
+from tests.support import lines
+
+texts = st.lists(st.sampled_from(["a", "b", "c", "d", "e", "f", ""]), max_size=12)
+
+
+def old_lines(old, new):
+    diff = Diff(list(old), list(new))
+    return [diff.old_line(line) for line in range(1, len(new) + 1)]
+
+
+@settings(max_examples=200)
+@given(texts, texts)
+def test_paired_lines_are_equal_and_in_order_and_each_other_line_is_in_its_hunk(old, new):
+    diff = Diff(old, new)
+    pairs = [(diff.old_line(line), line) for line in range(1, len(new) + 1) if diff.old_line(line)]
+    assert all(old[before - 1] == new[after - 1] for before, after in pairs)
+    assert [before for before, _ in pairs] == sorted({before for before, _ in pairs})
+    assert all(line in diff.hunk_of_new(line).new for line in range(1, len(new) + 1))
+    assert all(line in diff.hunk_of_old(line).old for line in range(1, len(old) + 1))
+
+
+def test_lines_without_a_twin_decide():
+    assert old_lines("axbx", "cxaxbx") == [None, None, 1, 2, 3, 4]
+    assert old_lines("paxbxq", "raxcxbxs") == [None, 2, 3, None, None, 4, 5, None]
+
+
+def test_of_crossing_lines_the_most_stay():
+    assert old_lines("abcde", "cdeab") == [3, 4, 5, None, None]
+    assert old_lines("abcde", "xdeabcy") == [None, None, None, 1, 2, 3, None]
+
+
+def test_lines_that_all_have_twins_are_paired_too():
+    assert old_lines("pxxyyq", "rxxyys") == [None, 2, 3, 4, 5, None]
+
+
+def test_indentation_does_not_matter():
+    assert old_lines(["a"], ["    a"]) == [1]
+
+
+def test_hunks():
+    diff = Diff(list("abcd"), list("axyzd"))
+    assert diff.hunk_of_new(3) == diff.hunk_of_old(2) == Hunk(range(2, 4), range(2, 5))
+    assert diff.hunk_of_new(5) == diff.hunk_of_old(4) == Hunk(range(4, 5), range(5, 6))
+
+
+def detect(old, new):
+    return renames.detect(old, new, old.__getitem__, new.__getitem__)
+
+
+def test_a_renamed_file_is_at_least_half_alike():
+    assert detect({"a": lines(10)}, {"b": lines(5) + lines(5, "else")}) == {"a": "b"}
+    assert detect({"a": lines(10)}, {"b": lines(4) + lines(6, "else")}) == {}
+    assert detect({"a": lines(4)}, {"b": lines(4) + lines(6, "else")}) == {}
+
+
+def test_the_most_alike_pair_first_and_then_those_whose_paths_have_most_in_common():
+    assert detect({"a": lines(10)}, {"b": lines(7), "c": lines(9)}) == {"a": "c"}
+    assert detect({"a": lines(7), "b": lines(9)}, {"c": lines(10)}) == {"b": "c"}
+    assert detect({"x/a": lines(10)}, {"w/b": lines(9), "x/c": lines(9)}) == {"x/a": "x/c"}
+
+
+def test_identical_files_pair_by_name():
+    same = lines(3)
+    found = detect(dict.fromkeys(["x/a", "x/b", "x/c"], same), dict.fromkeys(["y/b", "y/c", "y/d"], same))
+    assert found == {"x/a": "y/d", "x/b": "y/b", "x/c": "y/c"}
