@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from ratchets import WithoutCurrentFolder
 from ratchets.check import verdict
 from ratchets.errors import RatchetError
-from ratchets.findings import UNMEASURED, Finding
+from ratchets.findings import UNMEASURED, Finding, Verdict
 from ratchets.git.repository import Repository
 from ratchets.workspace import Selection, opened
 
@@ -39,6 +39,10 @@ def check(
         repo = Repository(fspath(root))
         with repo.watching(not staged) as watch, opened(repo, watch) as workspace:
             result = verdict.check(workspace, selection, all, strict)
+    return _findings_of(result)
+
+
+def _findings_of(result: Verdict) -> list[Finding]:
     if result.exit_code == 2:
         raise RatchetError("\n".join(str(finding) for finding in result.findings if finding.code == UNMEASURED))
     return result.findings

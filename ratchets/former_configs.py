@@ -78,17 +78,23 @@ class FormerConfigs:
         """The configuration of the folder that had most of the files which are here now."""
         if current.path is None:
             return None
-        folder, name = current.folder, current.path.removeprefix(current.folder)
-        changes = self._head.changes(self._base)
-        deleted = [path for path, (_, new) in changes.items() if not new]
-        added = {path.removeprefix(folder) for path, (old, _) in changes.items() if path.startswith(folder) and not old}
-        shares: Counter[str] = Counter()
-        for origin in (folder_of(path) for path in deleted if path == folder_of(path) + name):
-            shares[origin] = sum(path.startswith(origin) and path.removeprefix(origin) in added for path in deleted)
+        shares = self._shares_of_origins(current.folder, current.path.removeprefix(current.folder))
         for origin, share in shares.most_common(1):
-            if 2 * share > sum(path.startswith(folder) for path in self._head.files):
+            if 2 * share > sum(path.startswith(current.folder) for path in self._head.files):
                 return config.in_folder(self._base.read, origin)
         return None
+
+    def _shares_of_origins(self, folder: str, name: str) -> Counter[str]:
+        """For each folder that lost a configuration of this name, how many of its files are new in `folder`."""
+        changes = self._head.changes(self._base)
+        deleted = {path for path, (_, new) in changes.items() if not new}
+        added = [path.removeprefix(folder) for path, (old, _) in changes.items() if path.startswith(folder) and not old]
+        shares: Counter[str] = Counter()
+        for path in sorted(deleted):
+            origin = folder_of(path)
+            if path == origin + name:
+                shares[origin] = len(deleted.intersection(origin + rest for rest in added))
+        return shares
 
     def without_successor(self, currents: Sequence[Config]) -> Iterator[Config]:
         """The base's configurations below the current folder that the branch deleted or hid, while their files stay."""
@@ -102,12 +108,15 @@ class FormerConfigs:
         changed = [path for path in self._head.changes(self._base) if path.rpartition("/")[2] in CONFIGURATION_NAMES]
         folders = set(map(folder_of, changed))
         for current in currents:
-            if current.shared.settings["exclude"] and self.of(current) is not current:
-                hidden = filter(current.shared.is_excluded, self._head.named(CONFIGURATION_NAMES))
-                folders.update(map(folder_of, hidden))
+            folders.update(map(folder_of, self._maybe_newly_hidden(current)))
         start = self._base.repo.prefix
         running = {current.folder for current in currents if current.path}
-        return {folder for folder in folders - running if folder.startswith(start) and folder != start}
+        return {folder for folder in folders - running - {start} if folder.startswith(start)}
+
+    def _maybe_newly_hidden(self, current: Config) -> list[str]:
+        if not current.shared.settings["exclude"] or self.of(current) is current:
+            return []
+        return list(filter(current.shared.is_excluded, self._head.named(CONFIGURATION_NAMES)))
 
     def _visible(self, folders: set[str]) -> Iterator[Config]:
         """The configurations that the base had in these folders, but for those that it hid itself."""

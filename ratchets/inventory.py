@@ -71,3 +71,8 @@ def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Inventory]:
 def record_as_json(record: Record) -> dict[str, object]:
     path, key = record.cell
     return {"path": path or None, "key": key, "count": number(record.amount), "reason": record.reason.text}
+
+
+def failures(inventories: Iterable[Inventory]) -> dict[str, str]:
+    """Why each file that could not be measured could not."""
+    return {path: problem.cause for found in inventories for path, problem in found.measured.failed.items()}

@@ -73,15 +73,20 @@ class Configurations:
     def below(self, start: str, top: Config | None, is_wanted: Callable[[str], bool]) -> Iterator[Config]:
         """Those in the wanted folders below `start`, but for what `top` or another above them excludes."""
         folders = [folder for folder in self.folders if folder.startswith(start) and folder != start]
-        wanted = {folder for folder in folders if is_wanted(folder)}
-        needed = {above for folder in wanted for above in upwards(folder)}
-        self._prepare([folder for folder in folders if folder in needed])
+        wanted = set(filter(is_wanted, folders))
+        needed = touched_folders(wanted)  # One above them may hide them.
+        for found in self._visible([folder for folder in folders if folder in needed], top):
+            if found.folder in wanted:
+                yield found
+
+    def _visible(self, folders: list[str], top: Config | None) -> Iterator[Config]:
+        self._prepare(folders)
         visible: dict[str, Config] = {top.folder: top} if top else {}
         for folder in folders:
-            if folder in needed and not _is_hidden(folder, visible) and (found := self.in_folder(folder)):
+            found = None if _is_hidden(folder, visible) else self.in_folder(folder)
+            if found:
                 visible[folder] = found
-                if folder in wanted:
-                    yield found
+                yield found
 
     def _prepare(self, folders: list[str]) -> None:
         """Git lists the files of many packages at once, as far as a command line can be long."""

@@ -66,13 +66,16 @@ def true(old: bool | None, new: bool | None) -> Effect:
 def longer(old: Sequence[str] | None, new: Sequence[str] | None) -> Effect:
     """For a list of what is watched. An item that gives way to a wider one, or to a `!`, has no direction."""
     old, new = old or [], new or []
-    dropped = [item for item in old if item not in new]
-    if any(not item.startswith("!") and not _is_covered(item, new) for item in dropped):
+    dropped = set(old) - set(new)
+    if _exceptions(new) - _exceptions(old):
         return Effect.LOOSER
-    if any(item.startswith("!") for item in new if item not in old):
+    if not all(_is_covered(item, new) for item in dropped - _exceptions(old)):
         return Effect.LOOSER
-    has_exceptions = any(item.startswith("!") for item in new)
-    return Effect.UNKNOWN if dropped or has_exceptions else Effect.AS_STRICT
+    return Effect.UNKNOWN if dropped or _exceptions(new) else Effect.AS_STRICT
+
+
+def _exceptions(items: Sequence[str]) -> set[str]:
+    return {item for item in items if item.startswith("!")}
 
 
 def shorter(old: Sequence[str] | None, new: Sequence[str] | None) -> Effect:

@@ -42,17 +42,20 @@ def parse(rule: Rule, path: str, data: bytes, folder: str) -> EntryFile:
 
 
 def _impossible(rule: Rule, table: dict[str, Any]) -> Iterator[str]:
-    """What the schema cannot rule out. TOML's `inf` and `nan` would allow anything, and only a figure has fractions."""
+    """What the schema cannot rule out."""
     files, records = table.get("files", {}), table.get("accepted", ())
     is_figure = rule.counting.has_fractions or bool(rule.artifacts)
-    groups = [*files.values(), table.get("scope", {}), *({"count": record["count"]} for record in records)]
-    for group in groups:
-        for key, count in group.items():
-            is_count = type(count) is int and count >= 0
-            if not is_count and not (is_figure and math.isfinite(count)):
-                yield f"{key}: {count} is not a count"
+    for counts in [*files.values(), table.get("scope", {}), *({"count": record["count"]} for record in records)]:
+        yield from _impossible_counts(counts, is_figure)
     names = [*files, *(record["path"] for record in records if "path" in record)]
     yield from (f"{name!r} is not a path" for name in names if not text.is_path(name))
+
+
+def _impossible_counts(counts: dict[str, Any], is_figure: bool) -> list[str]:
+    """TOML's `inf` and `nan` would allow anything, and only a figure has fractions or is negative."""
+    if is_figure:
+        return [f"{key}: {count} is not a count" for key, count in counts.items() if not math.isfinite(count)]
+    return [f"{key}: {count} is not a count" for key, count in counts.items() if type(count) is not int or count < 0]
 
 
 def joined(ours: EntryFile, theirs: EntryFile, ancestor: EntryFile | None) -> EntryFile:

@@ -28,12 +28,18 @@ def base_counts(measurement: Measurement, changes: ChangedFiles, edits: Edits) -
     if rule.mode == FORBID or rule.kind.compares:
         return FromNothing(measurement)
     is_before_first_commit = changes.base is not None and changes.base.id is None
-    if plan.base is not None and not is_before_first_commit:
-        return FromReport(measurement) if rule.artifacts else FromSource(measurement, changes)
-    if not rule.keeps_baseline and not is_before_first_commit:
+    if plan.base is None or is_before_first_commit:
+        return _standing_in(measurement, changes, edits)
+    return FromReport(measurement) if rule.artifacts else FromSource(measurement, changes)
+
+
+def _standing_in(measurement: Measurement, changes: ChangedFiles, edits: Edits) -> BaseCounts:
+    """Where the base is not measured."""
+    rule, has_base = measurement.plan.rule, changes.base is not None
+    if not rule.keeps_baseline and not has_base:
         return FromHead(measurement)
-    if rule.kind.reports and rule.counting.knows_its_sites:
-        return ListedFindings(rule.counting, measurement.head.all_sites(), edits, has_base=changes.base is not None)
+    if rule.counting.knows_its_sites:
+        return ListedFindings(rule.counting, measurement.head.all_sites(), edits, has_base)
     return FromBaseline()
 
 
@@ -59,10 +65,14 @@ class FromSource:
             return entries
         if not rule.counting.spans_scope:
             return {cell: entry for cell, entry in entries.items() if cell[0] in repaired}
-        # A repaired file shows which keys it held. While one is still broken, a listed key may be in that one.
-        showing = repaired if repaired == base.failed.keys() else head.sites.keys()
-        keys = {site.key for path in showing for site in head.sites.get(path, ())}
+        keys = self._keys_of_broken_files(repaired)
         return {cell: entry for cell, entry in entries.items() if cell[1] in keys}
+
+    def _keys_of_broken_files(self, repaired: set[str]) -> set[str]:
+        """A repaired file shows which keys it held. While one is still broken, any key may be in that one."""
+        base, head = self._measurement.base, self._measurement.head
+        showing = repaired if repaired == base.failed.keys() else head.sites.keys()
+        return {site.key for path in showing for site in head.sites.get(path, ())}
 
 
 class FromReport:

@@ -16,14 +16,24 @@ class ChangedFiles:
         self.base, self.head = base, head
         candidates = head.changes(base) if base else {}
         self._watched = sorted({path for rule in rules for path in rule.select(candidates)})
-        ids = head.ids(self._watched)
-        exact = {path: (old, ids.get(path, new)) for path, (old, new) in candidates.items()}
-        self.blobs: Changes = {path: (old, new) for path, (old, new) in exact.items() if old != new}
+        self.blobs = _really_changed(candidates, head.ids(self._watched))
         self.paths: Collection[str] = self.blobs.keys()
-        self.in_base = [path for path, (old, _) in self.blobs.items() if old]
-        self.in_head = [path for path, (_, new) in self.blobs.items() if new]
-        self.edited = [path for path, blobs in self.blobs.items() if all(blobs)]
-        self.added_or_deleted = [path for path, blobs in self.blobs.items() if not all(blobs)]
+
+    @cached_property
+    def in_base(self) -> list[str]:
+        return [path for path, (old, _) in self.blobs.items() if old]
+
+    @cached_property
+    def in_head(self) -> list[str]:
+        return [path for path, (_, new) in self.blobs.items() if new]
+
+    @cached_property
+    def edited(self) -> list[str]:
+        return [path for path, blobs in self.blobs.items() if all(blobs)]
+
+    @cached_property
+    def added_or_deleted(self) -> list[str]:
+        return [path for path, blobs in self.blobs.items() if not all(blobs)]
 
     def is_deleted(self, path: str) -> bool:
         return path in self.blobs and self.blobs[path][1] is None
@@ -46,9 +56,14 @@ class ChangedFiles:
         return self._renames_among(self.added_or_deleted)
 
     def _renames_among(self, paths: Sequence[str]) -> dict[str, str]:
-        changed = {path: self.blobs[path] for path in paths if path in self.blobs}
-        deleted = {path: old for path, (old, new) in changed.items() if old and not new}
-        added = [path for path, (old, _) in changed.items() if not old]
+        deleted: dict[str, str] = {}
+        added = []
+        for path in filter(self.blobs.__contains__, paths):
+            old, new = self.blobs[path]
+            if old is None:
+                added.append(path)
+            elif new is None:
+                deleted[path] = old
         base = self.base
         if not base or not deleted or not added:
             return {}
@@ -66,6 +81,12 @@ class ChangedFiles:
         old_blob, _ = self.blobs[self.old_path(path)]
         _, new_blob = self.blobs[path]
         return old_blob != new_blob
+
+
+def _really_changed(candidates: Changes, head_ids: dict[str, str]) -> Changes:
+    """A file that git takes for edited may have the base's bytes, which shows once it is hashed."""
+    exact = {path: (old, head_ids.get(path, new)) for path, (old, new) in candidates.items()}
+    return {path: (old, new) for path, (old, new) in exact.items() if old != new}
 
 
 def _text(snapshot: Snapshot, path: str) -> str:

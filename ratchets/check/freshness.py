@@ -18,24 +18,30 @@ def with_outdated_reports(
     measurement: Measurement, changes: ChangedFiles, listed: Iterable[str], for_writing: bool
 ) -> Measurement:
     """`listed` are the files that have entries. Each of them matters where entries may be lowered."""
-    rule, head = measurement.plan.rule, measurement.head
-    known = {*listed, *head.sites}
-    endings = tuple({os.path.splitext(path)[1] or path for path in known}) or SOURCE
-    suspects = {path for path in changes.in_head if path.endswith(endings)}
-    if for_writing:
-        suspects |= known
-    reports = [path for path in measurement.plan.head_paths if not _came_with_the_checkout(path, changes)]
-    sources = [path for path in suspects.difference(measurement.plan.head_paths) if rule.exclusion(path) is None]
-    if not reports or not sources:
+    head, artifacts = measurement.head, measurement.plan.head_paths
+    reports = [path for path in artifacts if not _came_with_the_checkout(path, changes)]
+    if not reports:
         return measurement
     # Of several reports, such as one for each package, any may be the one that is about a file.
     newest = max(reports, key=lambda report: _written_at(changes, report))
     deadline = _written_at(changes, newest) + _SAME_MOMENT_SECONDS
+    sources = _sources(measurement, changes, listed, for_writing)
     late = [path for path in sources if _written_at(changes, path) > deadline]
     if not late:
         return measurement
     failed = {newest: Problem(f"it is older than {min(late)}, so it may not fit that file; run the tool again")}
     return measurement._replace(head=head._replace(failed=failed | head.failed))
+
+
+def _sources(measurement: Measurement, changes: ChangedFiles, listed: Iterable[str], for_writing: bool) -> list[str]:
+    """The changed files of the types that the tool is seen to read. With no sign of that, any source file."""
+    plan = measurement.plan
+    known = {*listed, *measurement.head.sites}
+    endings = tuple({os.path.splitext(path)[1] or path for path in known}) or SOURCE
+    suspects = {path for path in changes.in_head if path.endswith(endings)}
+    if for_writing:
+        suspects |= known
+    return [path for path in suspects.difference(plan.head_paths) if plan.rule.exclusion(path) is None]
 
 
 def _came_with_the_checkout(report: str, changes: ChangedFiles) -> bool:

@@ -81,11 +81,7 @@ def known_cells(measurement: Measurement, changes: ChangedFiles, blocking: Colle
     if plan.is_whole and not unread and not blocking:
         return lambda cell: True
     is_total_known = plan.is_whole and not blocking
-    seen: set[Cell] = set()
-    if is_total_known and plan.rule.counting.spans_scope:
-        # A file that was broken before may hold any key that the others lack.
-        for side in (measurement.base, head):
-            seen.update(plan.rule.counting.tally(site for site in side.all_sites() if site.path not in unread))
+    seen = _seen_over_scope(measurement, unread) if is_total_known else set()
 
     def is_known(cell: Cell) -> bool:
         path = cell[0]
@@ -94,3 +90,14 @@ def known_cells(measurement: Measurement, changes: ChangedFiles, blocking: Colle
         return path not in unread and (plan.is_whole or path in changes.paths or path in plan.reopened)
 
     return is_known
+
+
+def _seen_over_scope(measurement: Measurement, unread: Collection[str]) -> set[Cell]:
+    """The cells that have sites. A file that was broken before the branch may hold any key that the others lack."""
+    counting = measurement.plan.rule.counting
+    if not counting.spans_scope:
+        return set()
+    seen: set[Cell] = set()
+    for side in (measurement.base, measurement.head):
+        seen.update(counting.tally(site for site in side.all_sites() if site.path not in unread))
+    return seen

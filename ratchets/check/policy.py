@@ -108,21 +108,23 @@ class PolicyChange:
         effects = self._effects(old, new)
         if max(effects.values(), default=Effect.AS_STRICT) == Effect.AS_STRICT:
             return None
-        own_reason, own_place = new_reason(old.table, new.table), f"in [rules.{new.name}]"
-        if self._current.path is None:
-            own_place = AT_THE_TOP
+        own_reason = new_reason(old.table, new.table)
+        own_place = f"in [rules.{new.name}]" if self._current.path else AT_THE_TOP
         loosenings = []
-        for key in (key for key, effect in effects.items() if effect == Effect.LOOSER):
-            what = _describe(key, old.policy.get(key), new.policy.get(key))
-            if key in _TOP_LEVEL:
-                loosenings.append(Loosening(what, self.top_reason, AT_THE_TOP))
-            else:
-                loosenings.append(Loosening(what, own_reason, own_place))
-        is_top_level = all(key in _TOP_LEVEL for key, effect in effects.items() if effect != Effect.AS_STRICT)
-        place = AT_THE_TOP if is_top_level else own_place
-        return RuleChange(
-            old, new, loosenings, self._unexcused(old, new, own_reason), own_reason or self.top_reason, place
-        )
+        place = AT_THE_TOP
+        for key, effect in effects.items():
+            if effect != Effect.AS_STRICT and key not in _TOP_LEVEL:
+                place = own_place
+            if effect == Effect.LOOSER:
+                loosenings.append(self._loosening(key, old, new, own_place))
+        unexcused = self._unexcused(old, new, own_reason)
+        return RuleChange(old, new, loosenings, unexcused, own_reason or self.top_reason, place)
+
+    def _loosening(self, key: str, old: Rule, new: Rule, own_place: str) -> Loosening:
+        edit = _edit_in_words(old.policy.get(key), new.policy.get(key))
+        if key in _TOP_LEVEL:
+            return Loosening(f"top-level `{key.removeprefix('top-level ')}` {edit}", self.top_reason, AT_THE_TOP)
+        return Loosening(f"`{key}` {edit}", new_reason(old.table, new.table), own_place)
 
     def _unexcused(self, old: Rule, new: Rule, own_reason: str) -> Rule | None:
         if not old.admits_reasons or not (own_reason or self.top_reason):
@@ -176,15 +178,16 @@ def _to_blame(keys: list[str], old: Rule, new: Rule, samples: SampleFiles) -> li
     return blamed
 
 
-def _describe(key: str, old: Any, new: Any) -> str:
-    name = "top-level `" + key.removeprefix("top-level ") + "`" if key in _TOP_LEVEL else f"`{key}`"
-    if isinstance(old or [], list) and isinstance(new or [], list) and (old or new):
-        return f"{name} {_list_edit(old or [], new or [])}"
-    if old is None or new is None:
-        return f"{name} was added" if old is None else f"{name} was removed"
+def _edit_in_words(old: Any, new: Any) -> str:
+    if isinstance(old, list) or isinstance(new, list):
+        return _list_edit(old or [], new or [])
+    if old is None:
+        return "was added"
+    if new is None:
+        return "was removed"
     if isinstance(old, dict) or isinstance(new, dict):
-        return f"{name} changed"
-    return f"{name} went from {str(old).lower()} to {str(new).lower()}"
+        return "changed"
+    return f"went from {str(old).lower()} to {str(new).lower()}"
 
 
 def _list_edit(old: list[Any], new: list[Any]) -> str:

@@ -31,8 +31,10 @@ def pruned_baseline(checks: Sequence[RuleCheck], head: Baseline) -> Baseline:
     """`checks` has one for each commit of the base. In a merge, an entry may stand as high as any parent lets it."""
     head = head._replace(records=[_with_sample(checks[0], record) for record in head.records])
     first, *others = (pruned(_compared(check, head)) for check in checks)
-    if not others:
-        return first
+    return _highest(first, others) if others else first
+
+
+def _highest(first: Baseline, others: Sequence[Baseline]) -> Baseline:
     recorded = [baseline.recorded() for baseline in (first, *others)]
     in_records = Baseline({}, first.records).recorded()
     entries = {

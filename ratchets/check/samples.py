@@ -20,17 +20,20 @@ class SampleFiles:
         self._endings = [ending for ending in former.kind.endings if ending.startswith(".")] or [*SOURCE, ".json"]
 
     def __call__(self, old_patterns: Sequence[str], new_patterns: Sequence[str]) -> Iterator[Sample]:
-        made_up = [self._old_folder + name for name in self._names("")]
-        for pattern in old_patterns:
-            if pattern not in new_patterns and not self._lost_its_files(pattern, old_patterns, new_patterns):
-                made_up += [self._old_folder + path for path in self._matching(pattern)]
-        for pattern in new_patterns:
-            if pattern in old_patterns or not self._got_moved_files(pattern):
-                made_up += [self._new_folder + path for path in self._matching(pattern)]
         old_paths = self._old_paths()
-        for path in [*made_up, *self._changes.head.files]:
+        for path in [*self._made_up(old_patterns, new_patterns), *self._changes.head.files]:
             if path.startswith(self._within):
                 yield Sample(old_paths.get(path, path), path)
+
+    def _made_up(self, old_patterns: Sequence[str], new_patterns: Sequence[str]) -> Iterator[str]:
+        """None for a pattern that only follows its files, since then those files tell all."""
+        yield from self._names(self._old_folder)
+        for pattern in old_patterns:
+            if pattern not in new_patterns and not self._lost_its_files(pattern, old_patterns, new_patterns):
+                yield from (self._old_folder + path for path in self._matching(pattern))
+        for pattern in new_patterns:
+            if pattern in old_patterns or not self._got_moved_files(pattern):
+                yield from (self._new_folder + path for path in self._matching(pattern))
 
     def _old_paths(self) -> dict[str, str]:
         return {new: old for old, new in self._changes.every_rename.items()}

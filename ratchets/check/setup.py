@@ -77,11 +77,16 @@ def setups(
     folder = former.folder if former else current.folder
     shares_files = folder == current.folder and not for_writing
     at_base = BaseFolder(base, folder, package.baselines if shares_files else None, workspace.head.changes(base))
-    found = []
-    for rule, at_head in stored.items():
-        counterpart = renamed_from(rule, former, current) if former else None
-        name = counterpart.name if counterpart else rule.name
-        had_baseline = former is None or (counterpart and (counterpart.keeps_baseline or not rule.keeps_baseline))
-        file = at_base.entries_of(rule, name) if had_baseline else None
-        found.append(Setup(rule, counterpart, Stored(file, at_base.records_of(name)), at_head))
-    return found
+    return [_setup(rule, at_head, at_base, former, current) for rule, at_head in stored.items()]
+
+
+def _setup(rule: Rule, at_head: Stored, at_base: BaseFolder, former: Config | None, current: Config) -> Setup:
+    """`former` is `None` where the base's configuration does not load. Its baselines may, all the same."""
+    if former is None:
+        return Setup(rule, None, Stored(at_base.entries_of(rule, rule.name), at_base.records_of(rule.name)), at_head)
+    counterpart = renamed_from(rule, former, current)
+    if counterpart is None:
+        return Setup(rule, None, Stored(None, at_base.records_of(rule.name)), at_head)
+    is_newly_kept = rule.keeps_baseline and not counterpart.keeps_baseline
+    file = None if is_newly_kept else at_base.entries_of(rule, counterpart.name)
+    return Setup(rule, counterpart, Stored(file, at_base.records_of(counterpart.name)), at_head)

@@ -34,7 +34,12 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if verdict.exit_code == 2:
         terminal.show(text.full(verdict._replace(findings=[f for f in verdict.findings if f.code == UNMEASURED])))
         return 2
-    claims = _claims(whole, selection)
+    # Against HEAD alone, an old record may still be needed against the branch's real base.
+    may_replace = not workspace.staged or selection.base is not None
+    return _record(workspace, whole, _claims(whole, selection), reason, may_replace)
+
+
+def _record(workspace: Workspace, whole: Run, claims: _Claims, reason: Reason, may_replace: bool) -> int:
     wanted: dict[Package, dict[Rule, Baseline]] = {}
     lines: list[str] = []
     refusals: list[str] = []
@@ -43,8 +48,6 @@ def run(workspace: Workspace, args: Namespace) -> int:
         if refusal := _refusal(rule):
             refusals.append(refusal)
             continue
-        # Against HEAD alone, an old record may still be needed against the branch's real base.
-        may_replace = not workspace.staged or selection.base is not None
         head = _with_records(check, cells, reason, may_replace)
         wanted.setdefault(package, {})[rule] = pruned_baseline(whole.checks_of(rule), head)
         lines += _accepted(package.label(rule), check, cells)

@@ -16,7 +16,7 @@ from ratchets.renderers.terminal import Line
 from ratchets.rules import Rule
 from ratchets.sites import number
 from ratchets.storage import write_document
-from ratchets.workspace import Workspace, chosen_rules
+from ratchets.workspace import Chosen, Workspace, chosen_rules
 
 _BARS, _COLUMNS = "▁▂▃▄▅▆▇█", 40
 
@@ -27,23 +27,36 @@ def run(workspace: Workspace, args: Namespace) -> int:
         raise RatchetError(f"{args.ref or 'HEAD'} is not a commit of this repository; check its name, or commit first")
     if args.limit < 1:
         raise RatchetError("--limit must be 1 or more")
-    every = chosen_rules(workspace, selection_of(args))
-    rules = {chosen.label: chosen.rule for chosen in every if not chosen.rule.kind.compares}
+    rules = _with_totals(chosen_rules(workspace, selection_of(args)))
     points = timeline.measure(workspace, rules, tip, min(args.limit, 2**31 - 1))
     notes = list(_notes(rules, points, is_cut_off=workspace.repo.shallow and len(points) < args.limit))
     if args.html:
         write_document(workspace.repo, args.html, page.render(points, rules))
     if args.format == "json":
-        units = {label: rule.counting.debt_word(0) for label, rule in rules.items()}
-        sys.stdout.write(dump({"version": 1, "rules": units, "notes": notes, "commits": [p._asdict() for p in points]}))
+        _write_json(points, rules, notes)
     elif args.format == "csv":
         _write_table(points, rules)
     else:
-        terminal.show(_lines(points, rules))
-        terminal.say(*notes)
-        if args.html:
-            terminal.say(f"Wrote {args.html}")
+        _write_text(points, rules, notes, args.html)
     return 0
+
+
+def _with_totals(every: Sequence[Chosen]) -> dict[str, Rule]:
+    """A kind that only compares two snapshots has no total in one."""
+    return {chosen.label: chosen.rule for chosen in every if not chosen.rule.kind.compares}
+
+
+def _write_json(points: Sequence[Point], rules: Mapping[str, Rule], notes: list[str]) -> None:
+    units = {label: rule.counting.debt_word(0) for label, rule in rules.items()}
+    commits = [point._asdict() for point in points]
+    sys.stdout.write(dump({"version": 1, "rules": units, "notes": notes, "commits": commits}))
+
+
+def _write_text(points: Sequence[Point], rules: Mapping[str, Rule], notes: list[str], html: str | None) -> None:
+    terminal.show(_lines(points, rules))
+    terminal.say(*notes)
+    if html:
+        terminal.say(f"Wrote {html}")
 
 
 def _notes(rules: Mapping[str, Rule], points: Sequence[Point], is_cut_off: bool) -> Iterator[str]:

@@ -104,8 +104,7 @@ def _frozen(found: Inventory) -> str:
 
 
 def _left_out(inventories: list[Inventory]) -> Iterator[str]:
-    causes = {path: problem.cause for found in inventories for path, problem in found.measured.failed.items()}
-    failed = sorted(causes.items())
+    failed = sorted(inventory.failures(inventories).items())
     if failed:
         yield f"Left out {plural(len(failed), 'file')} that cannot be measured. `check --all` stops at such a file:"
         yield from (f"  {path}: {cause}" for path, cause in failed[:_LISTED])

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
@@ -18,8 +18,9 @@ from ratchets.git.snapshots import UNHASHED, Snapshot
 from ratchets.inventory import Inventory, record_as_json
 from ratchets.renderers import terminal
 from ratchets.renderers.documents import dump
+from ratchets.rules import Rule
 from ratchets.sites import SCOPE, Cell, Site, number
-from ratchets.workspace import Chosen, Workspace, chosen_rules
+from ratchets.workspace import Chosen, Selection, Workspace, chosen_rules
 
 _LISTED = 10
 _SITE_FIELDS = ("key", "line", "column", "end_line", "end_column", "fingerprint", "weight", "detail", "exemption")
@@ -31,11 +32,8 @@ def run(workspace: Workspace, args: Namespace) -> int:
         raise RatchetError(f"{args.ref} is not a commit of this repository; check its name, or fetch it")
     snapshot = workspace.commit(commit) if args.ref else workspace.head
     every = chosen_rules(workspace, selection)
-    running = [chosen for chosen in every if selection.runs(chosen.rule) and not (args.ref and chosen.rule.artifacts)]
-    baselines = [_baseline(chosen, snapshot, workspace) for chosen in running]
-    workspace.scanner.thorough = True
-    inventories = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, chosen.rule) for chosen in running])
-    problems = _problems(inventories)
+    running = [chosen for chosen in every if _runs(chosen.rule, selection, is_of_commit=bool(args.ref))]
+    rules, problems = _measured(workspace, snapshot, running)
     document = {
         "version": 1,
         "complete": not problems,
@@ -44,16 +42,36 @@ def run(workspace: Workspace, args: Namespace) -> int:
         "tool": {"ratchet": __version__, "ast-grep-py": version("ast-grep-py"), "libcst": version("libcst")},
         "configuration": workspace.config.path,
         "policy": _policy_digest(workspace),
-        "skipped": [chosen.label for chosen in every if chosen not in running],
-        "rules": {
-            chosen.label: _rule(found, baseline)
-            for chosen, found, baseline in zip(running, inventories, baselines, strict=True)
-        },
+        "skipped": _skipped(every, rules),
+        "rules": rules,
     }
     sys.stdout.write(dump(document))
-    if problems:
-        terminal.show([[(line, "")] for line in _why_incomplete(problems)], sys.stderr)
-    return 2 if problems else 0
+    if not problems:
+        return 0
+    terminal.show([[(line, "")] for line in _why_incomplete(problems)], sys.stderr)
+    return 2
+
+
+def _runs(rule: Rule, selection: Selection, is_of_commit: bool) -> bool:
+    """A commit holds no artifacts."""
+    return selection.runs(rule) and not (is_of_commit and rule.artifacts)
+
+
+def _skipped(every: Sequence[Chosen], reported: Collection[str]) -> list[str]:
+    return [chosen.label for chosen in every if chosen.label not in reported]
+
+
+def _measured(
+    workspace: Workspace, snapshot: Snapshot, rules: Sequence[Chosen]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Each rule's part of the report, and why each file that has no count has none."""
+    workspace.scanner.thorough = True
+    inventories = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, chosen.rule) for chosen in rules])
+    parts = {
+        chosen.label: _rule(found, _baseline(chosen, snapshot, workspace))
+        for chosen, found in zip(rules, inventories, strict=True)
+    }
+    return parts, inventory.failures(inventories)
 
 
 def _baseline(chosen: Chosen, snapshot: Snapshot, workspace: Workspace) -> Baseline:
@@ -66,10 +84,6 @@ def _baseline(chosen: Chosen, snapshot: Snapshot, workspace: Workspace) -> Basel
 def _policy_digest(workspace: Workspace) -> str:
     policy = {p.label(rule): rule.policy for p in workspace.packages() for rule in p.config.rules.values()}
     return sha256(json.dumps(policy, sort_keys=True, default=str).encode()).hexdigest()
-
-
-def _problems(inventories: Sequence[Inventory]) -> dict[str, str]:
-    return {path: problem.cause for found in inventories for path, problem in found.measured.failed.items()}
 
 
 def _why_incomplete(problems: dict[str, str]) -> Iterator[str]:

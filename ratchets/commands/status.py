@@ -17,7 +17,7 @@ from ratchets.kinds.base import CLOSE_TO_CAP
 from ratchets.renderers import terminal
 from ratchets.renderers.terminal import Line
 from ratchets.rules import Rule
-from ratchets.sites import SCOPE, Site, number
+from ratchets.sites import SCOPE, number
 from ratchets.workspace import Chosen, Workspace, chosen_rules
 
 _WORST, _WORST_IN_JSON = 5, 50
@@ -25,12 +25,12 @@ _WORST, _WORST_IN_JSON = 5, 50
 
 def run(workspace: Workspace, args: Namespace) -> int:
     selection = selection_of(args)
-    every = [chosen for chosen in chosen_rules(workspace, selection) if _has_something_to_show(chosen)]
+    every = list(filter(_has_something_to_show, chosen_rules(workspace, selection)))
     running = [chosen for chosen in every if selection.runs(chosen.rule)]
     taken = inventory.take(workspace.scanner, [inventory.scope_of(workspace.head, chosen.rule) for chosen in running])
     inventories = dict(zip(running, taken, strict=True))
     rules = {chosen.label: _summary(chosen, inventories.get(chosen)) for chosen in every}
-    complete = not any(found.measured.failed for found in taken)
+    complete = not inventory.failures(taken)
     remarks = notes(workspace.packages(), selection)
     if args.format == "json":
         from ratchets.renderers.documents import dump
@@ -46,10 +46,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
 def _has_something_to_show(chosen: Chosen) -> bool:
     """A kind that only compares has no debt of its own, but may have records."""
     package, rule = chosen
-    stored = package.stored(rule)
-    if rule.kind.compares:
-        return bool(stored.records)
-    return True
+    return not rule.kind.compares or bool(package.stored(rule).records)
 
 
 def _summary(chosen: Chosen, found: Inventory | None) -> dict[str, Any]:
@@ -58,10 +55,10 @@ def _summary(chosen: Chosen, found: Inventory | None) -> dict[str, Any]:
     stored = package.stored(rule)
     baseline = stored.baseline(rule)
     cells = found.cells if found else inventory.recorded_cells(rule, baseline.recorded())
-    failed = found.measured.failed if found else {}
-    is_known = not failed and (found is not None or stored.file is not None)
+    failed = inventory.failures([found]) if found else {}
+    is_known = not failed if found else stored.file is not None
     files = _debt_by_file(rule, cells)
-    exempt = [site for site in found.measured.all_sites() if site.exemption is not None] if found else []
+    exemptions = _exemptions(found) if found else []
     return {
         "kind": rule.kind_name,
         "source": "measured" if found else "baseline",
@@ -74,9 +71,9 @@ def _summary(chosen: Chosen, found: Inventory | None) -> dict[str, Any]:
         "folders": _worst(_debt_by_folder(files)),
         "close_to_cap": _close_to_cap(rule, cells),
         "accepted": _accepted(baseline),
-        "exempt": len(exempt),
-        "exemptions": [_exemption(site) for site in sorted(exempt, key=lambda site: (site.path, site.line))],
-        "unmeasured": {path: problem.cause for path, problem in sorted(failed.items())},
+        "exempt": len(exemptions),
+        "exemptions": exemptions,
+        "unmeasured": dict(sorted(failed.items())),
     }
 
 
@@ -123,8 +120,10 @@ def _accepted(baseline: Baseline) -> list[dict[str, object]]:
     return [record_as_json(record) for record in sorted(baseline.records, key=lambda record: record.cell)]
 
 
-def _exemption(site: Site) -> dict[str, Any]:
-    return {"path": site.path, "line": site.line, "key": site.key, "reason": site.exemption}
+def _exemptions(found: Inventory) -> list[dict[str, Any]]:
+    exempt = [site for site in found.measured.all_sites() if site.exemption is not None]
+    exempt.sort(key=lambda site: (site.path, site.line))
+    return [{"path": site.path, "line": site.line, "key": site.key, "reason": site.exemption} for site in exempt]
 
 
 def _lines(chosen: Chosen, summary: dict[str, Any]) -> Iterator[Line]:

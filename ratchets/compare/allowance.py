@@ -78,6 +78,10 @@ class Allowance:
     def has(self, cell: Cell, *causes: Cause) -> bool:
         return any(credit.cause in causes for credit in self.credits(cell))
 
+    def records(self, cell: Cell) -> list[Record]:
+        """The parts of new records that a cell uses."""
+        return [credit.record for credit in self.credits(cell) if credit.record]
+
     def limit(self, cell: Cell) -> float:
         """The highest count that is not growth: the larger of the cap and what is allowed."""
         cap = self.counts.cells[cell].cap

@@ -99,9 +99,8 @@ class Comparison:
 
     def _not_accepted(self, cell: Cell) -> list[Site]:
         sites = self.allowance.growing_sites(cell)
-        for credit in self.allowance.credits(cell):
-            if credit.record:
-                sites = marks.sites_beyond(credit.record, sites) or sites
+        for record in self.allowance.records(cell):
+            sites = marks.sites_beyond(record, sites) or sites
         return sites
 
     def _accepted(self, passing: list[CellCounts]) -> Iterator[Result]:
@@ -112,7 +111,7 @@ class Comparison:
             if record.inherited:
                 inherited[renamed(self.inputs, record.cell)].append(record)
         for counts in passing:
-            in_use = [credit.record for credit in self.allowance.credits(counts.cell) if credit.record]
+            in_use = self.allowance.records(counts.cell)
             if counts.debt or counts.cap is None:
                 in_use += inherited.get(counts.cell, [])
             for reason in dict.fromkeys(record.reason.text for record in in_use):

@@ -58,12 +58,17 @@ def changed_sites(old: list[Site], new: list[Site], edits: Edits) -> Unpaired:
     new_counts = Counter(site.fingerprint for site in new)
     if old_counts == new_counts:
         return Unpaired([], [])
-    sites = Unpaired(
-        [site for site in old if old_counts[site.fingerprint] != new_counts[site.fingerprint]],
-        [site for site in new if old_counts[site.fingerprint] != new_counts[site.fingerprint]],
-    )
-    if not any(site.fingerprint in old_counts for site in sites.new):
-        return sites
+    differing = {mark for mark, _ in old_counts.items() ^ new_counts.items()}
+    sites = Unpaired(_with_fingerprints(old, differing), _with_fingerprints(new, differing))
+    has_twins = bool(differing & old_counts.keys() & new_counts.keys())
+    return _pair_twins(sites, edits) if has_twins else sites
+
+
+def _with_fingerprints(sites: list[Site], wanted: set[str]) -> list[Site]:
+    return [site for site in sites if site.fingerprint in wanted]
+
+
+def _pair_twins(sites: Unpaired, edits: Edits) -> Unpaired:
     old_places = [(site.fingerprint, edits.new_path(site.path), site.line) for site in sites.old]
     new_places = [(site.fingerprint, site.path, edits.old_line(site.path, site.line)) for site in sites.new]
     sites = _pair_by(sites, old_places, new_places)

@@ -18,9 +18,7 @@ from ratchets.sites import SCOPE, Cell, number
 def pruned(comparison: Comparison) -> Baseline:
     """The records are settled first. Each entry is then what they leave of its cell's debt."""
     inputs = comparison.inputs
-    in_use = [
-        credit.record for cell in comparison.cells for credit in comparison.allowance.credits(cell) if credit.record
-    ]
+    in_use = [record for cell in comparison.cells for record in comparison.allowance.records(cell)]
     records = _joined([*in_use, *_OldRecords(comparison, in_use).settled()])
     if not inputs.baselines.is_kept:
         return Baseline(inputs.baselines.head.entries, records)
@@ -137,16 +135,20 @@ class _OldRecords:
                 return
 
     def _destinations(self, record: Record) -> list[CellCounts]:
-        """The cells that gained the record's debt: in its own file, where its code stands, or for want of marks any."""
+        """The cells that gained the record's debt: those of its own family, and then those where its code stands."""
         source = self._comparison.cells[record.cell]
         gained = [counts for counts in self._gained.get(source.group, ()) if counts is not source]
         found = [counts for counts in gained if counts.family == source.family]
-        if record.cell[0] == SCOPE:
-            return found
-        is_gone = not self._inputs.edits.head.exists(record.cell[0])
-        if is_gone or self._inputs.baselines.is_kept or self._has_moved(source):
+        if self._may_have_left(source):
             found += [counts for counts in gained if self._holds_code(counts, record)]
         return found
+
+    def _may_have_left(self, source: CellCounts) -> bool:
+        """Without a baseline, every cell looks as if it had gained its debt, so it takes a move or a lost file."""
+        path = source.cell[0]
+        if path == SCOPE:
+            return False
+        return self._inputs.baselines.is_kept or self._has_moved(source) or not self._inputs.edits.head.exists(path)
 
     def _has_moved(self, counts: CellCounts) -> bool:
         return self._comparison.allowance.has(counts.cell, Cause.MOVED, Cause.SPLIT)

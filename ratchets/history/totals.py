@@ -53,9 +53,13 @@ class _Measured:
         return rule.select(changes)
 
     def _replace(self, by_file: Mapping[str, list[Site]]) -> None:
-        old = [site for path in by_file for site in self._sites.pop(path, [])]
-        new = [site for sites in by_file.values() for site in sites]
-        self._sites.update((path, sites) for path, sites in by_file.items() if sites)
+        old: list[Site] = []
+        new: list[Site] = []
+        for path, sites in by_file.items():
+            old += self._sites.pop(path, [])
+            new += sites
+            if sites:
+                self._sites[path] = sites
         if not self._rule.counting.spans_scope:
             self.total = number(self.total + self._debt(new) - self._debt(old))
         elif Counter(map(_what_counts, old)) != Counter(map(_what_counts, new)):

@@ -37,7 +37,10 @@ def test_an_entry_rises_only_as_far_as_others_of_its_key_fell_and_moved_debt_com
     branch = Branch(CASTS, base, {"b.py": "", "c.py": casts("x")}, baseline=recorded({"b.py cast": 1}))
     assert branch.entries == {"c.py cast": 1}
     renamed = Branch(CASTS, base, {"b.py": None, "c.py": casts("x")}, {"b.py": "c.py"}, recorded({"b.py cast": 1}))
-    assert (renamed.codes, renamed.entries) == (["inherited a.py cast", "stale b.py cast", "stale c.py cast"], {"c.py cast": 1})
+    assert (renamed.codes, renamed.entries) == (
+        ["inherited a.py cast", "stale b.py cast", "stale c.py cast"],
+        {"c.py cast": 1},
+    )
 
 
 def test_then_comes_the_entry_that_is_written_already():
@@ -62,7 +65,7 @@ def test_an_entry_that_the_next_branch_could_spend_rises_only_with_its_debt(is_s
 def test_without_a_baseline_at_the_base_what_it_holds_is_entered_and_not_what_the_branch_added():
     base, head = {"a.py": casts("a")}, {"a.py": casts("a", "b")}
     branch = Branch(CASTS, base, head, None, recorded(), recorded({"a.py cast": 2}), is_base_complete=False)
-    assert (branch.codes, branch.entries) == (["growth a.py cast"], {"a.py cast": 1})
+    assert (branch.codes, branch.entries) == (["growth a.py cast", "baseline-raised a.py cast"], {"a.py cast": 1})
 
 
 @pytest.mark.parametrize(("more", "code", "entry"), [(0, "inherited", 1), (1, "stale", 2), (2, "stale", 3)])
@@ -108,7 +111,9 @@ def test_unlisted_names_are_entered_only_up_to_the_budget():
     assert list(branch.entries) == ["A", "B"]
 
 
-@pytest.mark.parametrize(("found", "codes"), [(0, ["growth min"]), (1, ["inherited min"]), (2, []), (4, ["growth max"] * 3)])
+@pytest.mark.parametrize(
+    ("found", "codes"), [(0, ["growth min"]), (1, ["inherited min"]), (2, []), (4, ["growth max"] * 3)]
+)
 def test_with_a_minimum_the_debt_is_the_shortfall_or_the_surplus(found, codes):
     settings = {"min": 2, "max": 3}
     assert Branch(CASTS, {"a.py": casts("a")}, {"a.py": casts(*"abcd"[:found])}, settings=settings).codes == codes

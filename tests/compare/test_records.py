@@ -99,7 +99,10 @@ def test_an_old_record_is_divided_as_its_sites_part():
     merged = {"a.py": casts(*"abc"), "twin.py": casts("c")}
     branch = Branch(CASTS, {"twin.py": casts("c")}, merged, baseline=recorded({"twin.py cast": 1})).accepted()
     later = after_merge(branch, CASTS, merged, {"a.py": casts("a"), "b.py": casts("b")})
-    assert (later.entries, later.records) == ({"twin.py cast": 1}, [("old", "a.py cast", 1, 0), ("old", "b.py cast", 1, 0)])
+    assert (later.entries, later.records) == (
+        {"twin.py cast": 1},
+        [("old", "a.py cast", 1, 0), ("old", "b.py cast", 1, 0)],
+    )
 
 
 def test_a_record_without_marks_is_lowered_last_and_follows_a_move():

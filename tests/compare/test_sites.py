@@ -28,7 +28,9 @@ def test_a_twin_that_changed_its_place_is_known_by_its_neighbours():
 
 def test_or_else_by_its_own_line():
     old, new = "old = cast(int, x)\n", "new = cast(int, x)\n"
-    assert Branch(CASTS, {"a.py": IMPORT + old + lines(9)}, {"a.py": IMPORT + lines(9) + new + old}).growth == ["a.py:11"]
+    assert Branch(CASTS, {"a.py": IMPORT + old + lines(9)}, {"a.py": IMPORT + lines(9) + new + old}).growth == [
+        "a.py:11"
+    ]
 
 
 def test_or_else_by_its_text_alone():
@@ -49,7 +51,12 @@ def test_or_else_from_one_that_then_falls_short():
 def test_allowance_moves_only_where_it_is_needed():
     branch = Branch(CASTS, {"a.py": casts("x"), "b.py": casts("y")}, {"a.py": casts("z"), "b.py": casts("x")})
     assert branch.growth == []
-    assert Branch(CASTS, {"a.py": casts("x", "y")}, {"a.py": casts("z", "y"), "b.py": casts("x")}, settings={"max": 1}).growth == []
+    assert (
+        Branch(
+            CASTS, {"a.py": casts("x", "y")}, {"a.py": casts("z", "y"), "b.py": casts("x")}, settings={"max": 1}
+        ).growth
+        == []
+    )
 
 
 def test_sites_move_along_a_chain_and_each_once():
@@ -95,7 +102,9 @@ def test_a_swap_is_a_notice_and_growth_where_the_rule_is_frozen():
     ids=["edited in place", "exchanged"],
 )
 def test_neither_an_edit_nor_a_move_is_a_swap(mode, changes):
-    branch = Branch(CASTS, {"a.py": casts("x") + lines(9), "b.py": casts("y") + lines(9)}, changes, settings={"mode": mode})
+    branch = Branch(
+        CASTS, {"a.py": casts("x") + lines(9), "b.py": casts("y") + lines(9)}, changes, settings={"mode": mode}
+    )
     assert [result for result in branch.comparison.results if result.site] == []
 
 

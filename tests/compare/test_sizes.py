@@ -63,7 +63,9 @@ def test_at_least_half_of_a_part_came_from_its_source(new_lines, figures):
 
 def test_a_part_takes_no_more_than_its_source_shed():
     base = {"a.py": lines(2) + lines(6, "part")}
-    assert capped(base, {"a.py": lines(2), "part.py": lines(6, "part") + lines(3, "news")}).figures == {"part.py": (9, 8)}
+    assert capped(base, {"a.py": lines(2), "part.py": lines(6, "part") + lines(3, "news")}).figures == {
+        "part.py": (9, 8)
+    }
 
 
 def test_two_parts_share_what_was_shed():
@@ -84,7 +86,9 @@ def test_a_file_above_its_cap_may_take_a_part_too():
 
 
 def test_a_part_may_be_reformatted_and_its_entry_follows():
-    branch = capped({"a.py": lines(9) + CALLS}, {"a.py": lines(9), "b.py": WRAPPED}, baseline=recorded({"a.py lines": 17}))
+    branch = capped(
+        {"a.py": lines(9) + CALLS}, {"a.py": lines(9), "b.py": WRAPPED}, baseline=recorded({"a.py lines": 17})
+    )
     assert (branch.figures, branch.entries) == ({}, {"a.py lines": 9, "b.py lines": 32})
 
 

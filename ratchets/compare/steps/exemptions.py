@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 
 from ratchets.compare.allowance import Allowance, Cause, Credit
 from ratchets.compare.cells import Counts
+from ratchets.compare.edits import Edits
 from ratchets.compare.pairing import Unpaired, beyond, not_edited_in_place
 from ratchets.sites import Site
 
@@ -38,15 +39,19 @@ def exemptions(allowance: Allowance) -> list[Credit]:
     for site in exempted:
         by_file[site.path, site.key].append(site)
     credits = []
-    for cell in (changed.cell for changed in counts.changed):
-        paid = allowance.unspent(cell)
-        same = [site for site in paid if _claim(unclaimed, site)]
-        rest = beyond(paid, same)
-        credits += [Credit(cell, -site.weight, Cause.EXEMPTED, spends=site) for site in same]
-        nearby = [site for site in by_file.get(cell, []) if unclaimed[site.key, site.fingerprint]]
-        edited = beyond(rest, not_edited_in_place(Unpaired(rest, nearby), counts.edits).old)
-        credits += [Credit(cell, -site.weight, Cause.EXEMPTED, spends=site) for site in edited]
+    for changed in counts.changed:
+        paid = allowance.unspent(changed.cell)
+        spent = _now_exempt(paid, by_file.get(changed.cell, []), unclaimed, counts.edits)
+        credits += [Credit(changed.cell, -site.weight, Cause.EXEMPTED, spends=site) for site in spent]
     return credits
+
+
+def _now_exempt(paid: list[Site], nearby: list[Site], unclaimed: Counter[tuple[str, str]], edits: Edits) -> list[Site]:
+    """The paid sites that stand anywhere with a new exemption, or were edited into one of those `nearby`."""
+    same = [site for site in paid if _claim(unclaimed, site)]
+    rest = beyond(paid, same)
+    candidates = [site for site in nearby if unclaimed[site.key, site.fingerprint]]
+    return same + beyond(rest, not_edited_in_place(Unpaired(rest, candidates), edits).old)
 
 
 def _claim(unclaimed: Counter[tuple[str, str]], site: Site) -> bool:

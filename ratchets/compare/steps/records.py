@@ -77,12 +77,11 @@ class _Growth:
         source = self._counts.cells.get(record.cell)
         if source is None:
             return []
-        if record.sites:
-            found = {cell for mark in record.sites for cell in self._cells_by_mark().get(mark, ())}
-        elif record.sample and not source.new:
-            found = {cell for cell in self._missing if marks.holds_sample(self._counts.line_marks(cell[0]), record)}
-        else:
-            return []
+        found: set[Cell] = set()
+        for mark in record.sites:
+            found.update(self._cells_by_mark().get(mark, ()))
+        if record.sample and not source.new:
+            found.update(cell for cell in self._missing if marks.holds_sample(self._counts.line_marks(cell[0]), record))
         return sorted(cell for cell in found if self._counts.cells[cell].group == source.group)
 
     def _cells_by_mark(self) -> dict[str, list[Cell]]:

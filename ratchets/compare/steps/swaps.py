@@ -1,6 +1,7 @@
 """A site that replaces another of its file and key keeps the count. Some rules take it for growth all the same."""
 
 from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.cells import Counts
 from ratchets.sites import Cell, Site
 
 
@@ -24,10 +25,14 @@ def swapped_sites(allowance: Allowance, cells: list[Cell]) -> list[tuple[Cell, S
     replacing = [cell for cell in cells if counts.added(cell) and counts.paid(cell)]
     if not replacing:
         return []
-    elsewhere = {(site.key, site.fingerprint) for changed in counts.changed for site in counts.paid(changed.cell)}
+    elsewhere = _paid_anywhere(counts)
     swapped = []
     for cell in replacing:
         unrelated = allowance.unrelated(cell)
         if unrelated.old:
             swapped += [(cell, site) for site in unrelated.new if (site.key, site.fingerprint) not in elsewhere]
     return swapped
+
+
+def _paid_anywhere(counts: Counts) -> set[tuple[str, str]]:
+    return {(site.key, site.fingerprint) for changed in counts.changed for site in counts.paid(changed.cell)}
