@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import threading
+import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -37,7 +38,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
 
 
 def _verdict(workspace: Workspace, args: Namespace) -> Verdict:
-    name = tool_name(args.tool)
+    name, started = tool_name(args.tool), time.time_ns()
     with _waiting(f"Running {name}"), process.started(args.tool, workspace.repo.cwd, process.variables()) as tool:
         # All that does not need the tool's output is done while it works, these imports too.
         from ratchets.check.tool_run import judge_reports
@@ -46,7 +47,8 @@ def _verdict(workspace: Workspace, args: Namespace) -> Verdict:
 
         base = workspace.find_base(selection_of(args))
         branch = Branch(workspace.commit(base.commits[0]), workspace.head)
-        job = judging.Job(name, args.tool, branch, partial(judge_reports, workspace, base, name, strict=args.strict))
+        judge = partial(judge_reports, workspace, base, name, strict=args.strict)
+        job = judging.Job(name, args.tool, started, branch, judge)
         kept = judging.kept_report(job)
         output = tool.wait()
     head = judging.head_findings(job, output)

@@ -13,7 +13,7 @@ from ratchets.running.branch import Branch
 from ratchets.running.ignored import Ignored
 from ratchets.running.mirror import Mirror
 from ratchets.running.plan import Plan
-from ratchets.running.reading import Paths, ToolFailed, findings, path_below, under_path
+from ratchets.running.reading import NO_FILE, Findings, Paths, ToolFailed, findings, path_below, under_path
 from ratchets.running.scratch import scratch_folder
 from ratchets.sites import Site
 
@@ -22,7 +22,7 @@ _FILE_NAME = re.compile(r"[^\s\"'`:,()<>]+\.\w+")
 
 
 class BaseReport(NamedTuple):
-    findings: dict[str, list[Site]]
+    findings: Findings
     """By the path that the head's run gives the same file."""
     left_out: list[str]
     """Ignored folders that were too large to copy."""
@@ -102,14 +102,14 @@ def _named_by(failure: ToolFailed, mirror: Mirror, plan: Plan, paths: Paths) -> 
 
 def _by_path(
     name: str, mirror: Mirror, ignored: Ignored, by_location: dict[str, list[Site]], moved_from: dict[str, str]
-) -> dict[str, list[Site]]:
+) -> Findings:
     branch, found = mirror.branch, {}
     for location, sites in by_location.items():
         path = path_below(mirror.root, location)
         if path in moved_from:
             path = moved_from[path]
         if path is None:
-            path = path_below(mirror.work_tree, location) or location
+            path = path_below(mirror.work_tree, location) or location or NO_FILE
             if path in branch.head.files and not ignored.is_installed(path):
                 raise RatchetError(
                     f"in its run on the base, {name} read the work tree's {path}, so the two cannot be compared; "

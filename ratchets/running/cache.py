@@ -1,7 +1,8 @@
-"""The key under which the base's report is kept for later runs.
+"""The base's report, kept in the git directory for later runs.
 
 A kept report can only pass a branch, so the danger is a finding that the base no longer has: it would excuse a new one.
-The key therefore covers what a tool may read beside the base's files. A needless miss costs one run of the tool.
+It is therefore used only while all that a tool may read beside the base's files is the same. A needless miss costs one
+run of the tool.
 """
 
 import glob
@@ -13,13 +14,18 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from hashlib import blake2b
 
 from ratchets.git.repository import Repository
+from ratchets.measure.cache import CacheFile
 from ratchets.running.branch import Branch
 from ratchets.running.ignored import MOST_FILES, MYPY_CACHE, Ignored, is_state
 from ratchets.running.installed import site_packages
 from ratchets.running.plan import Plan
+from ratchets.running.reading import Findings
+from ratchets.sites import Site
+
+Stamps = dict[str, tuple[int, int, int]]
+"""By location: the time of the last change, which no program can set back; the time of writing; and the size."""
 
 _ENTRIES_OF_PACKAGES = 300
 """How much of a folder of packages is watched. Installers record each version at its top, which always is."""
@@ -30,26 +36,58 @@ _PASSING_VARIABLES = re.compile(
 _SEARCH_PATHS = ("PYTHONPATH", "MYPYPATH", "NODE_PATH")
 _USER_SETTINGS = (".mypy.ini", ".pylintrc", ".config/mypy", ".config/ruff", ".config/pylintrc", ".config/ty")
 _CACHES = (MYPY_CACHE, ".cache", ".tmp", ".vite", ".vite-temp")
-_FOLDER = "folder"
 _WORD = re.compile(r"[^\s=;&|'\"]{1,1000}")
 
 
-def key(branch: Branch, plan: Plan, ignored: Ignored) -> str:
-    """It includes the day, which bounds the harm of any input that it misses."""
-    taken = [path for path in (*plan.from_head.values(), *plan.settings.values()) if path]
-    variables = sorted(item for item in os.environ.items() if not _PASSING_VARIABLES.fullmatch(item[0]))
-    facts = [time.strftime("%F"), branch.base.tree, branch.repo.cwd, plan, branch.head.ids(taken), variables]
-    digest = blake2b(ascii([*facts, branch.old_folders]).encode(), digest_size=16)
-    for path in ignored.others:
-        if not path.endswith(MYPY_CACHE):
-            digest.update(ascii(_stamps(branch.repo.on_disk(path), MOST_FILES)).encode())
-    words = {*plan.command, *(word for argument in plan.command for word in _WORD.findall(argument))}
-    programs = _programs(branch, words)
-    watched = {*programs, *_packages(branch, ignored, programs)}
-    watched.update(_settings_of_the_machine(branch.repo), _named_outside(branch.repo, words))
-    for location in sorted(watched):
-        digest.update(ascii(_stamps(location, _ENTRIES_OF_PACKAGES)).encode())
-    return digest.hexdigest()
+class KeptReport:
+    def __init__(self, branch: Branch, plan: Plan, ignored: Ignored) -> None:
+        """The key includes the day, which bounds the harm of any input that it misses."""
+        self._branch, self._ignored = branch, ignored
+        self._words = {*plan.command, *(word for argument in plan.command for word in _WORD.findall(argument))}
+        taken = branch.head.ids([path for path in (*plan.from_head.values(), *plan.settings.values()) if path])
+        variables = sorted(item for item in os.environ.items() if not _PASSING_VARIABLES.fullmatch(item[0]))
+        command = (branch.repo.cwd, plan, taken, branch.old_folders, variables)
+        key = (time.strftime("%F"), branch.base.tree, command, self._installed())
+        self._file = CacheFile(branch.repo.common_dir, ascii(key))
+        self._other_files = self._read_or_written()
+
+    def load(self) -> Findings | None:
+        kept = self._file.load()
+        if kept is None:
+            return None
+        outputs, inputs, findings = kept
+        if inputs != _without(self._other_files, outputs):
+            return None
+        return {path: list(map(Site._make, sites)) for path, sites in findings.items()}
+
+    def save(self, findings: Findings, started: int) -> None:
+        """A file that has changed since the head's run `started` is taken for the tool's output, such as a log."""
+        outputs = {location for location, stamp in self._read_or_written().items() if stamp[0] >= started}
+        plain = {path: list(map(tuple, sites)) for path, sites in findings.items()}
+        self._file.save((outputs, _without(self._other_files, outputs), plain))
+
+    def forget(self) -> None:
+        self._file.save(None)
+
+    def _installed(self) -> list[Stamps]:
+        programs = _programs(self._branch, self._words)
+        packages = _packages(self._branch, self._ignored, programs)
+        watched = {*programs, *packages, *_settings_of_the_machine(self._branch.repo)}
+        return [_stamps(location, _ENTRIES_OF_PACKAGES) for location in sorted(watched)]
+
+    def _read_or_written(self) -> Stamps:
+        """The ignored files, and what the command names outside the repository."""
+        repo, stamps = self._branch.repo, Stamps()
+        for path in self._ignored.others:
+            if not path.endswith(MYPY_CACHE):
+                stamps |= _stamps(repo.on_disk(path), MOST_FILES)
+        for location in _named_outside(repo, self._words):
+            stamps |= _stamps(location, _ENTRIES_OF_PACKAGES)
+        return stamps
+
+
+def _without(stamps: Stamps, locations: set[str]) -> Stamps:
+    return {location: stamp for location, stamp in stamps.items() if location not in locations}
 
 
 def _programs(branch: Branch, words: set[str]) -> set[str]:
@@ -88,30 +126,20 @@ def _named_outside(repo: Repository, words: set[str]) -> Iterator[str]:
             yield word
 
 
-def _stamps(location: str, most: int) -> list[object]:
-    """When a file last changed, or what a folder holds: all of its own entries, and then the nearest below them."""
-    if not os.path.isdir(location):
-        return [location, _stamp(location)]
-    stamps: list[object] = [location]
-    pending = deque([location])
-    while pending and len(stamps) <= most:
-        folder = pending.popleft()
+def _stamps(location: str, most: int) -> Stamps:
+    """Of a file, or of those in a folder, the nearest first. After `most` entries, a folder stands for its files."""
+    stamps: Stamps = {}
+    pending, seen = deque([location]), 0
+    while pending:
+        entry = pending.popleft()
         with suppress(OSError):
-            for name in sorted(os.listdir(folder)):
-                if is_state(name) or name in _CACHES:
-                    continue
-                entry = os.path.join(folder, name)
-                stamp = _stamp(entry)
-                stamps.append((name, stamp))
-                if stamp == _FOLDER:
-                    pending.append(entry)
+            details = os.stat(entry)
+            if not stat.S_ISDIR(details.st_mode):
+                stamps[entry] = (details.st_ctime_ns, details.st_mtime_ns, details.st_size)
+            elif seen < most:
+                names = [name for name in sorted(os.listdir(entry)) if not is_state(name) and name not in _CACHES]
+                pending.extend(os.path.join(entry, name) for name in names)
+                seen += len(names)
+            else:
+                stamps[entry] = (details.st_ctime_ns, details.st_mtime_ns, 0)
     return stamps
-
-
-def _stamp(location: str) -> object:
-    """No program can set the time of a file's last change back. A folder's own time changes with its caches."""
-    try:
-        details = os.stat(location)
-    except OSError:
-        return None
-    return _FOLDER if stat.S_ISDIR(details.st_mode) else (details.st_ctime_ns, details.st_mtime_ns, details.st_size)

@@ -5,30 +5,29 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import RatchetError
 from ratchets.findings import GROWTH, Verdict
 from ratchets.git.snapshots import Snapshot
-from ratchets.measure.cache import CacheFile
 from ratchets.measure.reports import Misfit, anchored
-from ratchets.running import cache, ignored, plan, process
+from ratchets.running import ignored, plan, process
 from ratchets.running.branch import Branch
-from ratchets.running.reading import Paths, ToolFailed, findings, path_below, under_path
+from ratchets.running.cache import KeptReport
+from ratchets.running.reading import NO_FILE, Findings, Paths, ToolFailed, findings, path_below, under_path
 from ratchets.sites import Site
 
 if TYPE_CHECKING:
     from ratchets.running.base import BaseReport
 
 
-Findings = dict[str, list[Site]]
-"""By path. A file outside the repository has its absolute location, and a finding about no file has `""`."""
-
-
 class Job(NamedTuple):
     name: str
     """The tool's, for findings and messages."""
     command: Sequence[str]
+    started: int
+    """When the head's run began, in nanoseconds."""
     branch: Branch
     judge: Callable[[list[Site], list[Site]], Verdict]
     """Compares the head's findings with the base's."""
@@ -37,17 +36,16 @@ class Job(NamedTuple):
 def kept_report(job: Job) -> Findings | None:
     """What an earlier run found at the base, if nothing that it may depend on has changed."""
     ignored_files = ignored.find(job.branch)
-    key = cache.key(job.branch, plan.make(job.branch, job.command, ignored_files), ignored_files)
-    kept = CacheFile(job.branch.repo.common_dir, key).load()
-    if kept is None:
-        return None
-    return {path: list(map(Site._make, sites)) for path, sites in kept.items()}
+    return KeptReport(job.branch, plan.make(job.branch, job.command, ignored_files), ignored_files).load()
 
 
 def head_findings(job: Job, output: process.Output) -> Findings:
     branch, repo = job.branch, job.branch.repo
     by_location = Paths(branch.head, repo.root, repo.prefix).by_file(job.name, findings(job.name, output))
-    by_path = {path_below(repo.boundary.root, location) or location: sites for location, sites in by_location.items()}
+    by_path = {
+        path_below(repo.boundary.root, location) or location or NO_FILE: sites
+        for location, sites in by_location.items()
+    }
     if edited := branch.edited_meanwhile(filter(_is_in_repository, by_path)):
         raise RatchetError(f"{edited[0]} changed while {job.name} ran, so the report may not fit; run it again")
     return {path: under_path(path, sites) for path, sites in by_path.items()}
@@ -74,7 +72,8 @@ def _judge(job: Job, head: Findings, base: Findings) -> Verdict:
 
 def _anchored(name: str, snapshot: Snapshot, found: Findings) -> list[Site]:
     """With the fingerprints of their lines, where the snapshot has the file."""
-    known = snapshot.ids(list(filter(_is_in_repository, found)))
+    snapshot.known.update(dict.fromkeys(filterfalse(_is_in_repository, found)))  # Git refuses to be asked of these.
+    known = snapshot.ids(found)
     sites = []
     for path, file_sites in found.items():
         try:
@@ -85,7 +84,7 @@ def _anchored(name: str, snapshot: Snapshot, found: Findings) -> list[Site]:
 
 
 def _is_in_repository(path: str) -> bool:
-    return bool(path) and not os.path.isabs(path)
+    return path != NO_FILE and not os.path.isabs(path)
 
 
 def against_the_base(job: Job, head: Findings) -> Verdict:
@@ -102,8 +101,8 @@ def against_the_base(job: Job, head: Findings) -> Verdict:
     plans = [plan.make(branch, job.command, ignored_files)]
     if plans[0].settings:
         plans.append(plans[0].with_own_settings())
-    kept = CacheFile(branch.repo.common_dir, cache.key(branch, plans[0], ignored_files))
-    kept.save(None)  # The old report is not to outlive a run that fails.
+    kept = KeptReport(branch, plans[0], ignored_files)
+    kept.forget()  # The old report is not to outlive a run that fails.
     found: Findings = {}
     reports: list[BaseReport] = []
     failures: list[ToolFailed] = []
@@ -121,7 +120,7 @@ def against_the_base(job: Job, head: Findings) -> Verdict:
     if not reports:
         raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failures[0]}")
     if not any(report.repaired for report in reports):  # The key does not cover the files that repaired it.
-        kept.save({path: list(map(tuple, sites)) for path, sites in found.items()})
+        kept.save(found, job.started)
     return verdict._replace(notes=[*verdict.notes, *_notes(job.name, reports[0], failures, _has_growth(verdict))])
 
 

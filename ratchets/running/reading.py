@@ -15,6 +15,10 @@ from ratchets.reports.report import Report, Stop
 from ratchets.running.process import Output
 from ratchets.sites import Site
 
+NO_FILE = "."
+Findings = dict[str, list[Site]]
+"""By path. A file outside the repository has its absolute location, and a finding about no file has `NO_FILE`."""
+
 _LINES_QUOTED, _LONGEST_QUOTED = 20, 500
 _FIRST_CRASH_STATUS = 126
 """From here on, statuses are a shell's for a program that it could not start or that was killed."""
@@ -70,8 +74,9 @@ def _report(output: Output) -> Report:
 
 def _refuse(name: str, stops: list[Stop], complaints: str) -> None:
     words = [stop.words for stop in dict.fromkeys(stops) if stop.words not in complaints]
-    cause = f"{name} did not check everything; mend what it says, or have it leave the file out"
-    raise ToolFailed(cause, "\n".join([*words, complaints]), [stop.path for stop in stops if stop.path])
+    paths = [stop.path for stop in stops if stop.path]
+    remedy = "mend what it says, or have it leave the file out" if paths else "mend what it says"
+    raise ToolFailed(f"{name} did not check everything; {remedy}", "\n".join([*words, complaints]), paths)
 
 
 class Paths:

@@ -167,6 +167,29 @@ def test_a_kept_report_is_not_used_once_an_input_has_changed(repo, where):
     assert run(repo, *tool, env={"T": "new" if where == "$T" else "old"}).growth == ["a.py:1"]
 
 
+def test_what_the_tool_writes_does_not_void_a_kept_report(repo, base_runs, tmp_path):
+    writes = f"import os\nos.makedirs('out', exist_ok=True)\nfor log in 'out/log', {str(tmp_path / 'log')!r}: "
+    tool = python(writes + "open(log, 'a').write('x')\n" + TOOL)
+    repo.adopt(None, {".gitignore": "out/\n", "a.py": calls("bad_one")})
+    assert [(run(repo, *tool).status, base_runs()) for _ in range(3)] == [(0, 1)] * 3
+
+
+def test_findings_outside_the_snapshots_are_compared_too(repo, tmp_path):
+    program = f"""
+import json, os
+for path in ({str(tmp_path / "library.py")!r}, "node_modules/dep/a.js"):
+    print(f"{{path}}:1:1: A1 old")
+    if os.path.exists("new"):
+        print(f"{{path}}:2:1: A1 new")
+rules = ["A2", "A3"] if os.path.exists("new") else ["A2"]
+print(json.dumps({{"runs": [{{"results": [{{"ruleId": rule}} for rule in rules]}}]}}))
+"""
+    repo.adopt(None, {".gitignore": "node_modules/\n", "node_modules/dep/a.js": "a\nb\n", "../library.py": "a\nb\n"})
+    assert run(repo, *python(program)).verdict == (0,)
+    repo.write({"new": ""})
+    assert set(run(repo, *python(program)).growth) == {".:1", "node_modules/dep/a.js:2", f"{tmp_path / 'library.py'}:2"}
+
+
 WAITS_ON_THE_BASE = """
 import os, signal, sys, time
 def stop(number, frame):
