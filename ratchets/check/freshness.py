@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ratchets.check.changes import ChangedFiles
 from ratchets.check.measurement import Measurement
+from ratchets.folders import folder_of, upwards
 from ratchets.git.objects import CHECKED_OUT
 from ratchets.kinds.base import SOURCE
 from ratchets.sites import Problem
@@ -22,14 +23,15 @@ def with_outdated_reports(
     reports = [path for path in artifacts if not _came_with_the_checkout(path, changes)]
     if not reports:
         return measurement
-    # Of several reports, such as one for each package, any may be the one that is about a file.
-    newest = max(reports, key=lambda report: _written_at(changes, report))
-    deadline = _written_at(changes, newest) + _SAME_MOMENT_SECONDS
-    sources = _sources(measurement, changes, listed, for_writing)
-    late = [path for path in sources if _written_at(changes, path) > deadline]
-    if not late:
-        return measurement
-    failed = {newest: Problem(f"it is older than {min(late)}, so it may not fit that file; run the tool again")}
+    newest_below: dict[str, str] = {}
+    for report in sorted(reports, key=lambda report: _written_at(changes, report)):
+        newest_below.update(dict.fromkeys(upwards(folder_of(report)), report))
+    failed: dict[str, Problem] = {}
+    for path in sorted(_sources(measurement, changes, listed, for_writing)):
+        # Of several reports, such as one for each package, any of the nearest may be the one that is about a file.
+        report = next(newest_below[folder] for folder in upwards(folder_of(path)) if folder in newest_below)
+        if report not in failed and _written_at(changes, path) > _written_at(changes, report) + _SAME_MOMENT_SECONDS:
+            failed[report] = Problem(f"it is older than {path}, so it may not fit that file; run the tool again")
     return measurement._replace(head=head._replace(failed=failed | head.failed))
 
 

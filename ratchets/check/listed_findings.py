@@ -23,6 +23,15 @@ class ListedFindings:
         self._sites = sorted(counted(sites), key=lambda site: not self._is_on_old_line(site))
 
     def side(self, entries: Entries) -> BaseSide:
+        pairing, edits = self._paired(entries), self._edits
+        sites = [self._at_base(site, cell) for site, cell in pairing.pairs]
+        sites += [site._replace(path=edits.old_path(site.path)) for site in self._exempt]
+        # Only in a touched file can the branch be the one that fixed a finding.
+        fixed = {cell: n for cell, n in pairing.unused.items() if cell[0] in edits.touched or not self._has_base}
+        return BaseSide(sites, leftovers=fixed)
+
+    def _paired(self, entries: Entries) -> "_Pairing":
+        """With the entries of a finding's own file, then of a file that its line left, then of one that is gone."""
         pairing = _Pairing(self._counting, entries, self._sites)
         edits = self._edits
         pairing.by_message(lambda site: [edits.old_path(site.path)])
@@ -34,11 +43,7 @@ class ListedFindings:
         if pairing.unpaired and self._has_base:
             gone = {path for path, _ in entries if path not in edits.touched and not edits.head.exists(path)}
             pairing.from_gone_files(gone, self._is_on_old_line)
-        sites = [self._at_base(site, cell) for site, cell in pairing.pairs]
-        sites += [site._replace(path=edits.old_path(site.path)) for site in self._exempt]
-        # Only in a touched file can the branch be the one that fixed a finding.
-        fixed = {cell: n for cell, n in pairing.unused.items() if cell[0] in edits.touched or not self._has_base}
-        return BaseSide(sites, leftovers=fixed)
+        return pairing
 
     def _is_on_old_line(self, site: Site) -> bool:
         return self._edits.old_line(site.path, site.line) is not None

@@ -28,6 +28,7 @@ class BaseReport(NamedTuple):
     """Ignored folders that were too large to copy."""
     repaired: Sequence[str] = ()
     """Files over which the tool fails on the base. It ran with the branch's repair of them."""
+    refused_heads_settings: bool = False
 
 
 class _Broken(Exception):
@@ -80,9 +81,16 @@ def _run(name: str, branch: Branch, plan: Plan, ignored: Ignored) -> BaseReport:
             by_file = paths.by_file(name, findings(name, output))
         except ToolFailed as failure:
             raise _Broken(failure, _named_by(failure, mirror, plan, paths)) from failure
-        found = _by_path(name, mirror, ignored, by_file, branch.old_files if plan.has_heads_layout else {})
+        found = _by_path(name, mirror, ignored, by_file, _under_new_names(branch, plan))
         builds.refuse_heads_build(mirror, ignored, [path for path in found if path in branch.base.files])
     return BaseReport(found, mirror.left_out)
+
+
+def _under_new_names(branch: Branch, plan: Plan) -> dict[str, str]:
+    """The old name of each renamed file that the checkout has under its new one."""
+    if plan.has_heads_layout:
+        return branch.old_files
+    return {path: branch.old_files[path] for path in plan.from_head if path in branch.old_files}
 
 
 def _command(mirror: Mirror, plan: Plan) -> list[str]:

@@ -52,10 +52,10 @@ def find(branch: Branch) -> Ignored:
 
 
 def _installed_unignored(branch: Branch) -> set[str]:
-    """Packages that were installed where git does not ignore them, and so look like files that the branch added."""
+    """Untracked packages that git does not ignore, and that so look like files that the branch added."""
     venvs = {posixpath.dirname(path) for path in branch.added if path.endswith(f"/{VENV_MARK}")}
     node_modules = {match[0] for match in map(_IN_NODE_MODULES.match, branch.added) if match}
-    return {folder for folder in venvs | node_modules if branch.is_new_folder(folder)}
+    return {folder for folder in venvs | node_modules if not branch.repo.run("ls-files", "--", folder)}
 
 
 def _outermost(paths: set[str]) -> Iterator[str]:

@@ -15,6 +15,8 @@ from ratchets.measure.reports import Misfit, anchored
 from ratchets.running import ignored, plan, process
 from ratchets.running.branch import Branch
 from ratchets.running.cache import KeptReport
+from ratchets.running.ignored import Ignored
+from ratchets.running.plan import Plan
 from ratchets.running.reading import NO_FILE, Findings, Paths, ToolFailed, findings, path_below, under_path
 from ratchets.sites import Site
 
@@ -64,7 +66,8 @@ def without_running_the_base(job: Job, head: Findings, kept: Findings | None) ->
 def _judge(job: Job, head: Findings, base: Findings) -> Verdict:
     """A file that the branch did not touch, and that has the same findings on both sides, is not even read."""
     branch = job.branch
-    same = {path for path, sites in head.items() if path not in branch.changes and base.get(path) == sites}
+    edited = branch.changes.keys() - branch.added  # The base has findings in an added file only if it is installed.
+    same = {path for path, sites in head.items() if path not in edited and base.get(path) == sites}
     head_sites = _anchored(job.name, branch.head, {path: sites for path, sites in head.items() if path not in same})
     base_sites = _anchored(job.name, branch.base, {path: sites for path, sites in base.items() if path not in same})
     return job.judge(head_sites, base_sites)
@@ -88,48 +91,53 @@ def _is_in_repository(path: str) -> bool:
 
 
 def against_the_base(job: Job, head: Findings) -> Verdict:
-    """The head's settings may not fit the base, as when they name a folder that the branch renamed.
-
-    So before the branch fails, the base also runs with its own. What either run finds is old.
-    """
-    from ratchets.running import base  # A run that the kept report passes does without it.
-
     branch = job.branch
     # A report that does not fit the files is refused, even if the base's is the same.
     _anchored(job.name, branch.head, {path: sites for path, sites in head.items() if path not in branch.changes})
     ignored_files = ignored.find(branch)  # The head's run may have added some.
-    plans = [plan.make(branch, job.command, ignored_files)]
-    if plans[0].settings:
-        plans.append(plans[0].with_own_settings())
-    kept = KeptReport(branch, plans[0], ignored_files)
+    first_plan = plan.make(branch, job.command, ignored_files)
+    kept = KeptReport(branch, first_plan, ignored_files)
     kept.forget()  # The old report is not to outlive a run that fails.
     found: Findings = {}
-    reports: list[BaseReport] = []
-    failures: list[ToolFailed] = []
-    for attempt in plans:
-        try:
-            reports.append(base.measure(job.name, branch, attempt, ignored_files))
-        except ToolFailed as failure:
-            failures.append(failure)
-            continue
-        for path, sites in reports[-1].findings.items():
+    is_repaired = False
+    for report in _base_reports(job, first_plan, ignored_files):
+        for path, sites in report.findings.items():
             found[path] = _union(found.get(path, []), sites)
+        is_repaired = is_repaired or bool(report.repaired)
         verdict = _judge(job, head, found)
         if not _has_growth(verdict):
             break
-    if not reports:
-        raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failures[0]}")
-    if not any(report.repaired for report in reports):  # The key does not cover the files that repaired it.
+    if not is_repaired:  # The key does not cover the files of a repair.
         kept.save(found, job.started)
-    return verdict._replace(notes=[*verdict.notes, *_notes(job.name, reports[0], failures, _has_growth(verdict))])
+    return verdict._replace(notes=[*verdict.notes, *_notes(job.name, report, _has_growth(verdict))])
 
 
-def _notes(name: str, report: BaseReport, failures: list[ToolFailed], has_growth: bool) -> Iterator[str]:
+def _base_reports(job: Job, first_plan: Plan, ignored_files: Ignored) -> Iterator[BaseReport]:
+    """At least one. The head's settings may not fit the base, as when they name a folder that the branch renamed.
+
+    So if another report is asked for, the base runs with its own settings. What either run finds is old.
+    """
+    from ratchets.running import base  # A run that the kept report passes does without it.
+
+    plans = [first_plan, first_plan.with_own_settings()] if first_plan.settings else [first_plan]
+    failures = []
+    for attempt in plans:
+        try:
+            report = base.measure(job.name, job.branch, attempt, ignored_files)
+        except ToolFailed as failure:
+            failures.append(failure)
+        else:
+            yield report._replace(refused_heads_settings=bool(failures))
+    if len(failures) == len(plans):
+        raise RatchetError(f"the base cannot be measured, so old findings cannot be told from new ones: {failures[0]}")
+
+
+def _notes(name: str, report: BaseReport, has_growth: bool) -> Iterator[str]:
     """What may have made the base's report differ from the head's, through no fault of the branch's code."""
     if report.repaired:
         yield f"{name} fails on the base over {', '.join(report.repaired)}, so it ran there with the branch's repair."
-    if has_growth and failures:
-        yield f"{name} failed on the base with either the head's settings or the base's, so only the others were used."
+    if has_growth and report.refused_heads_settings:
+        yield f"{name} fails on the base with the head's settings, so it ran there with the base's own."
     if has_growth and report.left_out:
         yield f"The base ran without {', '.join(report.left_out)}, which git ignores and which is too large to copy."
 

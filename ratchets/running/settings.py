@@ -11,7 +11,7 @@ from ratchets.tool_settings.catalog import is_settings_file
 _OF_OTHER_TOOLS = re.compile(
     r"\.[\w-]*(?:lint|style|prettier|check)[\w-]*(?:rc|ignore)(?:\.\w+)?|\.?(?:stylelint|oxlint)\.config\.\w+"
     r"|\.(?:golangci|markdownlint|semgrep|yamllint|hadolint|rubocop)(?:\.\w+)?|\.?(?:ty|pyrefly|clippy)\.toml"
-    r"|\.editorconfig|\.bandit|biome\.jsonc?"
+    r"|\.editorconfig|\.bandit|biome\.jsonc?|(?:GNU)?[Mm]akefile|\.?[Jj]ustfile"
 )
 _OTHER_TOOLS_BASELINES = ("/eslint-suppressions.json", "/.basedpyright/baseline.json")
 """The branch that deletes one brings old findings to light, as a stricter setting does."""

@@ -67,6 +67,21 @@ def test_paths_that_the_branch_added(repo):
     assert run(repo, cwd="new").growth == ["new/c.py:1"]
 
 
+def test_a_renamed_path_inside_a_shell_command(repo):
+    repo.adopt(None, {"a.py": OLD, "tool.txt": TOOL})
+    repo.write({"a.py": None, "b.py": GROWN})
+    assert run(repo, "sh", "-c", f'"{sys.executable}" tool.txt b.py').growth == ["b.py:11"]
+
+
+def test_node_modules_is_installed_while_untracked_and_the_branchs_code_once_added(repo):
+    repo.adopt(None, {"a.py": OLD})
+    repo.write({"node_modules/dep/b.py": OLD})
+    tool = python("import glob, sys; sys.argv[1:] = glob.glob('node_modules/*/b.py') + ['a.py']\n" + TOOL)
+    assert run(repo, *tool).verdict == (0,)
+    repo.commit()
+    assert run(repo, *tool).growth == ["node_modules/dep/b.py:1"]
+
+
 def test_a_declaration_that_the_branch_added_is_not_given_to_the_base(repo):
     tool = python(
         "import os, sys\nassert all(map(os.path.exists, sys.argv[1:]))\nif 'a.pyi' in sys.argv: print('a.py:1:1: A1 x')"

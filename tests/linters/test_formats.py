@@ -1,6 +1,7 @@
 """Each format, as the real tool writes it, in a `lint` rule."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -197,6 +198,17 @@ def test_a_relative_path_is_tried_from_the_reports_folder_first(repo):
     repo.adopt('[rules.lint]\nartifacts = ["lint.txt"]\n', files)
     repo.write({"web/out/lint.txt": "src/index.js:1:1: Never used. [Warning/eslint(no-unused-vars)]\n\n1 problem\n"})
     assert repo.check("--artifacts").growth == ["web/src/index.js:1"]
+
+
+def test_one_packages_fresh_report_does_not_vouch_for_anothers(repo):
+    files = {".gitignore": "*.txt\n", "web/a.js": "x\n", "api/a.js": "x\n", "web/lint.txt": "[]", "api/lint.txt": "[]"}
+    repo.adopt('[rules.lint]\nartifacts = ["lint.txt"]\n', files)
+    os.utime(repo.root / "web/lint.txt", (0, 0))
+    repo.write({"api/a.js": "y\n", "api/lint.txt": "[]"})
+    assert repo.check("--artifacts").verdict == (0,)
+    repo.write({"web/a.js": "y\n", "api/lint.txt": "[]"})
+    result = repo.check("--artifacts")
+    assert (result.status, [finding["path"] for finding in result.findings()]) == (2, ["web/lint.txt"])
 
 
 def test_twenty_thousand_findings_on_one_line(repo):
