@@ -63,7 +63,9 @@ LAXER = {
 }
 
 HARMLESS = {
-    "flake8 entry that a path outranks": add(".flake8", FLAKE8 + "per-file-ignores =\n  shop/*:E501\n", "  __init__.py:F401\n"),
+    "flake8 entry that a path outranks": add(
+        ".flake8", FLAKE8 + "per-file-ignores =\n  shop/*:E501\n", "  __init__.py:F401\n"
+    ),
     "flake8 moved": ({".flake8": FLAKE8}, {".flake8": None, "tox.ini": FLAKE8.replace("-", "_")}),
     "flake8 default written": add(".flake8", FLAKE8, "ignore = W503, E24\n"),
     "flake8 shadowed file": ({".flake8": FLAKE8, "setup.cfg": FLAKE8}, {".flake8": None}),

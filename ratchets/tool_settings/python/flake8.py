@@ -79,7 +79,9 @@ class Flake8Settings(Configuration):
     def _entry(self, path: str) -> _PerFile | None:
         """Of the entries that match, only the one with the longest pattern counts. One with a slash is made absolute."""
         entries = [entry for entry in self._per_file if entry.scope.matches(path)]
-        return max(entries, key=lambda entry: ("/" in entry.pattern, len(entry.pattern.removeprefix("./"))), default=None)
+        return max(
+            entries, key=lambda entry: ("/" in entry.pattern, len(entry.pattern.removeprefix("./"))), default=None
+        )
 
     def variant(self, path: str) -> Hashable:
         return id(self._entry(path))
