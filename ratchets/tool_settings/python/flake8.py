@@ -77,7 +77,7 @@ class Flake8Settings(Configuration):
         return globs.first_match(self._excluded, path)
 
     def _entry(self, path: str) -> _PerFile | None:
-        """Of the entries that match, only the one with the longest pattern counts. One with a slash is made absolute."""
+        """Only the matching entry with the longest pattern counts. One with a slash is made absolute."""
         entries = [entry for entry in self._per_file if entry.scope.matches(path)]
         return max(
             entries, key=lambda entry: ("/" in entry.pattern, len(entry.pattern.removeprefix("./"))), default=None
