@@ -8,6 +8,7 @@ from ratchets.compare.inputs import Baselines, BaseSide, HeadSide, Inputs
 from ratchets.compare.pruning import pruned
 from ratchets.languages.source import Source
 from ratchets.rules import Rule, Shared
+from ratchets.sites import Site
 
 OLD, NEW = Reason("old", "an old reason", "old.toml"), Reason("new", "a new reason", "new.toml")
 
@@ -110,3 +111,15 @@ class Branch:
         head = accepting.without_replaced_records(comparison, cells)
         head = accepting.with_records(lambda each: self.with_head_baseline(each).comparison, head, cells, NEW)
         return self.with_head_baseline(pruned(self.with_head_baseline(head).comparison))
+
+
+def measured(counting, old, new, **more):
+    """A branch that is given by its sites alone. It touched every file that has one."""
+    changes = {site.path: "" for site in [*old, *new]}
+    branch = Branch("type-assertions", {}, changes, **more)
+    return branch.replacing(counting=counting, base=BaseSide(old), head=HeadSide(new, lambda cell: True))
+
+
+def sites(path, fingerprints, key="k", **fields):
+    """One site to a line."""
+    return [Site(path, key, line, fingerprint=mark, **fields) for line, mark in enumerate(fingerprints, 1)]
