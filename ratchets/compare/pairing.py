@@ -15,6 +15,10 @@ _SMALL_HUNK = 8
 """Up to this many lines, whatever replaces a site is taken for an edit of it. In a larger hunk it must look alike."""
 _CANDIDATES = 8
 """The old sites of a hunk that a new one is compared with."""
+_TELLING_WORDS = 5
+"""From this many shared words on, a line that is much like one that went is that line, wherever it stands."""
+_LONGEST_LINE = 1000
+_COMMENT = r"(?:^|\s)(?:#|//).*|/\*.*?(?:\*/|$)"
 
 
 class Unpaired(NamedTuple):
@@ -93,7 +97,38 @@ def not_edited_in_place(sites: Unpaired, edits: Edits) -> Unpaired:
             originals.append(original)
         else:
             others.append(site)
-    return Unpaired(beyond(sites.old, originals), others)
+    return _not_moved_and_edited(Unpaired(beyond(sites.old, originals), others), edits)
+
+
+def _not_moved_and_edited(sites: Unpaired, edits: Edits) -> Unpaired:
+    """The sites that are left when each that moved within its file, and was edited a little, has taken its original."""
+    if len(sites.old) > _CANDIDATES or len(sites.new) > _CANDIDATES:
+        return sites
+    waiting, others = list(sites.old), []
+    for new in sites.new:
+        original = next((old for old in waiting if _is_moved_edit(old, new, edits)), None)
+        if original:
+            waiting.remove(original)
+        else:
+            others.append(new)
+    return Unpaired(waiting, others)
+
+
+def _is_moved_edit(old: Site, new: Site, edits: Edits) -> bool:
+    """A comment that goes from one old line to another like it is none: there, the code has not changed."""
+    if new.path not in edits.touched or edits.new_path(old.path) != new.path:
+        return False
+    diff = edits.diff(new.path)
+    old_code, new_code = _code_at(diff.old, old.line), _code_at(diff.new, new.line)
+    old_words, new_words = _words(old_code), _words(new_code)
+    shared = len(old_words & new_words)
+    if shared < _TELLING_WORDS or 4 * shared < 3 * max(len(old_words), len(new_words)):
+        return False
+    return not _holds(diff.new, old_code) and not _holds(diff.old, new_code)
+
+
+def _holds(lines: list[str], code: str) -> bool:
+    return any(line.startswith(code) and _without_comments(line) == code for line in lines)
 
 
 def _take_original(new: Site, by_hunk: dict[tuple[str, Hunk], list[Site]], edits: Edits) -> Site | None:
@@ -114,7 +149,7 @@ def _is_edit(old: Site, new: Site, diff: Diff, hunk: Hunk) -> bool:
         return False
     old_text, new_text = diff.old[old.line], diff.new[new.line]
     if len(hunk.old) > _SMALL_HUNK or len(hunk.new) > _SMALL_HUNK:
-        return _look_alike(old_text, new_text)
+        return _look_alike(_code_at(diff.old, old.line), _code_at(diff.new, new.line))
     other_old = [diff.old[line] for line in hunk.old if line != old.line]
     other_new = [diff.new[line] for line in hunk.new if line != new.line]
     return not _is_extended(other_new, old_text, new_text) and not _is_extended(other_old, new_text, old_text)
@@ -131,8 +166,28 @@ def _is_extended(lines: list[str], text: str, partner: str) -> bool:
     return False
 
 
-def _look_alike(old_text: str, new_text: str) -> bool:
+def _look_alike(old_code: str, new_code: str) -> bool:
     """Whether more than half of the words of the shorter line are in the other."""
-    old_words = set(re.findall(r"\w+", old_text[:1000]))
-    new_words = set(re.findall(r"\w+", new_text[:1000]))
+    old_words, new_words = _words(old_code), _words(new_code)
     return 2 * len(old_words & new_words) > min(len(old_words), len(new_words))
+
+
+def _code_at(lines: list[str], line: int) -> str:
+    """A site's line without comments, which all suppressions of a key share.
+
+    A comment on a line of its own is about the code below, and one after a closing bracket about the code above.
+    """
+    own = _without_comments(lines[line]) if line < len(lines) else ""
+    if _words(own):
+        return own
+    is_closer = own.startswith((")", "]", "}"))
+    nearby = reversed(lines[max(line - _SMALL_HUNK, 0) : line]) if is_closer else lines[line + 1 : line + _SMALL_HUNK]
+    return next((code for code in map(_without_comments, nearby) if _words(code)), "")
+
+
+def _without_comments(line: str) -> str:
+    return re.sub(_COMMENT, "", line[:_LONGEST_LINE]).strip()
+
+
+def _words(code: str) -> set[str]:
+    return set(re.findall(r"\w+", code))

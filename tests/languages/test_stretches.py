@@ -4,7 +4,7 @@ from textwrap import indent
 
 import pytest
 
-from tests.support import SUPPRESSIONS
+from tests.support import SUPPRESSIONS, lines
 
 RULES = SUPPRESSIONS.replace("]\n", "]\nbaseline = false\n")
 OFF, ON = "/* eslint-disable no-eval */\n", "/* eslint-enable no-eval */\n"
@@ -15,8 +15,28 @@ TOTAL = "def total(cart):\n    amounts = [item.price for item in cart]\n    retu
 BRANCHES = "/* istanbul ignore {} */\nif (ready) {{\n  start();\n}} else {{\n  stop();\n}}\n"
 MAX_LINES = '/* eslint max-lines: ["error", {}] */\nrun();\n'
 UNUSED = "#[allow(dead_code)]\n"
+IGNORE = "  # type: ignore\n"
+PRICE = "price = convert(item.amount, item.currency, rates, {})"
 
 GROWTH = {
+    "a blanket goes to other code in a rewritten stretch": (
+        "a.py",
+        f"{lines(9, 'old')}run(){IGNORE}",
+        f"{lines(9, 'new')}eval(text){IGNORE}",
+        10,
+    ),
+    "a blanket goes to an old line that looks alike": (
+        "a.py",
+        f"{PRICE.format(1)}{IGNORE}{lines(9)}{PRICE.format(2)}\n",
+        f"{PRICE.format(1)}\n{lines(9)}{PRICE.format(2)}{IGNORE}",
+        11,
+    ),
+    "a blanket goes to another short line": (
+        "a.py",
+        f"import os{IGNORE}{lines(9)}",
+        f"{lines(9)}import re{IGNORE}",
+        10,
+    ),
     "the closer moves down": ("a.js", f"{OFF}eval(a);\n{ON}last();\n", f"{OFF}eval(a);\nlast();\n{ON}", 1),
     "old code moves into a block": (
         "a.js",
@@ -24,7 +44,12 @@ GROWTH = {
         f"first();\n{OFF}eval(a);\nprepare(everything, carefully);\n{ON}",
         2,
     ),
-    "the code that is taken in is reformatted": ("a.js", f"{OFF}eval(a)\n{ON}run('b')\n", f'{OFF}eval(a);\nrun("b");\n{ON}', 1),
+    "the code that is taken in is reformatted": (
+        "a.js",
+        f"{OFF}eval(a)\n{ON}run('b')\n",
+        f'{OFF}eval(a);\nrun("b");\n{ON}',
+        1,
+    ),
     "two blocks become one": (
         "a.js",
         f"{OFF}eval(a);\n{ON}between();\n{OFF}eval(b);\n{ON}",
@@ -88,6 +113,16 @@ GROWTH = {
 }
 
 HARMLESS = {
+    "a blanket's line moves and is edited": (
+        "a.py",
+        f"{PRICE.format(1)}{IGNORE}{lines(9)}",
+        f"{lines(9)}{PRICE.format(2)}{IGNORE}",
+    ),
+    "a blanket's line is edited in a rewritten stretch": (
+        "a.py",
+        f"{lines(9, 'old')}run(first){IGNORE}",
+        f"{lines(9, 'new')}run(first, second){IGNORE}",
+    ),
     "new code in an old block": ("a.js", f"first();\n{OFF}eval(a);\n{ON}", f"first();\n{OFF}eval(a);\nmore();\n{ON}"),
     "new code that repeats an old line": (
         "a.js",

@@ -59,16 +59,23 @@ def _stretched(sites: list[Site], old_sites: list[Site], diff: Diff) -> list[Sit
     """The sites that reach a line of code which the base has too, and which none of `old_sites` reached."""
     code = Diff(_code(diff.old[1:]), _code(diff.new[1:]))
     silenced, reached = _reached(old_sites, len(code.old)), _reached(sites, len(code.new))
+    candidates = _not_silenced_before(code, silenced, reached)
+    if not candidates:
+        return []
+    texts = _rarer_outside({code.new[line] for line in candidates}, code, silenced, reached)
+    newly_silenced = [line for line in candidates if code.new[line] in texts]
+    return [site for site in sites if _holds_any(_reach(site, len(code.new)), newly_silenced)]
+
+
+def _not_silenced_before(code: Diff, silenced: set[int], reached: set[int]) -> list[int]:
+    """Those of the head's `reached` lines that stand in the base too, outside its `silenced` lines."""
     moved = _moved_lines(code)
-    newly_silenced = []
+    lines = []
     for line in sorted(reached):
         old_line = code.old_line(line) or moved.get(line)
         if old_line and old_line not in silenced and code.new[line]:
-            newly_silenced.append(line)
-    if newly_silenced:
-        texts = _left_the_open({code.new[line] for line in newly_silenced}, code, silenced, reached)
-        newly_silenced = [line for line in newly_silenced if code.new[line] in texts]
-    return [site for site in sites if _holds_any(_reach(site, len(code.new)), newly_silenced)]
+            lines.append(line)
+    return lines
 
 
 def _code(lines: list[str]) -> list[str]:
@@ -76,7 +83,7 @@ def _code(lines: list[str]) -> list[str]:
     return [squeeze(line) if _CODE.match(line) else "" for line in lines]
 
 
-def _left_the_open(texts: set[str], code: Diff, silenced: set[int], reached: set[int]) -> set[str]:
+def _rarer_outside(texts: set[str], code: Diff, silenced: set[int], reached: set[int]) -> set[str]:
     """The texts that the unsilenced code now holds less often, as lines and also however it is wrapped.
 
     Without this, a line that the diff takes for its twin, or for a piece of a rewrapped statement, would count.
