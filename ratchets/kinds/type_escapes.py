@@ -77,7 +77,7 @@ class TypeEscapes(Kind):
 def _surroundings(source: Source, start: int, end: int) -> str:
     """What an escape is known by after a move: its statement or, in a comment, its lines."""
     if not source.in_comment(start):
-        return source.once(Unwrapped).fingerprint_at(start)
+        return source.once(Unwrapped).identity(start)
     first = source.line_starts[source.line_of(start) - 1]
     last = source.line_starts[source.line_of(end)]
     return source.text[max(first, start - _NEAR) : min(last, start + _NEAR)]

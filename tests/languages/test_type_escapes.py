@@ -156,10 +156,10 @@ def test_an_escape_in_a_comment_pays_for_no_other(repo):
     assert repo.check().growth == ["b.js:1"]
 
 
-def test_a_signature_may_be_wrapped_as_it_moves(repo):
+def test_a_signature_may_be_wrapped_and_edited_as_it_moves(repo):
     header, rest = "from typing import Any\n", "first = 1\nsecond = 2\nthird = 3\n"
     repo.adopt(RULE + "baseline = false\n", {"a.py": header + rest + "def load(a: Any, b: int) -> Any: ...\n"})
-    wrapped = "def {}(\n    a: Any,\n    b: int,\n) -> Any: ...\n"
+    wrapped = "def {}(\n    a: Any,\n    b: str,\n) -> Any: ...\n"
     repo.write({"a.py": header + rest, "b.py": header + wrapped.format("load")})
     assert repo.check().growth == []
     repo.write({"b.py": header + wrapped.format("save")})
