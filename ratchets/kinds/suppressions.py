@@ -26,7 +26,8 @@ def _covered_keys(suppression: Suppression) -> list[str]:
     """What silences less, and so may take a suppression's place. A key that ends in a colon stands for all below it."""
     tool, rule, suffix = suppression.directive.tool, suppression.rule, _SUFFIXES.get(suppression.extent, "")
     if not rule:
-        return [f"{silenced}{suffix}:" for silenced in _ALSO_SILENCED.get(tool, [tool])]
+        suffixes = [suffix, "-block", ""] if suppression.extent == FILE else [suffix]
+        return [f"{silenced}{each}:" for silenced in _ALSO_SILENCED.get(tool, [tool]) for each in suffixes]
     keys = [f"{tool}{suffix}:{stricter}" for stricter in suppression.directive.stricter]
     if suppression.extent == FILE:
         keys += [f"{tool}-file:{rule}:", f"{tool}-block:{rule}", f"{tool}:{rule}"]
@@ -143,5 +144,9 @@ class BlanketSuppressions(Suppressions):
 
     def scan(self, source: Source) -> Iterable[Site]:
         for suppression, site in source.once(_placed):
-            if not suppression.rule and _is_wanted(self.settings.get("only"), suppression):
-                yield self._keyed(site, suppression, _prefix(suppression))
+            if suppression.rule or not _is_wanted(self.settings.get("only"), suppression):
+                continue
+            yield self._keyed(site, suppression, _prefix(suppression))
+            if suppression.extent == FILE:  # One block or one line may take its place.
+                yield site._replace(key=f"{suppression.directive.tool}-block", covers=True)
+                yield site._replace(key=suppression.directive.tool, covers=True)

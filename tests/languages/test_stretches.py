@@ -19,6 +19,7 @@ IGNORE = "  # type: ignore\n"
 PRICE = "price = convert(item.amount, item.currency, rates, {})"
 
 GROWTH = {
+    "a file-wide blanket becomes two": ("a.py", "# ruff: noqa\na()\nb()\n", "a()  # noqa\nb()  # noqa\n", 2),
     "a blanket goes to other code in a rewritten stretch": (
         "a.py",
         f"{lines(9, 'old')}run(){IGNORE}",
@@ -113,6 +114,12 @@ GROWTH = {
 }
 
 HARMLESS = {
+    "a file-wide blanket becomes one named line": ("a.py", "# ruff: noqa\nrun()\n", "run()  # noqa: F821\n"),
+    "an unclosed blanket is closed": (
+        "a.js",
+        "/* eslint-disable */\neval(a);\nlast();\n",
+        "/* eslint-disable */\neval(a);\n/* eslint-enable */\nlast();\n",
+    ),
     "a blanket's line moves and is edited": (
         "a.py",
         f"{PRICE.format(1)}{IGNORE}{lines(9)}",
