@@ -2,9 +2,14 @@
 
 import pytest
 
+from ratchets.compare.counting.amounts import Size
+from ratchets.compare.counting.base import Counting
+from ratchets.compare.counting.bounded import Bounded
+from ratchets.compare.counting.names import DistinctNames
+from ratchets.compare.counting.sites import Floor
 from ratchets.compare.inputs import BaseSide, HeadSide
 from ratchets.sites import Site
-from tests.compare.support import Branch, cell
+from tests.compare.support import Branch, cell, measured, recorded, sites
 from tests.support import casts, lines
 
 CASTS, BLANKET = "type-assertions", "blanket-suppressions"
@@ -142,3 +147,50 @@ def test_a_floor_follows_moves_and_names_what_was_lost():
     base = {"test_a.py": "assert a\nassert b\nassert c\n"}
     branch = Branch("test-assertions", base, {"test_a.py": "assert a\n", "test_b.py": "assert c\n"})
     assert (branch.growth, branch.figures) == (["test_a.py:2"], {"test_a.py": (-1, -2)})
+
+
+def test_of_sites_that_an_entry_counts_those_on_new_lines_are_named():
+    branch = Branch(CASTS, {"a.py": casts("a", "b")}, {"a.py": casts("new", "a", "b")})
+    assert branch.replacing(base=BaseSide(None, {cell("a.py cast"): 2})).growth == ["a.py:2"]
+
+
+def test_a_floor_that_only_an_entry_holds_is_reported_at_what_is_left():
+    def results(left):
+        branch = measured(Floor(), [], sites("a.py", left), baseline=recorded({"a.py k": -3}))
+        return branch.replacing(base=BaseSide(None, {cell("a.py k"): -3})).results("growth")
+
+    assert [result.site.line for result in results("xy")] == [1, 2]
+    assert [result.site for result in results("")] == [None]
+
+
+def test_a_site_that_was_edited_in_place_is_not_named_beside_a_new_one():
+    head = {"a.py": casts("edited") + lines(9) + "new = cast(int, y)\n"}
+    assert Branch(CASTS, {"a.py": casts("a") + lines(9)}, head).growth == ["a.py:12"]
+
+
+def test_a_swap_gets_no_notice_within_the_cap_beside_growth_or_beside_a_record():
+    base, swapped = SWAP
+    grown = {"a.py": swapped["a.py"] + "more = cast(int, y)\n"}
+    assert Branch(CASTS, base, swapped, settings={"max": 1}).codes == []
+    assert Branch(CASTS, base, grown).codes == ["growth a.py cast"] * 2
+    assert Branch(CASTS, base, grown, baseline=recorded({"a.py cast": 1})).accepted().codes == ["accepted a.py cast"]
+
+
+@pytest.mark.parametrize(
+    "way", [Floor(), DistinctNames(0), Size("k", lambda cell: 0), Bounded(Counting(), 0, 0, "ratchet.toml")]
+)
+def test_only_counted_debt_has_swaps(way):
+    branch = measured(way, sites("a.py", "x"), [Site("a.py", "k", 20, fingerprint="y")])
+    assert [result for result in branch.comparison.results if result.site] == []
+
+
+def test_an_exemption_is_reported_with_its_cells_count_and_only_against_a_base():
+    kept = sites("a.py", "x")
+    branch = measured(Counting(), kept, kept + sites("a.py", "y", exemption="checked"))
+    assert [(result.current, result.reason) for result in branch.results("accepted")] == [(1, "checked")]
+    assert branch.replacing(base=BaseSide(None)).results("accepted") == []
+
+
+def test_where_swaps_grow_an_exempted_site_is_no_donor_either():
+    new = sites("a.py", "x", exemption="checked") + sites("b.py", "x")
+    assert measured(Counting(swaps_grow=True), sites("a.py", "x"), new).growth == ["b.py:1"]
