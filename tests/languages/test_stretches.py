@@ -114,6 +114,11 @@ GROWTH = {
 }
 
 HARMLESS = {
+    "a stub's dots join its header": (
+        "a.py",
+        f"@overload\ndef find(\n    name,\n):\n    ...{NO_COVER}\n",
+        f"@overload\ndef find(\n    name,\n): ...{NO_COVER}\n",
+    ),
     "a file-wide blanket becomes one named line": ("a.py", "# ruff: noqa\nrun()\n", "run()  # noqa: F821\n"),
     "an unclosed blanket is closed": (
         "a.js",

@@ -44,6 +44,12 @@ class _Outline:
         index = self.before(line)
         return index if index >= 0 and line <= self.last_line(index) else None
 
+    def owner(self, index: int) -> int:
+        """A statement itself or, for the `...` of a stub, its header: formatters join the two."""
+        is_stub = self.first_text(index).strip() == "..." and index > 0
+        is_all_of_body = self.indent(index - 1) < self.indent(index) > self.indent(index + 1)
+        return index - 1 if is_stub and is_all_of_body else index
+
     def first_text(self, index: int) -> str:
         """The code on a statement's first line. Outside the file, there is none."""
         return self._lines[self.starts[index] - 1] if 0 <= index < len(self.starts) else ""
@@ -135,15 +141,15 @@ def statement_below(source: Source, place: Span) -> Lines:
 def statement_with_body(source: Source, place: Span) -> Lines:
     outline, line = source.once(_Outline), source.line_of(place[0])
     index = outline.on(line)
-    return (line, line) if index is None else outline.decorated(index)
+    return (line, line) if index is None else outline.decorated(outline.owner(index))
 
 
 def pylint_statement(source: Source, place: Span) -> Lines:
     """pylint takes in the body of a definition, and of a header that holds no expression."""
     outline = source.once(_Outline)
     index = outline.on(source.line_of(place[0]))
-    if index is not None and re.match(_PYLINT_HEADER, outline.first_text(index)):
-        return outline.with_body(index)
+    if index is not None and re.match(_PYLINT_HEADER, outline.first_text(outline.owner(index))):
+        return outline.with_body(outline.owner(index))
     return statement(source, place)
 
 
