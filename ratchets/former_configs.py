@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from ratchets import config
@@ -18,8 +19,10 @@ class Succession(NamedTuple):
 
     former: Config
     current: Config
-    has_moved: bool = False
-    """Whether the branch moved the whole package, so that the base's rules move with it."""
+    current_at_base: Config | None
+    """What `current` itself was. It differs from `former` where an outer configuration takes over a package."""
+    moved_to: str | None
+    """The folder to which the branch moved the whole package."""
 
 
 class FormerConfigs:
@@ -30,7 +33,6 @@ class FormerConfigs:
         self._base, self._head, self._top = base, head, top
         self._by_path: dict[str | None, Config | None] = {}
         self._broken: set[str | None] = set()
-        self._moved: set[str | None] = set()
 
     def of(self, current: Config) -> Config | None:
         """What stood in the place of `current`. That is `current` itself if it is unchanged."""
@@ -48,10 +50,6 @@ class FormerConfigs:
         """Whether the base had no configuration in its place, not even a broken one."""
         return current.path is not None and self.of(current) is None and current.path not in self._broken
 
-    def has_moved(self, current: Config) -> bool:
-        """Whether the branch moved the whole package."""
-        return self.of(current) is not None and current.path in self._moved
-
     def _locate(self, current: Config) -> Located | None:
         if current is self._top:
             start = self._base.repo.prefix
@@ -60,12 +58,10 @@ class FormerConfigs:
         else:
             self._base.list_policy(config.places_in(current.folder))
             located = config.in_folder(self._base.read, current.folder)
-        if located and len(folder_of(located.path)) >= len(current.folder):
+        if current.path is None or (located and len(folder_of(located.path)) >= len(current.folder)):
             return located
-        if before_move := self._before_its_move(current):
-            self._moved.add(current.path)
-            return before_move
-        return located
+        origins = [origin for origin, folder in self._moved_packages.items() if folder == current.folder]
+        return config.in_folder(self._base.read, origins[0]) if origins else located
 
     def _build(self, located: Located | None, current: Config) -> Config | None:
         if located is None:
@@ -74,39 +70,53 @@ class FormerConfigs:
             return current
         return config.build(located, self._base.read)
 
-    def _before_its_move(self, current: Config) -> Located | None:
-        """The configuration of the folder that had most of the files which are here now."""
-        if current.path is None:
-            return None
-        shares = self._shares_of_origins(current.folder, current.path.removeprefix(current.folder))
-        for origin, share in shares.most_common(1):
-            if 2 * share > sum(path.startswith(current.folder) for path in self._head.files):
-                return config.in_folder(self._base.read, origin)
-        return None
-
-    def _shares_of_origins(self, folder: str, name: str) -> Counter[str]:
-        """For each folder that lost a configuration of this name, how many of its files are new in `folder`."""
+    @cached_property
+    def _moved_packages(self) -> dict[str, str]:
+        """For each folder that lost its configuration, the one to which most of its files went, if there is one."""
         changes = self._head.changes(self._base)
         deleted = {path for path, (_, new) in changes.items() if not new}
-        added = [path.removeprefix(folder) for path, (old, _) in changes.items() if path.startswith(folder) and not old]
-        shares: Counter[str] = Counter()
-        for path in sorted(deleted):
-            origin = folder_of(path)
-            if path == origin + name:
-                shares[origin] = len(deleted.intersection(origin + rest for rest in added))
-        return shares
+        added = [path for path, (old, _) in changes.items() if not old]
+        moved = {}
+        for origin in sorted({folder_of(path) for path in deleted if _may_be_configuration(path)}):
+            for folder, share in _arrivals(origin, deleted, added).most_common(1):
+                had = sum(path.startswith(origin) for path in self._base.files)
+                if 2 * share >= had and self._in_folder(origin):
+                    moved[origin] = folder
+        return moved
 
-    def without_successor(self, currents: Sequence[Config]) -> Iterator[Config]:
-        """The base's configurations below the current folder that the branch deleted or hid, while their files stay."""
-        succeeded = {former.folder for former in map(self.of, currents) if former}
+    def successions(self, currents: Sequence[Config]) -> list[Succession]:
+        """For each configuration of the base that the branch changed, moved, deleted or hid."""
+        found = []
+        for current in currents:
+            former = self.of(current)
+            if former and former is not current and not self._has_left(former, current):
+                is_moved = self._moved_packages.get(former.folder) == current.folder
+                found.append(Succession(former, current, former, current.folder if is_moved else None))
+        succeeded = {succession.former.folder for succession in found}
         for former in self._visible(self._deleted_or_hidden(currents) - succeeded):
-            if any(_is_left_behind(path, former) for path in self._head.files):
-                yield former
+            found += self._taken_over(former, currents)
+        return found
+
+    def _has_left(self, former: Config, current: Config) -> bool:
+        """Whether a package moved away with its configuration, and left nothing here that its rules covered."""
+        folder = self._moved_packages.get(former.folder, current.folder)
+        has_configuration = any(folder + name in self._head.named(CONFIGURATION_NAMES) for name in CONFIGURATION_NAMES)
+        if folder == current.folder or not has_configuration:
+            return False
+        return not any(_is_covered(path, former) for path in self._head.files if not path.startswith(folder))
+
+    def _taken_over(self, former: Config, currents: Sequence[Config]) -> list[Succession]:
+        """The nearest configuration governs the files of a package that has lost its own, wherever they are now."""
+        moved_to = self._moved_packages.get(former.folder)
+        if moved_to is None and not any(_is_covered(path, former) for path in self._head.files):
+            return []
+        by_folder = {current.folder: current for current in currents}
+        above = [by_folder[folder] for folder in upwards(moved_to or former.folder) if folder in by_folder]
+        return [Succession(former, current, self.of(current), moved_to) for current in above[:1]]
 
     def _deleted_or_hidden(self, currents: Sequence[Config]) -> set[str]:
-        """At least those folders."""
-        changed = [path for path in self._head.changes(self._base) if path.rpartition("/")[2] in CONFIGURATION_NAMES]
-        folders = set(map(folder_of, changed))
+        """At least the folders below the current one whose configuration no longer runs."""
+        folders = set(map(folder_of, filter(_may_be_configuration, self._head.changes(self._base))))
         for current in currents:
             folders.update(map(folder_of, self._maybe_newly_hidden(current)))
         start = self._base.repo.prefix
@@ -135,5 +145,20 @@ class FormerConfigs:
         return None
 
 
-def _is_left_behind(path: str, former: Config) -> bool:
-    return path.startswith(former.folder) and any(rule.covers(path) for rule in former.rules.values())
+def _may_be_configuration(path: str) -> bool:
+    return path.rpartition("/")[2] in CONFIGURATION_NAMES
+
+
+def _arrivals(origin: str, deleted: set[str], added: Sequence[str]) -> Counter[str]:
+    """For each folder, how many of its new files were in `origin` under the same path from there."""
+    arrivals: Counter[str] = Counter()
+    for path in added:
+        for folder in upwards(folder_of(path)):
+            if origin + path.removeprefix(folder) in deleted:
+                arrivals[folder] += 1
+    return arrivals
+
+
+def _is_covered(path: str, former: Config) -> bool:
+    """By a rule that counts something in the file."""
+    return any(rule.covers(path) and not rule.artifacts for rule in former.rules.values())

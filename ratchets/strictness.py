@@ -115,6 +115,11 @@ def present_and(direction: Direction) -> Direction:
     return with_absence
 
 
+def looser_if_added(old: Any, new: Any) -> Effect:
+    """For a setting that makes a rule count less, and whose other changes have no direction."""
+    return Effect.LOOSER if old is None else Effect.UNKNOWN
+
+
 def none(old: Any, new: Any) -> Effect:
     """For a setting without a direction, such as a regex."""
     return Effect.UNKNOWN

@@ -15,6 +15,7 @@ from ratchets.errors import GitFailed, RatchetError
 from ratchets.git.checkout import files_on_disk, read_from_disk
 from ratchets.git.snapshots import Snapshot
 from ratchets.rules import BASELINES, Rule
+from ratchets.sites import SCOPE, Cell
 from ratchets.storage import Edit
 
 ACCEPTED = "accepted/"
@@ -34,6 +35,19 @@ class Stored(NamedTuple):
         old_format = version1.as_records(rule, [r for r in self.file.count_records if r not in leaving_out])
         unmigrated = [record for record in old_format if (record.reason.id, record.cell) not in migrated]
         return Baseline(self.file.entries, [*self.records, *unmigrated])
+
+    def moved(self, old_folder: str, new_folder: str) -> "Stored":
+        """The same, for a package that now has another folder."""
+
+        def in_new_folder(cell: Cell) -> Cell:
+            path, key = cell
+            return cell if path == SCOPE else (new_folder + path.removeprefix(old_folder), key)
+
+        records = [record._replace(cell=in_new_folder(record.cell)) for record in self.records]
+        if self.file is None:
+            return Stored(None, records)
+        moved = {in_new_folder(cell): entry for cell, entry in self.file.entries.items()}
+        return Stored(self.file._replace(entries=moved), records)
 
 
 NOTHING_STORED = Stored(None, ())

@@ -13,7 +13,6 @@ from ratchets.check.severity import Severities
 from ratchets.check.wording import Wording
 from ratchets.findings import LOOSENED, NOTICE, WHOLE_CONFIGURATION, Balance, Finding
 from ratchets.folders import upwards
-from ratchets.former_configs import Succession
 from ratchets.git.snapshots import Commit
 from ratchets.packages import Package
 from ratchets.rules import Rule
@@ -35,7 +34,7 @@ class BranchCheck:
         """With `for_writing`, all is measured that `prune` and `accept` need, in untouched files too."""
         self._workspace, self._base, self._selection = workspace, base, selection
         self._configs = [package.config for package in stored]
-        self.successions = list(self._successions())
+        self.successions = workspace.formers(base).successions(self._configs) if base else []
         rules = [rule for by_rule in stored.values() for rule in by_rule]
         former_rules = [rule for succession in self.successions for rule in succession.former.rules.values()]
         self.changes = ChangedFiles(base, workspace.head, rules + former_rules)
@@ -43,21 +42,9 @@ class BranchCheck:
         every_setup = []
         for package, by_rule in stored.items():
             every_setup += setups(workspace, package, base, by_rule, for_writing)
+        if len(stored) > 1:
+            every_setup = [setup._replace(siblings=_siblings(setup.rule, rules)) for setup in every_setup]
         self.checks = check_rules(workspace.scanner, self.changes, every_setup, selection.base_artifacts, for_writing)
-
-    def _successions(self) -> Iterator[Succession]:
-        """For each configuration that the branch changed, deleted or hid."""
-        if self._base is None:
-            return
-        formers = self._workspace.formers(self._base)
-        for current in self._configs:
-            former = formers.of(current)
-            if former and former is not current:
-                yield Succession(former, current, formers.has_moved(current))
-        by_folder = {current.folder: current for current in self._configs}
-        for former in formers.without_successor(self._configs):
-            above = (by_folder[folder] for folder in upwards(former.folder) if folder in by_folder)
-            yield Succession(former, next(above))
 
     def findings(self, is_softened: bool) -> list[Finding]:
         severities = Severities(is_softened, has_base=self._base is not None)
@@ -95,3 +82,9 @@ class BranchCheck:
 
     def balances(self) -> list[Balance]:
         return [balance(self.package_of[check.rule].label(check.rule), check) for check in self.checks]
+
+
+def _siblings(rule: Rule, rules: list[Rule]) -> list[Rule]:
+    """Only those that are about files: a rule on artifacts counts a whole build."""
+    alike = [other for other in rules if other.kind_name == rule.kind_name and not other.artifacts]
+    return [other for other in alike if other.shared is not rule.shared]

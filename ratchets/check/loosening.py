@@ -37,12 +37,12 @@ class Loosenings:
         """`found` is what the head's own rules found, which is not said twice."""
         self._context, self._found = context, found
         self._as_committed, self._current = succession.former, succession.current
-        self._former = _moved_to(succession.former, succession.current) if succession.has_moved else succession.former
+        self._former = _in_its_new_folder(succession)
         self._path = self._current.path or succession.former.path or ""
         stays = succession.former.path not in context.changes.paths
         # A configuration that stays, above a new one, still governs the files beside that one's folder.
         self._within = self._current.folder if stays and self._current.folder.startswith(self._former.folder) else ""
-        self._policy = PolicyChange(self._former, self._current, context.changes, self._within)
+        self._policy = PolicyChange(succession._replace(former=self._former), context.changes, self._within)
 
     def findings(self) -> list[Finding]:
         found = list(self._of_stale())
@@ -121,8 +121,12 @@ class Loosenings:
         return Setup(rule, counterpart, at_base, at_head, may_recount=False)
 
 
-def _moved_to(former: Config, current: Config) -> Config:
-    shared = Shared(current.path, former.table)
+def _in_its_new_folder(succession: Succession) -> Config:
+    """Where the branch moved a whole package, the base's rules move with it."""
+    former = succession.former
+    if succession.moved_to is None:
+        return former
+    shared = Shared(succession.moved_to + (former.path or "").removeprefix(former.folder), former.table)
     return Config(shared, former.table, {name: Rule(name, rule.table, shared) for name, rule in former.rules.items()})
 
 

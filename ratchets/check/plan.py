@@ -106,7 +106,25 @@ def _changed_at_base(changes: ChangedFiles, setup: Setup) -> list[str]:
     if setup.counterpart and setup.counterpart is not rule:
         deleted = filter(changes.is_deleted, setup.counterpart.select(changes.in_base))
         paths.update(filter(rule.reads, deleted))
+    paths.update(from_other_packages(changes, setup))
+    if rule.counting.sign < 0:
+        paths -= _to_other_packages(changes, setup)  # What a floor holds is not lost by that.
     return sorted(paths)
+
+
+def from_other_packages(changes: ChangedFiles, setup: Setup) -> set[str]:
+    """The old paths of the files that came into the rule's scope from a sibling's."""
+    return {old for old, new in changes.renames.items() if _crosses(setup, inside=new, outside=old)}
+
+
+def _to_other_packages(changes: ChangedFiles, setup: Setup) -> set[str]:
+    return {old for old, new in changes.renames.items() if _crosses(setup, inside=old, outside=new)}
+
+
+def _crosses(setup: Setup, inside: str, outside: str) -> bool:
+    if not setup.siblings or not setup.rule.covers(inside) or setup.rule.covers(outside):
+        return False
+    return setup.rule.reads(outside) and any(sibling.covers(outside) for sibling in setup.siblings)
 
 
 def _needs_whole_scope(scanner: Scanner, plan: Plan, setup: Setup) -> bool:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from ratchets import strictness
 from ratchets.check.changes import ChangedFiles
 from ratchets.check.samples import SampleFiles
-from ratchets.config import Config
 from ratchets.errors import BadSetting
 from ratchets.findings import has_a_word
+from ratchets.former_configs import Succession
 from ratchets.rules import ADVISE, FORBID, FROZEN, SHRINK, Rule, Shared
 from ratchets.strictness import Effect
 
@@ -64,19 +64,29 @@ class RuleChange(NamedTuple):
     place: str
 
 
-def new_reason(old_table: dict[str, Any], new_table: dict[str, Any]) -> str:
+def _words(table: dict[str, Any]) -> list[str]:
     """Other case, spacing or punctuation does not make an old reason new."""
-    old, new = (re.findall(r"\w+", table.get("reason", "").lower()) for table in (old_table, new_table))
-    reason = " ".join(new_table.get("reason", "").split())
-    return reason if new != old and has_a_word(reason) else ""
+    return re.findall(r"\w+", table.get("reason", "").lower())
 
 
 class PolicyChange:
     """From one configuration of the base to the one that stands in its place, as far as the folder `within` goes."""
 
-    def __init__(self, former: Config, current: Config, changes: ChangedFiles, within: str) -> None:
-        self._former, self._current, self._changes, self._within = former, current, changes, within
-        self.top_reason = new_reason(former.table, current.table)
+    def __init__(self, succession: Succession, changes: ChangedFiles, within: str) -> None:
+        self._former, self._current = succession.former, succession.current
+        self._changes, self._within = changes, within
+        self._at_base = [each.table for each in (succession.former, succession.current_at_base) if each]
+        self.top_reason = self._new_reason(self._current.table, self._at_base)
+
+    def _new_reason(self, table: dict[str, Any], old_tables: list[dict[str, Any]]) -> str:
+        reason = " ".join(table.get("reason", "").split())
+        is_old = _words(table) in map(_words, old_tables)
+        return reason if has_a_word(reason) and not is_old else ""
+
+    def _own_reason(self, old_name: str, new_name: str) -> str:
+        """The new reason in a rule's table."""
+        old_tables = [top.get("rules", {}).get(name, {}) for top in self._at_base for name in (old_name, new_name)]
+        return self._new_reason(self._current.table["rules"][new_name], old_tables)
 
     def rule_changes(self) -> Iterator[RuleChange]:
         for old in self._former.rules.values():
@@ -86,13 +96,13 @@ class PolicyChange:
                 yield change
 
     def _successor(self, old: Rule) -> Rule | None:
-        """The rule of its name and kind, or else a new one of that kind which is no looser."""
+        """The rule of its name and kind, or else a new one of that kind which is at least as strict."""
         alike = [rule for rule in self._current.rules.values() if rule.kind_name == old.kind_name]
         for rule in alike:
             if rule.name == old.name:
                 return rule
         new = (rule for rule in alike if rule.name not in self._former.rules)
-        return next((rule for rule in new if Effect.LOOSER not in self._effects(old, rule).values()), None)
+        return next((rule for rule in new if not any(self._effects(old, rule).values())), None)
 
     def _removal(self, old: Rule) -> RuleChange:
         table = self._current.table.get("rules", {}).get(old.name) if self._current.path else None
@@ -100,7 +110,9 @@ class PolicyChange:
             loosening = Loosening("the rule was removed", self.top_reason, AT_THE_TOP)
         else:
             what = "replaced" if old.name in self._current.rules else "disabled"
-            loosening = Loosening(f"the rule was {what}", new_reason(old.table, table), f"in [rules.{old.name}]")
+            loosening = Loosening(
+                f"the rule was {what}", self._own_reason(old.name, old.name), f"in [rules.{old.name}]"
+            )
         unexcused = None if loosening.reason and old.admits_reasons else old
         return RuleChange(old, None, [loosening], unexcused, loosening.reason, loosening.place)
 
@@ -108,7 +120,7 @@ class PolicyChange:
         effects = self._effects(old, new)
         if max(effects.values(), default=Effect.AS_STRICT) == Effect.AS_STRICT:
             return None
-        own_reason = new_reason(old.table, new.table)
+        own_reason = self._own_reason(old.name, new.name)
         own_place = f"in [rules.{new.name}]" if self._current.path else AT_THE_TOP
         loosenings = []
         place = AT_THE_TOP
@@ -124,7 +136,7 @@ class PolicyChange:
         edit = _edit_in_words(old.policy.get(key), new.policy.get(key))
         if key in _TOP_LEVEL:
             return Loosening(f"top-level `{key.removeprefix('top-level ')}` {edit}", self.top_reason, AT_THE_TOP)
-        return Loosening(f"`{key}` {edit}", new_reason(old.table, new.table), own_place)
+        return Loosening(f"`{key}` {edit}", self._own_reason(old.name, new.name), own_place)
 
     def _unexcused(self, old: Rule, new: Rule, own_reason: str) -> Rule | None:
         if not old.admits_reasons or not (own_reason or self.top_reason):

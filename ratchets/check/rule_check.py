@@ -8,13 +8,14 @@ from ratchets.check.base_counts import base_counts
 from ratchets.check.changes import ChangedFiles
 from ratchets.check.listed_findings import with_messages
 from ratchets.check.measurement import Measurement, blocking_failures, known_cells, measure
-from ratchets.check.plan import make_plans
+from ratchets.check.plan import from_other_packages, make_plans
 from ratchets.check.setup import Setup
 from ratchets.check.texts import SnapshotTexts
 from ratchets.compare.baseline import Baseline
 from ratchets.compare.comparison import Comparison, compare
 from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import Baselines, HeadSide, Inputs
+from ratchets.compare.tallying import head_counts
 from ratchets.measure.scanner import Scanner
 from ratchets.sites import Cell
 
@@ -89,11 +90,23 @@ class RuleCheck:
     @cached_property
     def _recounted(self) -> Mapping[Cell, float]:
         former = self.setup.counterpart
-        if former is None or not self.rule.keeps_baseline or not self.setup.has_changed:
+        if not self.rule.keeps_baseline:
             return {}
+        if former is None or not self.setup.has_changed:
+            return self._from_other_packages()
         from ratchets.check.recounting import recounted
 
         return recounted(self._scanner, self.changes, self._edits, self.measurement, former)
+
+    def _from_other_packages(self) -> Mapping[Cell, float]:
+        """The debt that the base's baseline lacks because its files were in another package."""
+        paths = from_other_packages(self.changes, self.setup)
+        sites = [site for path in paths for site in self.measurement.base.sites.get(path, ())]
+        if not sites:
+            return {}
+        listed = self.setup.base_stored.baseline(self.rule).recorded()
+        arrived = head_counts(self.rule.counting, sites)
+        return {counts.cell: counts.debt for counts in arrived if counts.cell not in listed}
 
     def _with_messages(self, baseline: Baseline, at_base: bool) -> Baseline:
         if not self.rule.counting.knows_its_sites:

@@ -1,6 +1,6 @@
 """What one rule is held to: the rule that it was at the base, and what both sides have written down."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets.baselines.folder import NOTHING_STORED, BaseFolder, Stored
@@ -20,6 +20,8 @@ class Setup(NamedTuple):
     head_stored: Stored
     may_recount: bool = True
     """False for a rule of the base, whose baseline was written with its own settings."""
+    siblings: Sequence[Rule] = ()
+    """The rules of its kind in other packages. A file that is renamed from one to another keeps its allowance."""
 
     @property
     def has_changed(self) -> bool:
@@ -57,12 +59,14 @@ def stored_at_head(
 
 
 def renamed_from(rule: Rule, former: Config, current: Config) -> Rule | None:
-    """The base's rule that `rule` is: the one of its name, or one that lost its name and nothing else."""
+    """The base's rule that `rule` is: the one of its name, or one of its kind that is gone and read the same."""
     namesake = former.rules.get(rule.name)
-    if namesake:
-        return namesake if namesake.kind_name == rule.kind_name else None
-    gone = (old for old in former.rules.values() if old.name not in current.rules)
-    return next((old for old in gone if old.policy == rule.policy), None)
+    if namesake and namesake.kind_name == rule.kind_name:
+        return namesake
+    gone = [old for old in former.rules.values() if old.name not in current.rules and old.kind_name == rule.kind_name]
+    same = [old for old in gone if old.policy == rule.policy]
+    with_same_artifact = [old for old in gone if set(old.artifacts) & set(rule.artifacts)]
+    return next(iter(same + with_same_artifact), None)
 
 
 def setups(
@@ -89,4 +93,7 @@ def _setup(rule: Rule, at_head: Stored, at_base: BaseFolder, former: Config | No
         return Setup(rule, None, Stored(None, at_base.records_of(rule.name)), at_head)
     is_newly_kept = rule.keeps_baseline and not counterpart.keeps_baseline
     file = None if is_newly_kept else at_base.entries_of(rule, counterpart.name)
-    return Setup(rule, counterpart, Stored(file, at_base.records_of(counterpart.name)), at_head)
+    stored = Stored(file, at_base.records_of(counterpart.name))
+    if rule.artifacts and not rule.kind.reports and former.folder != current.folder:
+        stored = stored.moved(former.folder, current.folder)  # No rename leads from old build output to new.
+    return Setup(rule, counterpart, stored, at_head)

@@ -33,7 +33,7 @@ class EnvVars(Kind):
         "prefix": {"type": "string", "minLength": 1, "description": "Count only names that start with this."},
         "budget": {"type": "integer", "minimum": 0, "default": 0, "description": "The number of names that is free."},
     }
-    stricter = {"budget": strictness.lower}
+    stricter = {"budget": strictness.lower, "prefix": strictness.looser_if_added}
     defaults = {"ci": "warn", "tests": False}
     exemptible = False
     revision = 2

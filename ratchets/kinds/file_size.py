@@ -33,7 +33,7 @@ class FileSize(Kind):
         "total": {"type": "boolean", "default": False, "description": "Compare the sum of all files, not each one."},
         "tolerance": TOLERANCE,
     }
-    stricter = {"tolerance": strictness.lower}
+    stricter = {"tolerance": strictness.lower, "compress": strictness.looser_if_added}
     defaults = {"ci": "warn", "baseline": False}
     endings = ("",)
     exemptible = False

@@ -100,3 +100,57 @@ def test_a_package_may_be_deleted_or_moved_whole(monorepo):
 def test_advice_names_the_folder_of_the_run(monorepo):
     monorepo.write({"p/a.py": ""})
     assert "run `ratchet prune --base main` in p, and" in monorepo.run("check", "--base", "main", cwd="p").out
+
+
+MORE = {f"z/new{n}.py": lines(1, f"new{n}") for n in range(6)}
+
+
+def test_a_moved_package_may_get_many_new_files(monorepo):
+    monorepo.git("mv", "p", "z")
+    monorepo.write(MORE)
+    assert monorepo.check().verdict == (0,)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"z/ratchet.toml": None},
+        {"z/ratchet.toml": CAP.replace("5", "500")} | MORE,
+        {"z/ratchet.toml": None, "z/pyproject.toml": "[tool.ratchet.rules.line-cap]\nmax = 500\n"},
+    ],
+    ids=["without its configuration", "with new files", "to another file"],
+)
+def test_a_package_does_not_escape_its_rules_by_moving(repo, files):
+    repo.adopt(None, {"p/ratchet.toml": CAP, "p/a.py": lines(5), "p/b.py": lines(5, "b")})
+    repo.git("mv", "p", "z")
+    repo.write({"z/a.py": lines(6)} | files)
+    assert ("z/a.py", "error") in [(f["path"], f["severity"]) for f in repo.check().findings("policy-loosened")]
+
+
+def test_a_whole_project_may_move_into_a_folder(repo):
+    repo.adopt(CASTS, {"README.md": "", "src/a.py": casts("a")})
+    (repo.root / "app").mkdir()
+    repo.git("mv", "src", "ratchet.toml", "baselines", "app")
+    assert repo.check().verdict == repo.check_all().verdict == (0,)
+
+
+@pytest.mark.parametrize("outer", ['reason = "old"\n', '[rules.line-cap]\nreason = "old"\n'])
+def test_a_deleted_package_cannot_borrow_an_old_reason(repo, outer):
+    repo.adopt(outer, {"p/ratchet.toml": CAP, "p/a.py": lines(5)})
+    repo.write({"p/ratchet.toml": None})
+    assert repo.check().verdict == BLOCKED
+    repo.write({"ratchet.toml": outer.replace("old", "one configuration is enough")})
+    assert repo.check().verdict == (0, "policy-loosened notice")
+
+
+@pytest.mark.parametrize("origin", ["p/", ""], ids=["another package", "the default rules"])
+def test_a_file_keeps_its_allowance_on_its_way_into_a_package(repo, origin):
+    config = CASTS + "[rules.env-vars]\n[rules.test-assertions]\n"
+    code = {"a.py": casts("a") + "import os\nos.getenv('A')\n", "test_a.py": "assert a\n"}
+    repo.adopt(None, {"p/ratchet.toml": config, "q/ratchet.toml": config} | {origin + n: t for n, t in code.items()})
+    for package in "pq":
+        repo.run("init", cwd=package)
+    repo.merge_to_main()
+    repo.git("mv", *(origin + name for name in code), "q")
+    assert repo.check().growth == []
+    assert (repo.prune().status, repo.check().verdict, repo.check_all().verdict) == (0, (0,), (0,))

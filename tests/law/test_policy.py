@@ -89,6 +89,12 @@ def overrides(**caps):
         (CASTS, 'include = ["src/"]', 'include = ["src/app/"]'),
         (CASTS, 'include = ["src/", "lib/"]', 'include = ["src/"]'),
         (CASTS, 'exclude = ["src/*.py", "!keep.py"]', 'exclude = ["src/*.py"]'),
+        (CASTS + 'include = ["/src/"]\n', "", 'exclude = ["*_new.py"]'),
+        (CASTS + 'include = ["src/**/*.py"]\n', "", 'exclude = ["generated/"]'),
+        (CASTS, 'exclude = ["v/", "!v/ours/"]', 'exclude = ["!v/ours/", "v/"]'),
+        ("[rules.paths]\n", 'include = ["migrations/", "other/"]', 'include = ["other/"]'),
+        ("[rules.file-size]\nmax = 900\n", "", 'compress = "gzip"'),
+        ("[rules.env-vars]\n", "", 'prefix = "ACME_"'),
         ("", overrides(tests=12), overrides(tests=20)),
         ("", overrides(), overrides(later=20)),
         ("", overrides(src=5), overrides()),
@@ -101,6 +107,24 @@ def test_each_setting_has_its_direction(repo, table, stricter, looser):
     repo.merge_to_main()
     repo.write({"ratchet.toml": f"{table}{stricter}\n"})
     assert repo.check().verdict == (0,)
+
+
+@pytest.mark.parametrize(
+    ("config", "verdict"),
+    [('[rules.paths]\ninclude = ["{}/"]\n', BLOCKED), (CASTS + 'include = ["{}/"]\n', (0,))],
+    ids=["where no file is the goal", "a mistyped folder"],
+)
+def test_replacing_a_pattern_that_matched_nothing(repo, config, verdict):
+    repo.adopt(config.format("scr"), {"src/keep.txt": "", "lib/a.py": ""} if verdict == (0,) else {})
+    repo.write({"ratchet.toml": config.format("lib")})
+    assert repo.check().verdict == verdict
+
+
+def test_another_rule_of_the_same_kind_does_not_stand_in_for_a_removed_one(repo):
+    rule = '[rules.no-{0}]\nkind = "text"\nbaseline = false\nregex = "{0}"\n'.format
+    repo.adopt(rule("TODO"))
+    repo.write({"ratchet.toml": rule("FIXME")})
+    assert repo.check().verdict == BLOCKED
 
 
 def test_a_change_without_a_direction_is_a_loosening_only_if_it_hides_growth(repo):

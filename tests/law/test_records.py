@@ -228,3 +228,10 @@ def test_an_allow_comment_is_shown_with_its_reason(repo):
     repo.adopt('[rules.references]\nnames = ["print"]\n')
     repo.write({"a.py": "print(1)  # ratchet: allow[references] this is the command's output\n"})
     assert [(f["code"], f["reason"]) for f in repo.check().findings()] == [("accepted", "this is the command's output")]
+
+
+@pytest.mark.parametrize("bounds", ["", "min = 0\nmax = 1\n"])
+def test_an_exempted_name_frees_no_room_in_its_total(repo, bounds):
+    repo.adopt("[rules.names]\nregex = 'flag_(\\w+)'\n" + bounds, {"a.py": "flag_a\n"})
+    repo.write({"a.py": "flag_a  # ratchet: allow[names] it is about to go\nflag_b\nflag_c\n"})
+    assert {(f["current"], f["allowed"]) for f in repo.check().findings("growth")} == {(2, 1 if bounds else 0)}

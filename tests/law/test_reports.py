@@ -159,3 +159,19 @@ def test_a_bad_artifact_of_the_base_gives_no_verdict(repo, content):
     repo.adopt(METRIC, IGNORED | {"out/m.json": "80.5", "../main/out/m.json": "1"})
     repo.write({"../main/out/m.json": content})
     assert repo.check("--base-artifacts", "../main").status == 2
+
+
+def test_a_renamed_and_tightened_rule_is_held_to_its_old_baseline(repo):
+    repo.adopt(METRIC, IGNORED | {"out/m.json": "90"})
+    renamed = METRIC.replace("metric]", 'coverage]\nkind = "metric"\nci = "block"')
+    repo.write({"ratchet.toml": renamed, "baselines/metric.toml": None, "out/m.json": "40"})
+    repo.run("init")
+    assert [(f["current"], f["allowed"]) for f in check(repo).findings("growth")] == [(40, 90)]
+
+
+def test_a_figure_moves_with_its_package(repo):
+    repo.adopt("", IGNORED | {"p/ratchet.toml": METRIC, "p/a.py": "", "p/out/m.json": "90"})
+    repo.git("mv", "p", "z")
+    assert check(repo).verdict == (0,)
+    repo.write({"z/out/m.json": "89"})
+    assert check(repo).growth == ["z/out/m.json:1"]

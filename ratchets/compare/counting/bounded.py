@@ -6,6 +6,7 @@ from ratchets.compare.allowance import Allowance, Step
 from ratchets.compare.cells import Tally
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.results import Result
+from ratchets.compare.steps.exemptions import exemptions
 from ratchets.sites import SCOPE, Cell, Site, counted, number
 
 _TOO_FEW, _TOO_MANY = (SCOPE, "min"), (SCOPE, "max")
@@ -48,7 +49,7 @@ class Bounded(Counting):
         return self._inner.tolerance(allowed)
 
     def steps(self, is_frozen: bool) -> list[Step]:
-        return []
+        return [exemptions]
 
     def debt_word(self, debt: float) -> str:
         return "outside its bounds"

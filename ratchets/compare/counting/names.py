@@ -8,6 +8,7 @@ from ratchets.compare.cells import Tally
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.results import Result
 from ratchets.compare.steps.budgets import GroupTotal, budgets, group_totals
+from ratchets.compare.steps.exemptions import exempted_names
 from ratchets.sites import SCOPE, Cell, Site, number
 
 
@@ -50,7 +51,7 @@ class DistinctNames(Counting):
         return listed is not None and any(cell not in listed for cell in after)
 
     def steps(self, is_frozen: bool) -> list[Step]:
-        return []
+        return [exempted_names]
 
     def last_steps(self) -> list[Step]:
         return [partial(budgets, budget_of=self._budget_of)]

@@ -59,3 +59,11 @@ def _claim(unclaimed: Counter[tuple[str, str]], site: Site) -> bool:
         return False
     unclaimed[site.key, site.fingerprint] -= 1
     return True
+
+
+def exempted_names(allowance: Allowance) -> list[Credit]:
+    """A name whose every site is now exempt takes its place in the total with it."""
+    counts = allowance.counts
+    exempted = {site.key for site in new_exemptions(counts)}
+    vanished = [changed for changed in counts.changed if changed.old and not changed.new]
+    return [Credit(name.cell, -1, Cause.EXEMPTED) for name in vanished if name.cell[1] in exempted]
