@@ -88,6 +88,14 @@ class Workspace:
             self._formers[commit] = FormerConfigs(commit, self.head, self.config)
         return self._formers[commit]
 
+    @cached_property
+    def trunk(self) -> Commit | None:
+        """The base that is found when none is named, if there is one."""
+        try:
+            return self.commit(self.find_base(Selection(base.AUTO)).commits[0])
+        except RatchetError:
+            return None
+
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""
         found = base.find(self.repo, selection.base, self.config.base, self.staged, selection.merge_base)

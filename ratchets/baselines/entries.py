@@ -11,6 +11,7 @@ from ratchets.rules import Rule
 from ratchets.sites import SCOPE, Cell, number
 
 _HEADER = "# Written by ratchet. `ratchet prune` lowers entries, and only `ratchet accept --reason` adds debt."
+_FOOTER = "# The empty lines let git merge changes to neighbouring entries."
 REMEDY = "restore it from git, or delete it and run `ratchet init`"
 
 
@@ -81,4 +82,5 @@ def render(rule: Rule, entries: Mapping[Cell, float], old: bytes | None = None) 
             label = text.dotted(text.name_of(path, rule.shared.folder), key)
         sections.setdefault(section, []).append((label, f" = {number(rule.counting.sign * count)}"))
     rows = [row for section, listed in sections.items() for row in [(f"[{section}]", ""), *listed]]
-    return text.laid_out([_HEADER, f"version = {text.VERSION}", f"counter = {rule.kind.revision}"], rows, old)
+    header = [_HEADER, f"version = {text.VERSION}", f"counter = {rule.kind.revision}"]
+    return text.laid_out(header, rows, [_FOOTER], old)

@@ -203,14 +203,14 @@ class WritableFolder(RebuiltFolder, HeadFolder):
             return [ancestor, ours, theirs]
         return [ancestor, *super()._versions(path, data)[1:]]
 
-    def edits(self, wanted: Mapping[Rule, Baseline]) -> list[Edit]:
-        """What makes the folder hold these baselines. The files and records of other rules stay as they are."""
+    def edits(self, wanted: Mapping[Rule, Baseline], old_names: set[str]) -> list[Edit]:
+        """What makes the folder hold these baselines. Other rules' records stay, but for those under `old_names`."""
         entry_edits = [self._entry_edit(rule, baseline) for rule, baseline in wanted.items()]
         by_reason: dict[Reason, dict[str, list[Record]]] = {file.reason: {} for file in self._record_files.values()}
         for rule, baseline in wanted.items():
             for record in baseline.records:
                 by_reason.setdefault(record.reason, {}).setdefault(rule.name, []).append(record)
-        replaced = {rule.name for rule in wanted}
+        replaced = {rule.name for rule in wanted} | old_names
         record_edits = [self._record_edit(reason, by_rule, replaced) for reason, by_rule in by_reason.items()]
         return [edit for edit in record_edits + entry_edits if edit]
 

@@ -1,15 +1,17 @@
 """`baselines/accepted/<name>.toml`: one reason, and the amounts that it was given for."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from hashlib import shake_128
+from math import ceil, isfinite
 from typing import Any, NamedTuple
 
 from ratchets.baselines import text
 from ratchets.compare.baseline import Reason, Record
 from ratchets.sites import SCOPE, Cell, number
 
-_HEADER = "# Written by `ratchet accept`. `ratchet prune` lets it follow its debt, and removes it once that is paid."
+_BEFORE_FILLER = "# Filler, so that git does not take this record for a renamed one:"
+_LONGEST_FILLER, _FILLER_LINE = 600, 100
 _REMEDY = "restore it from git, or delete it and run `ratchet accept --reason TEXT`"
 _LONGEST_NAME = 40
 
@@ -32,7 +34,7 @@ def parse(path: str, data: bytes, folder: str) -> RecordFile:
     by_rule: dict[str, list[Record]] = {}
     for rule, name, key, fields in _rows(table):
         added, inherited = fields.get("added", 0), fields.get("inherited", 0)
-        if not math.isfinite(added + inherited):
+        if not isfinite(added + inherited):
             text.refuse(path, [f"{key}: {added + inherited} is not an amount"], _REMEDY)
         if name is not None and not text.is_path(name):
             text.refuse(path, [f"{name!r} is not a path"], _REMEDY)
@@ -55,6 +57,7 @@ def _rows(table: dict[str, Any]) -> Iterator[tuple[str, str | None, str, dict[st
 
 def joined(sides: Sequence[RecordFile]) -> RecordFile:
     """Of both sides of a conflict, the larger record of each cell."""
+    sides = [side for side in sides if side.reason.id in side.reason.file] or sides  # Git may have mixed two files.
     largest: dict[str, dict[Cell, Record]] = {}
     for side in sides:
         for rule, records in side.by_rule.items():
@@ -66,10 +69,25 @@ def joined(sides: Sequence[RecordFile]) -> RecordFile:
 
 
 def render(file: RecordFile, folder: str, old: bytes | None) -> bytes:
-    header = [_HEADER, f"version = {text.VERSION}"]
+    header = [f"version = {text.VERSION}"]
     header += [text.assignment("id", file.reason.id), text.assignment("reason", file.reason.text)]
-    rows = [_row(rule, record, folder) for rule, records in file.by_rule.items() for record in records]
-    return text.laid_out(header, sorted(rows), old)
+    rows = sorted(_row(rule, record, folder) for rule, records in file.by_rule.items() for record in records)
+    size = len(text.laid_out(header, rows, [_BEFORE_FILLER], None))
+    return text.laid_out(header, rows, [_BEFORE_FILLER, *_filler(file.reason, size, old)], old)
+
+
+def _filler(reason: Reason, size: int, old: bytes | None) -> list[str]:
+    """As long as the rest, since git pairs a deleted and an added file that are half alike.
+
+    Two branches that each replace one old record would otherwise both have renamed it, which is a conflict. A file
+    keeps the filler that it has, so that this line is never edited.
+    """
+    kept = re.findall(r"(?m)^# [0-9a-f]{8,}", (old or b"").decode(errors="replace"))
+    if kept and not text.is_conflicted(old):
+        return kept
+    length = ceil(min(size, _LONGEST_FILLER) / _FILLER_LINE) * _FILLER_LINE
+    digits = shake_128(reason.id.encode(errors="replace")).hexdigest(length // 2)
+    return [f"# {digits[start : start + _FILLER_LINE]}" for start in range(0, length, _FILLER_LINE)]
 
 
 def _row(rule: str, record: Record, folder: str) -> tuple[str, str]:

@@ -10,7 +10,6 @@ from ratchets import validation
 from ratchets.errors import RatchetError
 
 VERSION = 2
-_FOOTER = "# The empty lines let git merge changes to neighbouring entries."
 _LONGEST_GAP = 12
 _CONFLICT = rb"(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}[^\n]*\n(.*?)^>{7}[^\n]*"
 _MARKERS = (b"\n<<<<<<<", b"\n=======", b"\n>>>>>>>")
@@ -82,23 +81,25 @@ def _quoted(key: str) -> str:
     return assignment(key, 0).removesuffix(" = 0")
 
 
-def laid_out(header: Sequence[str], entries: Sequence[tuple[str, str]], old: bytes | None) -> bytes:
+def laid_out(
+    header: Sequence[str], entries: Sequence[tuple[str, str]], footer: Sequence[str], old: bytes | None
+) -> bytes:
     """Each entry is a label and what follows it on its line. At least one empty line stands above each.
 
     Git reports a conflict where two changes touch, so an entry that goes leaves its empty line behind. Two branches
     can then each remove one of two neighbours. A new entry takes such a place where there is one.
     """
-    labels = {label for label, _ in entries} | {_FOOTER}
+    labels = {label for label, _ in entries} | {footer[0]}
     gaps = _gaps(old or b"", labels)
     lines, new_above = list(header), 0
-    for label, rest in [*entries, (_FOOTER, "")]:
+    for label, rest in [*entries, (footer[0], "")]:
         if label in gaps and gaps[label] <= _LONGEST_GAP:
             lines += [""] * max(gaps[label] - new_above, 1)
         else:
             lines.append("")
         new_above = 0 if label in gaps else new_above + 1
         lines.append(label + rest)
-    return ("\n".join(lines) + "\n").encode(errors="replace")
+    return ("\n".join([*lines, *footer[1:]]) + "\n").encode(errors="replace")
 
 
 def _gaps(old: bytes, labels: set[str]) -> dict[str, int]:

@@ -45,13 +45,14 @@ def new_ones(
         path, key = record.cell
         return record._replace(cell=(renames.get(path, path), key))
 
-    old_words = Counter((record.cell[1], record.reason) for record in beyond(base, head, identity))
-    if not base:
-        old_words.update((record.cell[1], record.reason.text) for record in base_records)
+    migrated = Counter((record.cell, record.reason.text) for record in base_records if not base)
+    edited = Counter((record.cell[1], record.reason) for record in beyond(base, head, identity))
     new = []
     for record in sorted(beyond(head, base, identity), key=lambda record: record.up_to):
-        if old_words[record.cell[1], record.reason]:
-            old_words[record.cell[1], record.reason] -= 1
+        if migrated[record.cell, record.reason]:
+            migrated[record.cell, record.reason] -= 1
+        elif edited[record.cell[1], record.reason]:
+            edited[record.cell[1], record.reason] -= 1
         else:
             new.append(record)
     return new

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from ratchets.errors import RatchetError
 from ratchets.git.base import AUTO
 from ratchets.workspace import Selection, Workspace
 
@@ -53,9 +52,7 @@ class Advice:
         """A check without a base may run where none can be found, and `prune` and `accept` need one."""
         if self._has_base or self._selection.base:
             return self._selection.base
-        try:
-            self._workspace.find_base(Selection(AUTO))
-        except RatchetError:
+        if self._workspace.trunk is None:
             return "HEAD"
         return AUTO if self._workspace.staged else None
 

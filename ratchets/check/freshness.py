@@ -9,6 +9,7 @@ from ratchets.check.measurement import Measurement
 from ratchets.folders import folder_of, upwards
 from ratchets.git.objects import CHECKED_OUT
 from ratchets.kinds.base import SOURCE
+from ratchets.languages import ECMASCRIPT, PYTHON, endings_of
 from ratchets.sites import Problem
 
 _SAME_MOMENT_SECONDS = 0.05
@@ -23,23 +24,27 @@ def with_outdated_reports(
     reports = [path for path in artifacts if not _came_with_the_checkout(path, changes)]
     if not reports:
         return measurement
-    newest_below: dict[str, str] = {}
-    for report in sorted(reports, key=lambda report: _written_at(changes, report)):
-        newest_below.update(dict.fromkeys(upwards(folder_of(report)), report))
+    oldest_below: dict[str, str] = {}
+    for report in sorted(reports, key=lambda report: _written_at(changes, report), reverse=True):
+        oldest_below.update(dict.fromkeys(upwards(folder_of(report)), report))
     failed: dict[str, Problem] = {}
     for path in sorted(_sources(measurement, changes, listed, for_writing)):
         # Of several reports, such as one for each package, any of the nearest may be the one that is about a file.
-        report = next(newest_below[folder] for folder in upwards(folder_of(path)) if folder in newest_below)
+        report = next(oldest_below[folder] for folder in upwards(folder_of(path)) if folder in oldest_below)
         if report not in failed and _written_at(changes, path) > _written_at(changes, report) + _SAME_MOMENT_SECONDS:
             failed[report] = Problem(f"it is older than {path}, so it may not fit that file; run the tool again")
     return measurement._replace(head=head._replace(failed=failed | head.failed))
 
 
 def _sources(measurement: Measurement, changes: ChangedFiles, listed: Iterable[str], for_writing: bool) -> list[str]:
-    """The changed files of the types that the tool is seen to read. With no sign of that, any source file."""
+    """The changed files of the languages that the tool is seen to read. With no sign of that, any source file."""
     plan = measurement.plan
     known = {*listed, *measurement.head.sites}
-    endings = tuple({os.path.splitext(path)[1] or path for path in known}) or SOURCE
+    seen = {os.path.splitext(path)[1] or path for path in known}
+    for family in (endings_of(PYTHON), endings_of(ECMASCRIPT)):
+        if seen.intersection(family):
+            seen.update(family)
+    endings = tuple(seen) or SOURCE
     suspects = {path for path in changes.in_head if path.endswith(endings)}
     if for_writing:
         suspects |= known

@@ -1,8 +1,9 @@
 """The base's findings of another tool, inferred from those that its baseline lists and from the branch's diff."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
+from ratchets.compare.baseline import Baseline
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import BaseSide
@@ -115,18 +116,42 @@ class _Pairing:
         return cells[-1]
 
 
-def with_messages(counting: Counting, entries: Entries, sites: list[Site], edits: Edits, at_base: bool) -> Entries:
-    """An entry that has only a count is given the messages of its file's findings, those on old lines first."""
-    if all(counting.family(cell) != cell for cell in entries):
-        return entries
-    named = Counter({cell: int(count) for cell, count in entries.items()})
-    unlisted = Counter(named)
+def with_messages(counting: Counting, baseline: Baseline, sites: list[Site], edits: Edits, at_base: bool) -> Baseline:
+    """What is recorded only as a count is given the messages of its file's findings, those on old lines first."""
+    if all(counting.family(cell) != cell for cell in baseline.recorded()):
+        return baseline
+    cells = []
     for site in sorted(counted(sites), key=lambda site: edits.old_line(site.path, site.line) is None):
         path = edits.old_path(site.path) if at_base else site.path
-        cell, count_only = (path, counting.cell_of(site)[1]), (path, site.key)
-        if unlisted[cell] > 0:
-            unlisted[cell] -= 1
-        elif named[count_only] > 0:
-            named[count_only] -= 1
-            named[cell] += 1
+        cells.append((path, counting.cell_of(site)[1]))
+    return _spread(counting, baseline, cells)
+
+
+def _spread(counting: Counting, baseline: Baseline, cells: list[Cell]) -> Baseline:
+    """`cells` has one for each finding."""
+    unlisted: dict[Cell, deque[Cell]] = defaultdict(deque)
+    listed = baseline.recorded()
+    for cell in cells:
+        listed[cell] = listed.get(cell, 0) - 1
+        if listed[cell] < 0:
+            unlisted[counting.family(cell)].append(cell)
+    first_of_family = {counting.family(cell): cell for cell in reversed(cells)}
+    entries: Counter[Cell] = Counter()
+    for cell, count in baseline.entries.items():
+        entries.update(_named(cell, count, unlisted))
+    records = []
+    for record in baseline.records:
+        if not record.amount:
+            records.append(record._replace(cell=first_of_family.get(record.cell, record.cell)))
+        for cell, count in _named(record.cell, record.amount, unlisted).items():
+            records.append(record.lowered_to(count)._replace(cell=cell))
+            record = record.without(count)
+    return Baseline(entries, records)
+
+
+def _named(cell: Cell, count: float, unlisted: dict[Cell, deque[Cell]]) -> Counter[Cell]:
+    """The cells of the next unlisted findings. What they leave of the count stays where it was."""
+    waiting = unlisted.get(cell, deque())
+    named = Counter(waiting.popleft() for _ in range(min(int(count), len(waiting))))
+    named[cell] += int(count) - named.total()
     return +named

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ratchets.check.changes import ChangedFiles
 from ratchets.check.setup import Setup
 from ratchets.git.snapshots import Snapshot
-from ratchets.measure.artifacts import Artifacts
+from ratchets.measure.artifacts import Artifacts, MissingArtifact
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, Rule
 from ratchets.sites import SCOPE
@@ -52,7 +52,7 @@ def make_plans(
 def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_writing: bool) -> Plan:
     rule, head = setup.rule, changes.head
     if rule.artifacts:
-        return _of_artifacts(changes, rule, base_artifacts)
+        return _of_artifacts(changes, setup, base_artifacts)
     if rule.kind.compares:
         return Plan(rule, head, [], None, [], is_whole=True)
     spreads = rule.kind.spreads(changes.edited, changes.added_or_deleted)
@@ -79,12 +79,20 @@ def _is_whole(changes: ChangedFiles, setup: Setup, for_writing: bool) -> bool:
     return changes.base is None or for_writing or rule.mode == FORBID
 
 
-def _of_artifacts(changes: ChangedFiles, rule: Rule, base_artifacts: str | None) -> Plan:
+def _of_artifacts(changes: ChangedFiles, setup: Setup, base_artifacts: str | None) -> Plan:
+    rule = setup.rule
     head = Artifacts(changes.head, rule)
+    without_base = Plan(rule, head, head.found, None, [], is_whole=True)
     if base_artifacts is None or changes.base is None:
-        return Plan(rule, head, head.found, None, [], is_whole=True)
-    base = Artifacts(changes.base, rule, base_artifacts)
-    return Plan(rule, head, head.found, base, base.found, is_whole=True)
+        return without_base
+    try:
+        base = Artifacts(changes.base, rule, base_artifacts)
+    except MissingArtifact:
+        former = setup.counterpart
+        if former and (former.shared.folder, former.artifacts) == (rule.shared.folder, rule.artifacts):
+            raise
+        return without_base  # The base had no reason to write this artifact.
+    return without_base._replace(base=base, base_paths=base.found)
 
 
 def _reopened(setup: Setup, for_writing: bool) -> frozenset[str]:

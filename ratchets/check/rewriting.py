@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ratchets import storage
 from ratchets.check.rule_check import RuleCheck
+from ratchets.check.verdict import Run
 from ratchets.compare import marks
 from ratchets.compare.baseline import Baseline, Record
 from ratchets.compare.comparison import Comparison
@@ -67,12 +68,16 @@ def _last_version(repo: Repository, path: str) -> list[str]:
     return []
 
 
-def rewrite(workspace: Workspace, wanted: Mapping[Package, Mapping[Rule, Baseline]], is_dry_run: bool) -> Rewrite:
+def rewrite(
+    workspace: Workspace, whole: Run, wanted: Mapping[Package, Mapping[Rule, Baseline]], is_dry_run: bool
+) -> Rewrite:
     edits, lines = [], []
     for package, baselines in wanted.items():
         if package.config.path is None:
             continue
-        found = [edit for edit in package.writable_baselines.edits(baselines) if not _is_unstaged(workspace, edit)]
+        old_names = {whole.checks_of(rule)[0].setup.old_name for rule in baselines}
+        every_edit = package.writable_baselines.edits(baselines, set(filter(None, old_names)))
+        found = [edit for edit in every_edit if not _is_unstaged(workspace, edit)]
         rules = {rule.baseline_path: rule for rule in baselines}
         for edit in found:
             lines.append(f"{_verb(edit, is_dry_run)} {edit.path}")

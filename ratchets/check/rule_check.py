@@ -74,7 +74,7 @@ class RuleCheck:
         if setup.base_stored.file is None and not self.base_counts.is_measured:
             base, is_complete = base._replace(entries=head.entries), True  # Law 7: it starts from its baseline.
         is_spendable = bool(rule.artifacts)
-        return Baselines(base, head, rule.keeps_baseline, self._recounted, is_complete, is_spendable)
+        return Baselines(base, head, rule.keeps_baseline, self._recounted, is_complete, is_spendable, setup.pending)
 
     def _standing_in(self, baselines: Baselines) -> Mapping[Cell, float]:
         """The entries for whatever of the base cannot be measured. A new rule has only the head's."""
@@ -112,9 +112,7 @@ class RuleCheck:
         if not self.rule.counting.knows_its_sites:
             return baseline
         sites = self.measurement.head.all_sites()
-        return baseline._replace(
-            entries=with_messages(self.rule.counting, baseline.entries, sites, self._edits, at_base)
-        )
+        return with_messages(self.rule.counting, baseline, sites, self._edits, at_base)
 
     def _head_baseline(self) -> Baseline:
         """Records of format version 1 that the branch wrote get their amounts here, since that takes the base."""

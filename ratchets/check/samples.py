@@ -74,9 +74,9 @@ class SampleFiles:
         for home in self._homes:
             folder = folder_of(home)
             yield from self._matching(pattern, folder)
-            yield from (
-                f"{start}{_literal(pattern)}/{home.removeprefix(folder)}" for start in (folder, self._new_folder)
-            )
+            if not _names_a_file(pattern):
+                below = f"{_literal(pattern)}/{home.removeprefix(folder)}"
+                yield from (folder + below, self._new_folder + below)
 
     def _matching(self, pattern: str, folder: str) -> list[str]:
         """Paths from a folder that a pattern may match: it names a file, the start of one, or a folder."""
@@ -86,8 +86,7 @@ class SampleFiles:
         if path.endswith(_MADE_UP):
             stem = path.removesuffix(f".{_MADE_UP}")
             return [*(stem + ending for ending in self._endings), *self._names(f"{path}/")]
-        has_ending = "." in path.rpartition("/")[2]
-        return [path] if has_ending else [path, *self._names(f"{path}/")]
+        return [path] if _names_a_file(pattern) else [path, *self._names(f"{path}/")]
 
     def _names(self, folder: str) -> list[str]:
         """For each type of file, some that are tests by their name and one that is not."""
@@ -99,3 +98,8 @@ def _literal(pattern: str) -> str:
     """A path that a pattern matches: each set gives its first character, and each wildcard a made-up name."""
     without_sets = re.sub(r"\[[!^]?([^]])[^]]*\]|\\(.)", lambda found: found[1] or found[2], pattern.removeprefix("!"))
     return re.sub(r"\*+", _MADE_UP, without_sets).replace("?", "x").strip("/ ")
+
+
+def _names_a_file(pattern: str) -> bool:
+    """Whether its last part has an ending, as in `*.md`."""
+    return "." in pattern.rpartition("/")[2].lstrip("!.")

@@ -1,6 +1,6 @@
 """What one rule is held to: the rule that it was at the base, and what both sides have written down."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets.baselines.folder import NOTHING_STORED, BaseFolder, Stored
@@ -22,6 +22,15 @@ class Setup(NamedTuple):
     """False for a rule of the base, whose baseline was written with its own settings."""
     siblings: Sequence[Rule] = ()
     """The rules of its kind in other packages. A file that is renamed from one to another keeps its allowance."""
+    pending: Collection[str] = ()
+    """The ids of the records that the trunk lacks. Only known where records may be removed."""
+
+    @property
+    def old_name(self) -> str | None:
+        """Set where the branch renamed the rule."""
+        if self.counterpart is None or self.counterpart.name == self.rule.name:
+            return None
+        return self.counterpart.name
 
     @property
     def has_changed(self) -> bool:
@@ -81,7 +90,28 @@ def setups(
     folder = former.folder if former else current.folder
     shares_files = folder == current.folder and not for_writing
     at_base = BaseFolder(base, folder, package.baselines if shares_files else None, workspace.head.changes(base))
-    return [_setup(rule, at_head, at_base, former, current) for rule, at_head in stored.items()]
+    found = [_setup(rule, at_head, at_base, former, current) for rule, at_head in stored.items()]
+    return [_for_writing(workspace, package, setup) for setup in found] if for_writing else found
+
+
+def _for_writing(workspace: Workspace, package: Package, setup: Setup) -> Setup:
+    """A renamed rule takes over the records of its old name."""
+    records = list(setup.head_stored.records)
+    if setup.old_name:
+        records += package.writable_baselines.records_of(setup.old_name)
+    old_ids = {record.reason.id for record in setup.base_stored.records}
+    pending = old_ids - _ids_at_trunk(workspace, package, setup) if old_ids else set()
+    return setup._replace(head_stored=setup.head_stored._replace(records=records), pending=pending)
+
+
+def _ids_at_trunk(workspace: Workspace, package: Package, setup: Setup) -> set[str]:
+    """Where no trunk can be found, the base is taken for it."""
+    trunk = workspace.trunk
+    records = setup.base_stored.records
+    if trunk is not None:
+        folder = BaseFolder(trunk, package.config.folder, package.writable_baselines, workspace.head.changes(trunk))
+        records = folder.records_of(setup.old_name or setup.rule.name)
+    return {record.reason.id for record in records}
 
 
 def _setup(rule: Rule, at_head: Stored, at_base: BaseFolder, former: Config | None, current: Config) -> Setup:

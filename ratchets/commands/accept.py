@@ -34,12 +34,10 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if verdict.exit_code == 2:
         terminal.show(text.full(verdict._replace(findings=[f for f in verdict.findings if f.code == UNMEASURED])))
         return 2
-    # Against HEAD alone, an old record may still be needed against the branch's real base.
-    may_replace = not workspace.staged or selection.base is not None
-    return _record(workspace, whole, _claims(whole, selection), reason, may_replace)
+    return _record(workspace, whole, _claims(whole, selection), reason)
 
 
-def _record(workspace: Workspace, whole: Run, claims: _Claims, reason: Reason, may_replace: bool) -> int:
+def _record(workspace: Workspace, whole: Run, claims: _Claims, reason: Reason) -> int:
     wanted: dict[Package, dict[Rule, Baseline]] = {}
     lines: list[str] = []
     refusals: list[str] = []
@@ -48,10 +46,10 @@ def _record(workspace: Workspace, whole: Run, claims: _Claims, reason: Reason, m
         if refusal := _refusal(rule):
             refusals.append(refusal)
             continue
-        head = _with_records(check, cells, reason, may_replace)
+        head = _with_records(check, cells, reason)
         wanted.setdefault(package, {})[rule] = pruned_baseline(whole.checks_of(rule), head)
         lines += _accepted(package.label(rule), check, cells)
-    lines += rewrite(workspace, wanted, is_dry_run=False).lines
+    lines += rewrite(workspace, whole, wanted, is_dry_run=False).lines
     if wanted and workspace.staged:
         lines.append("Stage the baselines with `git add`.")
     terminal.say(*(lines + refusals or ["There is nothing to accept."]))
@@ -96,10 +94,8 @@ def _cell_filter(whole: Run, selection: Selection) -> Callable[[CellCounts], boo
     return lambda counts: is_named(counts.cell[0]) or any(is_named(site.path) for site in counts.new)
 
 
-def _with_records(check: RuleCheck, cells: list[Cell], reason: Reason, may_replace: bool) -> Baseline:
-    head = check.comparison.inputs.baselines.head
-    if may_replace:
-        head = accepting.without_replaced_records(check.comparison, cells)
+def _with_records(check: RuleCheck, cells: list[Cell], reason: Reason) -> Baseline:
+    head = accepting.without_replaced_records(check.comparison, cells)
     return accepting.with_records(check.compare, head, cells, reason)
 
 

@@ -24,7 +24,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
         if not _has_lost_its_files(rule, left):
             checks = whole.checks_of(rule)
             wanted.setdefault(package, {})[rule] = pruned_baseline(checks, checks[0].comparison.inputs.baselines.head)
-    done = rewrite(workspace, wanted, args.dry_run)
+    done = rewrite(workspace, whole, wanted, args.dry_run)
     terminal.say(*done.lines, *_closing(workspace, done, args.dry_run))
     if left:
         terminal.say("")

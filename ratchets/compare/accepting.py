@@ -45,8 +45,8 @@ def without_replaced_records(comparison: Comparison, cells: Collection[Cell]) ->
     head = comparison.inputs.baselines.head
     if not comparison.inputs.counting.replaces_records:
         return head
-    replaced = set(cells)
-    kept = [record for record in head.records if renamed(comparison.inputs, record.cell) not in replaced]
+    replaced, pending = set(cells), comparison.inputs.baselines.pending
+    kept = [r for r in head.records if renamed(comparison.inputs, r.cell) not in replaced or r.reason.id in pending]
     return head._replace(records=kept)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ratchets.compare.baseline import Record
 from ratchets.compare.edits import Edits
 from ratchets.compare.marks import line_marks
 from ratchets.compare.pairing import Unpaired, changed_sites
@@ -57,7 +58,14 @@ class Counts:
         self._unpaired: dict[Cell, Unpaired] = {}
         self._line_marks: dict[str, set[str]] = {}
 
-    def line_marks(self, path: str) -> set[str]:
+    def share_moved(self, record: Record, path: str) -> float:
+        """How much of a record's sample has left the record's own file and stands in this one."""
+        if not record.sample:
+            return 0
+        left = set(record.sample) - self._marks_of(record.cell[0])
+        return len(left & self._marks_of(path)) / len(record.sample)
+
+    def _marks_of(self, path: str) -> set[str]:
         if path not in self._line_marks:
             self._line_marks[path] = line_marks(self.edits.head.lines(path))
         return self._line_marks[path]

@@ -139,9 +139,9 @@ class Comparison:
 
     def _against_entries(self, passing: list[CellCounts]) -> Iterator[Result]:
         raised = self.entries.raised()
-        for cell, highest in sorted(raised.items()):
+        for cell, (entry, highest) in sorted(raised.items()):
             counts = self.cells[cell]
-            yield Result(RAISED, counts, self.entries.at_head.get(cell, 0), counts.entry_for(highest))
+            yield Result(RAISED, counts, entry, counts.entry_for(highest))
         for counts in passing:
             code = self.entries.untrue(counts)
             if code and counts.cell not in raised:

@@ -81,14 +81,17 @@ class Entries:
             return count - amount
         return max(count - amount, 0)
 
-    def raised(self) -> dict[Cell, float]:
-        """The entries that stand higher than `prune` and `accept` could have put them, and how high that is."""
+    def raised(self) -> dict[Cell, tuple[float, float]]:
+        """The entries that stand higher than `prune` and `accept` could have put them, and how high that is.
+
+        Both figures leave out the new records.
+        """
         new = set(self._new_records)
         head = self._inputs.baselines.head
         written = self._recorded(head._replace(records=[record for record in head.records if record not in new]))
         differing = {cell for cell, _ in written.items() ^ self.at_base.items() if cell in self._cells}
         highest = self._permitted({cell: self._claimed(cell, written.get(cell, 0)) for cell in differing})
-        return {cell: count for cell, count in highest.items() if written.get(cell, 0) > count + ROUNDING}
+        return {cell: (written.get(cell, 0), n) for cell, n in highest.items() if written.get(cell, 0) > n + ROUNDING}
 
     def _claimed(self, cell: Cell, entry: float) -> float:
         """An edited entry, as far as it is believed: it fell only with its debt, and did not rise with growth."""

@@ -1,6 +1,6 @@
 """What the comparison of one rule is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets.compare.baseline import Baseline
@@ -39,6 +39,8 @@ class Baselines(NamedTuple):
     """False where the base has none, or one that counted less. All that the base holds may then be entered."""
     is_spendable: bool = False
     """Whether the next branch will be allowed what the entries say."""
+    pending: Collection[str] = ()
+    """The ids of records that this base has and the trunk lacks. The branch still needs them against the trunk."""
 
 
 class Inputs(NamedTuple):

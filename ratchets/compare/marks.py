@@ -26,11 +26,6 @@ def sample_of(lines: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(line_marks(lines))[:_SAMPLE_SIZE])
 
 
-def holds_sample(marks: set[str], record: Record) -> bool:
-    """Whether a file with these line marks has at least half of the record's sample."""
-    return bool(record.sample) and 2 * len(marks.intersection(record.sample)) >= len(record.sample)
-
-
 def marks_among(record: Record, sites: Sequence[Site]) -> list[str]:
     """Those of the record's site marks that one of the sites has."""
     return beyond(record.sites, marks_missing(record, sites))

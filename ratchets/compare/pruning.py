@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from ratchets.compare import marks
 from ratchets.compare.allowance import Cause
@@ -13,6 +14,9 @@ from ratchets.compare.entries import ROUNDING
 from ratchets.compare.pairing import beyond
 from ratchets.compare.tallying import renamed
 from ratchets.sites import SCOPE, Cell, number
+
+_LEAST_SHARE = 0.25
+"""Of a record's sample, for a file to count as the place of its debt."""
 
 
 def pruned(comparison: Comparison) -> Baseline:
@@ -62,13 +66,15 @@ class _OldRecords:
         by_cell: dict[Cell, list[Record]] = defaultdict(list)
         for record in self._records():
             by_cell[record.cell].append(record)
-        staying, leaving = [], []
+        staying: list[Record] = []
+        leaving: list[Record] = []
         for cell, records in by_cell.items():
             counts = self._comparison.cells.get(cell)
             if counts is None or not self._inputs.head.is_exact:
                 staying += records
             elif not self._has_debt(counts):
-                leaving += records
+                staying += filter(self._is_still_needed, records)
+                leaving += filterfalse(self._is_still_needed, records)
             else:
                 kept, left = self._divide(counts, records)
                 staying += kept
@@ -86,6 +92,10 @@ class _OldRecords:
             elif record.inherited:
                 yield record._replace(added=0, sites=())
 
+    def _is_still_needed(self, record: Record) -> bool:
+        """What a branch took away, such as a test file, shows only against the trunk."""
+        return not self._inputs.counting.has_excess and record.reason.id in self._inputs.baselines.pending
+
     def _has_debt(self, counts: CellCounts) -> bool:
         path = counts.cell[0]
         return self._inputs.counting.keeps_record(counts.debt, path == SCOPE or self._inputs.edits.head.exists(path))
@@ -102,7 +112,7 @@ class _OldRecords:
         fall = max(self._recorded(counts) - counts.current, 0)
         staying, leaving = [], []
         for record in records:
-            gone = marks.marks_missing(record, counts.new)[: int(fall)]
+            gone = self._gone_marks(counts, record)[: int(fall)]
             fall -= len(gone)
             amount = min(max(record.amount - len(gone), 0), self._room(counts))
             self._taken[counts.cell] += amount
@@ -111,6 +121,17 @@ class _OldRecords:
             if amount < record.amount:
                 leaving.append(record.without(amount)._replace(sites=tuple(gone)))
         return staying, leaving
+
+    def _gone_marks(self, counts: CellCounts, record: Record) -> list[str]:
+        """A mark is missing after an edit too. It is gone if the branch removed its site, or if it is elsewhere."""
+        missing = record._replace(sites=tuple(marks.marks_missing(record, counts.new)))
+        if not missing.sites:
+            return []
+        allowance = self._comparison.allowance
+        edited = beyond(allowance.unspent(counts.cell), allowance.unrelated(counts.cell).old)
+        removed = beyond(allowance.counts.paid(counts.cell), edited)
+        elsewhere = [site for other in self._gained.get(counts.group, ()) if other is not counts for site in other.new]
+        return marks.marks_among(missing, removed + elsewhere)
 
     def _recorded(self, counts: CellCounts) -> float:
         """What a cell is known to have held before."""
@@ -126,6 +147,8 @@ class _OldRecords:
         for counts in self._destinations(record):
             found = marks.marks_among(record, counts.new)
             amount = min(record.amount, self._room(counts), len(found) or record.amount)
+            if not self._inputs.baselines.is_kept and counts.cap:
+                amount = min(amount, counts.excess(counts.current))  # The rest may be needed by another part.
             if record.amount and not amount:
                 continue
             self._taken[counts.cell] += amount
@@ -157,7 +180,7 @@ class _OldRecords:
         if marks.marks_among(record, counts.new):
             return True
         if record.sample:
-            return marks.holds_sample(self._comparison.allowance.counts.line_marks(counts.cell[0]), record)
+            return self._comparison.allowance.counts.share_moved(record, counts.cell[0]) >= _LEAST_SHARE
         return self._has_moved(self._comparison.cells[record.cell]) and self._has_moved(counts) and not record.sites
 
     @cached_property

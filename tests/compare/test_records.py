@@ -73,12 +73,13 @@ def test_a_new_record_follows_each_of_its_sites():
     assert [place for _, place, _, _ in branch.records] == ["a.py cast", "b.py cast", "c.py cast"]
 
 
-def test_a_new_record_follows_half_of_its_file_once_that_is_gone():
+def test_a_new_record_follows_the_lines_that_left_its_file():
     head = Branch("line-cap", {}, {"a.py": lines(8)}, settings=CAP).accepted().inputs.baselines.head
     for changes, growth in (
         ({"b.py": lines(4) + lines(4, "other")}, []),
         ({"b.py": lines(3) + lines(5, "other")}, ["b.py:1"]),
-        ({"a.py": lines(1), "b.py": lines(8)}, ["b.py:1"]),
+        ({"a.py": lines(1), "b.py": lines(8)}, []),
+        ({"a.py": lines(5), "b.py": lines(8)}, ["b.py:1"]),
     ):
         assert Branch("line-cap", {}, changes, head_baseline=head, settings=CAP).growth == growth
 

@@ -91,7 +91,7 @@ def overrides(**caps):
         (CASTS, 'exclude = ["src/*.py", "!keep.py"]', 'exclude = ["src/*.py"]'),
         (CASTS + 'include = ["/src/"]\n', "", 'exclude = ["*_new.py"]'),
         (CASTS + 'include = ["src/**/*.py"]\n', "", 'exclude = ["generated/"]'),
-        (CASTS, 'exclude = ["v/", "!v/ours/"]', 'exclude = ["!v/ours/", "v/"]'),
+        (CASTS, 'exclude = ["v_*", "!v_ours.py"]', 'exclude = ["!v_ours.py", "v_*"]'),
         ("[rules.paths]\n", 'include = ["migrations/", "other/"]', 'include = ["other/"]'),
         ("[rules.file-size]\nmax = 900\n", "", 'compress = "gzip"'),
         ("[rules.env-vars]\n", "", 'prefix = "ACME_"'),

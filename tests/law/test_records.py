@@ -17,11 +17,11 @@ def test_the_format_of_a_record(repo):
     repo.accept(reason='Needed for "plugins"')
     (file,) = repo.record_files()
     reason_id = re.fullmatch(r"needed-for-plugins-(\w{8})\.toml", file.name)[1]
-    assert re.sub(r'sites = "\w{6}"', "MARK", file.read_text()).partition("\n")[2] == (
+    assert re.sub(r'sites = "\w{6}"|# \w{100}', "MARK", file.read_text()) == (
         f'version = 2\nid = "{reason_id}"\nreason = "Needed for \\"plugins\\""\n\n'
         'files.suppressions."a.py"."noqa:F401" = { added = 1, MARK }\n\n'
         "scope.env-vars.HOME = { added = 1 }\n\n"
-        "# The empty lines let git merge changes to neighbouring entries.\n"
+        "# Filler, so that git does not take this record for a renamed one:\nMARK\nMARK\nMARK\n"
     )
     assert repo.git("status", "--porcelain", "baselines") == "?? baselines/accepted/"
 
@@ -235,3 +235,52 @@ def test_an_exempted_name_frees_no_room_in_its_total(repo, bounds):
     repo.adopt("[rules.names]\nregex = 'flag_(\\w+)'\n" + bounds, {"a.py": "flag_a\n"})
     repo.write({"a.py": "flag_a  # ratchet: allow[names] it is about to go\nflag_b\nflag_c\n"})
     assert {(f["current"], f["allowed"]) for f in repo.check().findings("growth")} == {(2, 1 if bounds else 0)}
+
+
+def test_a_prune_against_head_keeps_what_the_branch_needs_against_main(repo):
+    repo.adopt("[rules.test-assertions]\n", {"test_a.py": "assert a\n"})
+    repo.write({"test_a.py": None})
+    repo.accept()
+    repo.commit()
+    assert (repo.run("prune", "--staged").status, repo.check().verdict) == (0, ACCEPTED)
+    repo.merge_to_main()
+    assert (repo.prune().status, repo.records()) == (0, [])
+
+
+def test_a_renamed_rule_takes_its_records_along(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": casts("a")})
+    repo.accept()
+    repo.merge_to_main()
+    repo.git("mv", f"baselines/{RULE}.toml", "baselines/casts.toml")
+    repo.write({"ratchet.toml": f'[rules.casts]\nkind = "{RULE}"\n'})
+    assert (repo.prune().status, repo.check().verdict, repo.check_all().verdict) == (0, (0,), (0,))
+    assert repo.records() == [("agreed in review", "casts a.py cast", 1, 0)]
+
+
+def test_a_reason_stays_with_its_edited_site_when_another_is_paid(repo):
+    repo.adopt(CASTS, {"a.py": casts("old") + lines(9)})
+    repo.write({"a.py": casts("old") + lines(9) + "new = cast(int, x)\n"})
+    repo.accept()
+    repo.merge_to_main()
+    repo.write({"a.py": casts() + lines(9) + "new = cast(int, edited)\n"})
+    repo.prune()
+    assert (repo.entries(RULE), len(repo.records())) == ({}, 1)
+
+
+@pytest.mark.parametrize("is_merged", [False, True], ids=["on the branch", "on main"])
+def test_a_record_follows_both_parts_of_a_split(repo, is_merged):
+    first, second = lines(20, "first"), lines(20, "second")
+    repo.adopt(CAP)
+    repo.write({"a.py": first + second})
+    repo.accept()
+    if is_merged:
+        repo.merge_to_main()
+    repo.write({"a.py": first, "b.py": second})
+    assert (repo.prune().status, repo.check().status, repo.check_all().verdict) == (0, 0, (0,))
+
+
+def test_the_words_of_a_deleted_exemption_do_not_hide_a_new_one(repo):
+    repo.adopt(CASTS, {"a.py": casts("a").rstrip() + SAFE + lines(20)})
+    repo.write({"a.py": casts() + lines(20) + "b = cast(int, other)" + SAFE})
+    assert repo.check().verdict == ACCEPTED

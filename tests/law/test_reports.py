@@ -175,3 +175,30 @@ def test_a_figure_moves_with_its_package(repo):
     assert check(repo).verdict == (0,)
     repo.write({"z/out/m.json": "89"})
     assert check(repo).growth == ["z/out/m.json:1"]
+
+
+def test_a_rule_that_is_new_needs_no_artifact_of_the_base(repo):
+    repo.adopt("", IGNORED | {"out/m.json": "90", "../main/out/other": "1"})
+    repo.write({"ratchet.toml": METRIC})
+    repo.run("init")
+    assert repo.check("--base-artifacts", "../main").verdict == (0,)
+
+
+@pytest.mark.parametrize("changed", ["a.py", "b.pyi"])
+def test_one_fresh_report_does_not_vouch_for_an_old_one_beside_it(repo, changed):
+    other = {"out/other.txt": report()["out/report.txt"]}
+    repo.adopt(LINT.replace("report.txt", "*.txt"), IGNORED | {"a.py": calls("one")} | report("a.py:1 one") | other)
+    repo.write({changed: calls("one", "new")} | other)
+    age(repo, "out/report.txt")
+    assert check(repo).verdict == (2, "unmeasured error")
+
+
+def test_the_records_of_a_baseline_of_counts_hold_and_are_migrated(frozen):
+    counts = 'version = 1\n[files]\n"a.py" = {{ arg-type = {} }}\n'.format
+    record = '[[accepted]]\npath = "a.py"\nkey = "arg-type"\ncount = {}\nreason = "{}"\n'.format
+    frozen.land({"baselines/lint.toml": counts(2) + record(2, "on main")})
+    frozen.write({"a.py": calls("one", "two", "new")} | report("a.py:1 one", "a.py:5 two", "a.py:9 new"))
+    frozen.write({"baselines/lint.toml": counts(3) + record(2, "on main") + record(3, "on the branch")})
+    assert check(frozen).verdict == (0, "accepted notice")
+    assert (frozen.prune("--artifacts").status, check(frozen).verdict) == (0, (0, "accepted notice"))
+    assert [reason for reason, _, _, _ in frozen.records()] == ["on main", "on the branch"]

@@ -107,3 +107,19 @@ def test_one_record_that_both_sides_lowered_is_rebuilt(repo):
     assert len(in_parallel(repo, {"a.py": spread("", "b", "c")}, {"a.py": spread("a", "b", "")})) == 1
     assert (repo.check().status, repo.prune().status, repo.check().verdict) == (2, 0, (0,))
     assert repo.records() == [("agreed in review", f"{RULE} a.py cast", 1, 0)]
+
+
+@pytest.mark.parametrize("reason", ["more", "the same long reason on every branch, " * 8])
+def test_two_branches_replace_one_record(repo, reason):
+    repo.adopt(CAP, {"a.py": lines(9) + lines(9, "rest")})
+    repo.write({"a.py": lines(10) + lines(9, "rest")})
+    repo.accept(reason=reason)
+    repo.merge_to_main()
+    fork = repo.git("rev-parse", "HEAD")
+    for branch, text in (("main", lines(11) + lines(9, "rest")), ("topic", lines(10) + lines(10, "rest"))):
+        repo.git("switch", "--quiet", branch)
+        repo.write({"a.py": text})
+        repo.run("accept", "--base", fork, "--reason", reason)
+        repo.commit()
+    repo.git("merge", "--no-edit", "main")
+    assert (len(repo.record_files()), repo.check().verdict) == (2, (0, "accepted notice"))

@@ -17,11 +17,21 @@ def new_exemptions(counts: Counts) -> list[Site]:
     identities: tuple[Callable[[Site], Hashable], ...] = (
         lambda site: (site.key, site.exemption, site.fingerprint, site.path),
         lambda site: (site.key, site.exemption, site.fingerprint),
-        lambda site: (site.key, site.exemption, site.path),
     )
     for identity in identities:
         old, new = beyond(old, new, identity), beyond(new, old, identity)
-    return new
+    old_by_reason, new_by_reason = _by_reason(old), _by_reason(new)
+    unrelated = []
+    for reason, sites in new_by_reason.items():
+        unrelated += not_edited_in_place(Unpaired(old_by_reason[reason], sites), counts.edits).new
+    return unrelated
+
+
+def _by_reason(sites: list[Site]) -> dict[tuple[str, str | None], list[Site]]:
+    grouped = defaultdict(list)
+    for site in sites:
+        grouped[site.key, site.exemption].append(site)
+    return grouped
 
 
 def _is_exempt(site: Site) -> bool:

@@ -17,24 +17,27 @@ def records(allowance: Allowance, new_records: Sequence[Record]) -> list[Credit]
         return []
     growth = _Growth(allowance)
     credits, spare = [], []
-    for record in admitting:
+    for written in admitting:
+        record = written
         for cell in growth.in_family_of(record):
             if credit := growth.admit(record, cell, record.added):
                 credits.append(credit)
                 record = _rest(record, credit)
         if record.added > 0:
-            spare.append(record)
-    for record in spare:
-        credits += _follow(record, growth)
+            spare.append((record, written.added))
+    for record, whole in spare:
+        credits += _follow(record, whole, growth)
     return credits
 
 
-def _follow(record: Record, growth: "_Growth") -> Iterator[Credit]:
+def _follow(record: Record, whole: float, growth: "_Growth") -> Iterator[Credit]:
+    """`record` is what is left of one whose amount was `whole`."""
     for cell in growth.holding_code_of(record):
-        amount = record.added
         if record.sites:
-            amount = min(amount, len(marks.marks_among(record, growth.sites(cell))))
-        if credit := growth.admit(record, cell, amount):
+            share = float(len(marks.marks_among(record, growth.sites(cell))))
+        else:
+            share = 2 * whole * growth.counts.share_moved(record, cell[0])  # Half alike is a rename, and takes all.
+        if credit := growth.admit(record, cell, min(record.added, int(share))):
             yield credit
             record = _rest(record, credit)
 
@@ -49,11 +52,11 @@ class _Growth:
 
     def __init__(self, allowance: Allowance) -> None:
         self._allowance = allowance
-        self._counts = allowance.counts
+        self.counts = allowance.counts
         self._missing: dict[Cell, float] = {}
         self._by_family: dict[Cell, list[Cell]] = defaultdict(list)
         for cell in allowance.short_cells():
-            counts = self._counts.cells[cell]
+            counts = self.counts.cells[cell]
             self._missing[cell] = counts.current - allowance.allowed(cell)
             self._by_family[counts.family].append(cell)
         self._by_mark: dict[str, list[Cell]] | None = None
@@ -64,25 +67,25 @@ class _Growth:
     def in_family_of(self, record: Record) -> list[Cell]:
         """Its own cell comes first."""
         path, key = record.cell
-        own = (self._counts.edits.new_path(path), key)
-        if own not in self._counts.cells:
+        own = (self.counts.edits.new_path(path), key)
+        if own not in self.counts.cells:
             return []
         if self._missing.get(own, 0) >= record.added:
             return [own]
-        relatives = self._by_family.get(self._counts.cells[own].family, [])
+        relatives = self._by_family.get(self.counts.cells[own].family, [])
         return sorted(relatives, key=lambda cell: cell != own)
 
     def holding_code_of(self, record: Record) -> list[Cell]:
-        """The cells of its group that have one of its sites or, for a file that is gone, half of its sample."""
-        source = self._counts.cells.get(record.cell)
+        """The cells of its group that have one of its sites, or lines of its sample that left its own file."""
+        source = self.counts.cells.get(record.cell)
         if source is None:
             return []
         found: set[Cell] = set()
         for mark in record.sites:
             found.update(self._cells_by_mark().get(mark, ()))
-        if record.sample and not source.new:
-            found.update(cell for cell in self._missing if marks.holds_sample(self._counts.line_marks(cell[0]), record))
-        return sorted(cell for cell in found if self._counts.cells[cell].group == source.group)
+        if record.sample:
+            found.update(cell for cell in self._missing if self.counts.share_moved(record, cell[0]))
+        return sorted(cell for cell in found if self.counts.cells[cell].group == source.group)
 
     def _cells_by_mark(self) -> dict[str, list[Cell]]:
         if self._by_mark is None:
