@@ -1,7 +1,7 @@
 """The base's configurations, and which of the head's each one became."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -74,15 +74,22 @@ class FormerConfigs:
     def _moved_packages(self) -> dict[str, str]:
         """For each folder that lost its configuration, the one to which most of its files went, if there is one."""
         changes = self._head.changes(self._base)
-        deleted = {path for path, (_, new) in changes.items() if not new}
-        added = [path for path, (old, _) in changes.items() if not old]
-        moved = {}
-        for origin in sorted({folder_of(path) for path in deleted if _may_be_configuration(path)}):
-            for folder, share in _arrivals(origin, deleted, added).most_common(1):
-                had = sum(path.startswith(origin) for path in self._base.files)
-                if 2 * share >= had and self._in_folder(origin):
-                    moved[origin] = folder
+        deleted = {path: old for path, (old, new) in changes.items() if old and not new}
+        origins = {folder_of(path) for path in deleted if _may_be_configuration(path)}
+        if not origins:
+            return {}
+        added = self._head.ids([path for path, (old, _) in changes.items() if not old])
+        moved: dict[str, str] = {}
+        taken = set()
+        for move in sorted(_candidates(origins, deleted, added), key=_likelihood, reverse=True):
+            if move.origin not in moved and move.folder not in taken and self._is_whole_package(move):
+                moved[move.origin] = move.folder
+                taken.add(move.folder)
         return moved
+
+    def _is_whole_package(self, move: "_Move") -> bool:
+        had = sum(path.startswith(move.origin) for path in self._base.files)
+        return 2 * move.files >= had and self._in_folder(move.origin) is not None
 
     def successions(self, currents: Sequence[Config]) -> list[Succession]:
         """For each configuration of the base that the branch changed, moved, deleted or hid."""
@@ -149,14 +156,43 @@ def _may_be_configuration(path: str) -> bool:
     return path.rpartition("/")[2] in CONFIGURATION_NAMES
 
 
-def _arrivals(origin: str, deleted: set[str], added: Sequence[str]) -> Counter[str]:
-    """For each folder, how many of its new files were in `origin` under the same path from there."""
-    arrivals: Counter[str] = Counter()
-    for path in added:
+class _Move(NamedTuple):
+    """Files that went from one folder to another."""
+
+    files: int
+    unchanged: int
+    has_same_name: bool
+    origin: str
+    folder: str
+
+
+def _likelihood(move: _Move) -> tuple[int, bool, int]:
+    """Packages of one layout tie on their files. Then a name that stays says more than a setting that is copied."""
+    return move.files, move.has_same_name, move.unchanged
+
+
+def _candidates(origins: set[str], deleted: Mapping[str, str], added: Mapping[str, str]) -> list[_Move]:
+    """`deleted` and `added` have blob ids. A file counts if its path from the one folder is that from the other."""
+    by_rest: dict[str, list[str]] = defaultdict(list)
+    for path in deleted:
+        for origin in origins.intersection(upwards(folder_of(path))):
+            by_rest[path.removeprefix(origin)].append(origin)
+    files: Counter[tuple[str, str]] = Counter()
+    unchanged: Counter[tuple[str, str]] = Counter()
+    for path, blob in added.items():
         for folder in upwards(folder_of(path)):
-            if origin + path.removeprefix(folder) in deleted:
-                arrivals[folder] += 1
-    return arrivals
+            rest = path.removeprefix(folder)
+            for origin in by_rest.get(rest, ()):
+                files[origin, folder] += 1
+                unchanged[origin, folder] += deleted[origin + rest] == blob
+    return [
+        _Move(count, unchanged[origin, folder], _last_name(origin) == _last_name(folder), origin, folder)
+        for (origin, folder), count in files.items()
+    ]
+
+
+def _last_name(folder: str) -> str:
+    return folder.removesuffix("/").rpartition("/")[2]
 
 
 def _is_covered(path: str, former: Config) -> bool:

@@ -70,6 +70,9 @@ class BaselineFolder:
     def records_of(self, rule_name: str) -> list[Record]:
         return [record for file in self._record_files.values() for record in file.by_rule.get(rule_name, ())]
 
+    def reason_ids(self) -> set[str]:
+        return {file.reason.id for file in self._record_files.values()}
+
     def _entry_path(self, rule_name: str) -> str:
         return f"{self._folder}{BASELINES}{rule_name}.toml"
 

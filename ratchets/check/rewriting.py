@@ -53,7 +53,7 @@ def _compared(check: RuleCheck, head: Baseline) -> Comparison:
 def _with_sample(check: RuleCheck, record: Record) -> Record:
     """Main may have renamed an old record's file without pruning. Its last version says best what to look for."""
     path, changes = record.cell[0], check.changes
-    if record.reason.id not in check.old_reasons:
+    if record.reason.id not in check.old_reasons or record.sites:
         return record
     if path == SCOPE or path in changes.paths or check.rule.artifacts or check.head_texts.exists(path):
         return record

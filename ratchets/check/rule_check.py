@@ -74,7 +74,9 @@ class RuleCheck:
         if setup.base_stored.file is None and not self.base_counts.is_measured:
             base, is_complete = base._replace(entries=head.entries), True  # Law 7: it starts from its baseline.
         is_spendable = bool(rule.artifacts)
-        return Baselines(base, head, rule.keeps_baseline, self._recounted, is_complete, is_spendable, setup.pending)
+        return Baselines(
+            base, head, rule.keeps_baseline, self._recounted, is_complete, is_spendable, setup.spent, setup.pending
+        )
 
     def _standing_in(self, baselines: Baselines) -> Mapping[Cell, float]:
         """The entries for whatever of the base cannot be measured. A new rule has only the head's."""

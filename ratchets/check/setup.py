@@ -22,6 +22,8 @@ class Setup(NamedTuple):
     """False for a rule of the base, whose baseline was written with its own settings."""
     siblings: Sequence[Rule] = ()
     """The rules of its kind in other packages. A file that is renamed from one to another keeps its allowance."""
+    spent: Collection[str] = ()
+    """The ids of all the base's records."""
     pending: Collection[str] = ()
     """The ids of the records that the trunk lacks. Only known where records may be removed."""
 
@@ -90,7 +92,8 @@ def setups(
     folder = former.folder if former else current.folder
     shares_files = folder == current.folder and not for_writing
     at_base = BaseFolder(base, folder, package.baselines if shares_files else None, workspace.head.changes(base))
-    found = [_setup(rule, at_head, at_base, former, current) for rule, at_head in stored.items()]
+    spent = at_base.reason_ids()
+    found = [_setup(rule, at_head, at_base, former, current)._replace(spent=spent) for rule, at_head in stored.items()]
     return [_for_writing(workspace, package, setup) for setup in found] if for_writing else found
 
 

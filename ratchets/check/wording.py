@@ -1,6 +1,7 @@
 """Turns the results of one rule's check into findings: their words, their place and their severity."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ratchets.check.advice import ACCEPT, PRUNE, Advice
@@ -9,7 +10,7 @@ from ratchets.check.severity import Severities
 from ratchets.compare.results import Result
 from ratchets.findings import ACCEPTED, GROWTH, INHERITED, NOTICE, RAISED, STALE, UNMEASURED, Finding
 from ratchets.rules import FORBID, FROZEN
-from ratchets.sites import SCOPE, Site
+from ratchets.sites import SCOPE, Cell, Site
 
 _FEW = 10
 _MOST_ADVISED = 50
@@ -77,7 +78,7 @@ class Wording:
         return Finding(
             rule=self._rule.name,
             code=result.code,
-            severity=self._severities.of(self._rule, result),
+            severity=self._severity(result),
             path=path,
             message=message,
             help=self._advice.completed(advice, self._rule.name, self._path_to_accept(result, path)),
@@ -92,6 +93,22 @@ class Wording:
             fingerprint=site.fingerprint,
             reason=result.reason,
         )
+
+    def _severity(self, result: Result) -> str:
+        """A prune on main cannot tell a tightened rule's debt from debt that merged over a warning."""
+        severities = self._severities
+        if self._check.comparison.inputs.baselines.recounted.get(result.counts.cell, 0) > 0:
+            severities = severities._replace(stale_is_notice=False)
+        return severities.of(self._rule, result)
+
+    def _written_in(self, result: Result) -> str:
+        """Where a cell's debt is recorded."""
+        path = self._rule.baseline_path
+        return f"{path} with its records" if result.counts.cell in self._cells_with_records else path
+
+    @cached_property
+    def _cells_with_records(self) -> set[Cell]:
+        return {record.cell for record in self._check.comparison.inputs.baselines.head.records if record.amount}
 
     def _path_to_accept(self, result: Result, path: str) -> str | None:
         """Inherited debt is accepted by name, so that one reason does not sweep up other people's."""
@@ -149,7 +166,7 @@ class Wording:
         if result.code == RAISED:
             return _Words(counting.raised(result, rule.baseline_path), f"run {PRUNE}, or record the debt with {ACCEPT}")
         if result.code == STALE:
-            return _Words(counting.untrue(result, rule.baseline_path), f"run {PRUNE}, and commit the baselines")
+            return _Words(counting.untrue(result, self._written_in(result)), f"run {PRUNE}, and commit the baselines")
         if result.site:
             return _Words(f"this {what} is new, and passes because it replaces another of this file", None)
         return self._inherited(result)
@@ -159,7 +176,7 @@ class Wording:
         is_mentioned_anyway = counting.needs_every_site and not result.is_slack and not result.allowed
         if not rule.keeps_baseline or (is_mentioned_anyway and not self._is_unrecorded(result)):
             return _Words(counting.excess(result, self._has_base), None)
-        untrue = counting.untrue(result, rule.baseline_path)
+        untrue = counting.untrue(result, self._written_in(result))
         if result.is_slack:
             return _Words(f"{untrue}, as at the base", f"{PRUNE} lowers it")
         if not self._is_unrecorded(result):

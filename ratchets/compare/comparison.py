@@ -37,7 +37,7 @@ def compare(inputs: Inputs) -> "Comparison":
 def _new_records(inputs: Inputs) -> list[Record]:
     if not inputs.admits_reasons:
         return []
-    old = {record.reason.id for record in inputs.baselines.base.records}
+    old = {record.reason.id for record in inputs.baselines.base.records}.union(inputs.baselines.spent)
     unseen = [record for record in inputs.baselines.head.records if record.reason.id not in old]
     return [record for record in unseen if has_a_word(record.reason.text)]
 

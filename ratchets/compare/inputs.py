@@ -39,6 +39,8 @@ class Baselines(NamedTuple):
     """False where the base has none, or one that counted less. All that the base holds may then be entered."""
     is_spendable: bool = False
     """Whether the next branch will be allowed what the entries say."""
+    spent: Collection[str] = ()
+    """The ids of all the base's records, those of other rules too."""
     pending: Collection[str] = ()
     """The ids of records that this base has and the trunk lacks. The branch still needs them against the trunk."""
 

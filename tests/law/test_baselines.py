@@ -171,3 +171,10 @@ def test_adoption_spends_each_allowance_once_and_inherits_what_main_brings(repo)
     assert (repo.prune().status, repo.check().status, repo.check_all().status) == (0, 0, 0)
     repo.write({"a.py": casts("a", "b", "new") + lines(9)})
     assert repo.check().growth == ["a.py:4"]
+
+
+def test_a_tightening_is_pruned_on_its_branch_even_where_main_prunes_the_rest(repo):
+    config = 'stale = "notice"\n' + CASTS
+    repo.adopt(config + 'exclude = ["old/"]\n', {"old/a.py": casts("a")})
+    repo.write({"ratchet.toml": config})
+    assert repo.check().verdict == (1, "stale error")

@@ -154,3 +154,12 @@ def test_a_file_keeps_its_allowance_on_its_way_into_a_package(repo, origin):
     repo.git("mv", *(origin + name for name in code), "q")
     assert repo.check().growth == []
     assert (repo.prune().status, repo.check().verdict, repo.check_all().verdict) == (0, (0,), (0,))
+
+
+def test_packages_of_one_layout_that_move_together_are_told_apart(repo):
+    configs = {"all/p/ratchet.toml": CAP.replace("5", "500"), "all/q/ratchet.toml": CAP}
+    repo.adopt(None, configs | {"all/p/a.py": lines(9, "p"), "all/q/a.py": lines(9, "q")})
+    repo.git("mv", "all", "libs")
+    assert repo.check().status == 0
+    repo.write({"libs/q/ratchet.toml": configs["all/p/ratchet.toml"]})
+    assert repo.check().verdict == BLOCKED

@@ -284,3 +284,15 @@ def test_the_words_of_a_deleted_exemption_do_not_hide_a_new_one(repo):
     repo.adopt(CASTS, {"a.py": casts("a").rstrip() + SAFE + lines(20)})
     repo.write({"a.py": casts() + lines(20) + "b = cast(int, other)" + SAFE})
     assert repo.check().verdict == ACCEPTED
+
+
+def test_an_old_record_stays_old_under_another_rules_name(repo):
+    repo.adopt(CASTS)
+    repo.write({"a.py": casts("a")})
+    repo.accept()
+    repo.merge_to_main()
+    (file,) = repo.record_files()
+    file.write_text(file.read_text().replace(RULE, "casts"))
+    repo.write({"ratchet.toml": f'[rules.casts]\nkind = "{RULE}"\ntests = true\n', "a.py": casts("a", "b")})
+    repo.run("init")
+    assert repo.check().growth == ["a.py:3"]
