@@ -107,3 +107,17 @@ def test_an_accepted_name_is_on_top_of_the_budget():
 def test_names_of_a_baseline_stand_in_for_the_bases():
     branch = measured(DistinctNames(0), [], sites("a.py", "x", "B")).replacing(base=BaseSide(None, {cell("A"): 1}))
     assert branch.with_head_baseline(recorded({"A": 1})).growth == []
+
+
+def test_a_record_holds_only_what_no_other_has_and_inherited_debt_is_marked_by_its_file():
+    baseline = recorded({}, record(OLD, "a.py k", 1))
+    branch = measured(Counting(), sites("a.py", "ab"), sites("a.py", "ab"), baseline=baseline, is_kept=False)
+    head = accepting.with_records(
+        lambda each: branch.with_head_baseline(each).comparison, baseline, [cell("a.py k")], NEW
+    )
+    assert head.records == [*baseline.records, record(NEW, "a.py k", inherited=1)]
+
+
+def test_excess_without_a_cap_is_measured_from_zero():
+    (result,) = measured(Size("k", lambda cell: None), sites("a.py", "a"), sites("a.py", "a")).comparison.results
+    assert (result.code, result.current, result.allowed) == ("inherited", 1, 0)

@@ -2,11 +2,13 @@
 
 import pytest
 
+from ratchets.compare.allowance import Cause
 from ratchets.compare.counting.amounts import Figure, Size, TotalSize
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.counting.bounded import Bounded
 from ratchets.compare.counting.names import DistinctNames
 from ratchets.compare.counting.sites import ByMessage, Floor, OnlyAsChange, OverScope
+from ratchets.compare.inputs import BaseSide
 from ratchets.compare.tallying import head_counts
 from ratchets.sites import Site
 from tests.compare.support import NEW, OLD, cell, measured, named, record, recorded, sites
@@ -174,3 +176,42 @@ def test_untouched_files_matter_to_names_that_changed_or_are_unlisted(before, af
 def test_untouched_files_matter_to_a_count_over_the_scope(way, answers):
     some = {cell("A"): names("A")}
     assert [way.needs_whole_scope(*sides, None) for sides in (({}, {}), (some, {}), ({}, some))] == answers
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        Counting(),
+        Floor(),
+        ByMessage(),
+        Size("k", exact),
+        TotalSize("k", exact),
+        OverScope(exact),
+        DistinctNames(0),
+        Bounded(Counting(), 2, 3, "ratchet.toml"),
+    ],
+)
+def test_a_way_spans_the_scope_if_its_cells_have_no_path(way):
+    assert {path == "" for path, _ in way.tally(names("A"))} == {way.spans_scope} == {way.section != "files"}
+
+
+def test_a_size_with_a_fingerprint_moves():
+    assert measured(Size("k", exact), sites("a", "x", weight=9), sites("b", "x", weight=9)).figures == {}
+
+
+def test_a_reason_without_an_amount_lists_no_name():
+    branch = measured(DistinctNames(0), names("A"), names("A"), baseline=recorded({}, record(OLD, "A")))
+    assert branch.codes == ["inherited A"]
+
+
+def test_a_new_record_fills_its_own_message_before_it_serves_another():
+    new = sites("a.py", "xy", message="a") + sites("a.py", "z", message="b")
+    written = record(NEW, "a.py k", 2)._replace(cell=("a.py", "k: b"))
+    branch = measured(ByMessage(), [], new, head_baseline=recorded({}, written))
+    assert (branch.figures, branch.codes[-1]) == ({"a.py": (2, 1)}, "accepted a.py k: b")
+
+
+@pytest.mark.parametrize(("entry", "causes"), [(1, {Cause.BASE: 2}), (2, {Cause.BASE: 2}), (3, {Cause.BASELINE: 3})])
+def test_an_entry_stands_in_only_where_it_is_above_what_was_measured(entry, causes):
+    base = BaseSide(sites("a.py", "ab"), {cell("a.py k"): entry})
+    assert measured(Counting(), [], sites("a.py", "abcd")).replacing(base=base).results("growth")[0].causes == causes

@@ -65,7 +65,7 @@ def test_no_longer_selection_of_distinct_lines_is_in_order(new):
 
 def test_the_lines_that_end_both_versions_are_paired_once():
     assert old_lines("pxqx", "rx") == [None, 4]
-    assert old_lines("pxqx", "rsx") == [None, None, 4]
+    assert Diff(list("pxqx"), list("rx")).hunk_of_old(2) == Hunk(range(1, 4), range(1, 2))
 
 
 def test_a_blank_line_is_no_anchor():
@@ -121,3 +121,8 @@ def test_or_by_its_name_where_all_have_the_same_lines():
     assert detect(deleted, {"y/39/same": lines(9)}) == {"x/39/same": "y/39/same"}
     assert detect(deleted, {"other": lines(9)}) == {"x/00/same": "other"}
     assert detect(deleted | {"z/named": lines(10)}, {"y/named": lines(9)}) == {"z/named": "y/named"}
+
+
+def test_very_many_deleted_files_are_still_compared_line_by_line():
+    deleted = {f"old{n}": lines(2, f"own{n}") for n in range(501)}
+    assert detect(deleted, {"new": lines(1, "own7")}) == {"old7": "new"}

@@ -3,9 +3,10 @@
 import pytest
 
 from ratchets.compare import marks
+from ratchets.compare.counting.amounts import Figure
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.counting.names import DistinctNames
-from ratchets.compare.counting.sites import OnlyAsChange
+from ratchets.compare.counting.sites import Floor, OnlyAsChange
 from ratchets.compare.inputs import HeadSide
 from ratchets.compare.pruning import pruned
 from ratchets.sites import Site
@@ -151,3 +152,35 @@ def test_a_new_record_admits_no_other_key():
 
 def test_a_new_record_without_marks_follows_nothing():
     assert admitted(sites("b", "x"), record(NEW, "a k", 1)) == {"b": (1, 0)}
+
+
+def test_a_new_record_of_a_file_that_was_not_measured_admits_nothing_elsewhere():
+    branch = measured(Counting(), [], sites("b", "x"), head_baseline=recorded({}, marked(NEW, "a", "x")))
+    assert branch.replacing(head=HeadSide(sites("b", "x"), lambda cell: cell[0] == "b")).growth == ["b:1"]
+
+
+def test_a_new_reason_without_an_amount_stays_with_its_debt():
+    head = recorded({}, record(NEW, "a k"))
+    assert measured(Counting(), sites("a", "x"), sites("a", "x"), head_baseline=head).records == [("new", "a k", 0, 0)]
+
+
+def test_a_record_never_falls_below_nothing():
+    written = record(OLD, "a k", 1, sites=("x", "y"))
+    assert kept(sites("a", "xyz"), sites("a", "z"), written, entries={"a k": 2}) == []
+
+
+def test_a_record_that_stays_whole_sends_nothing_along_with_a_move():
+    found = kept(sites("a", "xy"), sites("a", "x") + sites("b", "y"), record(OLD, "a k", 1), entries={"a k": 1})
+    assert found == [("old", "a", 1, "")]
+
+
+def test_a_reason_follows_to_no_file_without_debt():
+    found = kept(sites("a", "x") + sites("b", "y"), sites("c", "xy"), record(OLD, "b k"), entries={"a k": 1, "b k": 1})
+    assert found == [("old", "c", 0, "")]
+
+
+@pytest.mark.parametrize("way", [Floor(), Figure(None, lambda allowed: 0, is_higher_better=True)])
+def test_without_a_cap_a_record_stays_although_the_figure_gets_better(way):
+    baseline = recorded({"a k": -2}, marked(OLD, "a", "y"))
+    branch = measured(way, sites("a", "x"), sites("a", "xz"), baseline=baseline)
+    assert (branch.entries, branch.records) == ({"a k": -3}, [("old", "a k", 1, 0)])

@@ -46,7 +46,9 @@ def test_in_an_untouched_file_each_line_is_where_it_was():
     assert changed_sites([twin(2)], [twin(1), twin(2)], edits_of({}, {})) == ([], [twin(1)])
 
 
-@pytest.mark.parametrize(("old_line", "new_line", "is_edit"), [(1, 1, True), (2, 1, False), (1, 2, False)])
+@pytest.mark.parametrize(
+    ("old_line", "new_line", "is_edit"), [(1, 1, True), (3, 1, False), (1, 3, False), (3, 3, False)]
+)
 def test_a_site_beyond_the_end_of_its_file_is_no_edit(old_line, new_line, is_edit):
     found = Unpaired([twin(old_line)], [twin(new_line)])
     left = not_edited_in_place(found, edits_of({"a.py": "old"}, {"a.py": "new"}))
@@ -125,3 +127,29 @@ def test_an_exempt_cover_is_no_exemption():
 def test_a_site_that_is_edited_as_it_is_exempted_frees_no_room():
     head = casts("edited").rstrip() + "  # SAFETY: checked\n" + lines(9) + "new = cast(int, y)\n"
     assert Branch("type-assertions", {"a.py": casts("x") + lines(9)}, {"a.py": head}).growth == ["a.py:12"]
+
+
+def test_a_cell_that_gives_and_has_enough_takes_nothing():
+    old, new = sites("a", "xy") + sites("b", "z"), sites("a", "z") + sites("b", "w") + sites("c", "x")
+    assert moved(measured(Counting(), old, new)) == {"a": -1, "c": 1}
+
+
+def test_a_site_takes_one_donor_however_many_turns_its_cell_gets():
+    old = sites("a", "z") + sites("c", "x") + sites("d", "x")
+    assert measured(Counting(), old, sites("a", "xn") + sites("b", "z")).growth == ["a:2"]
+
+
+def test_a_donor_that_another_file_took_is_passed_over():
+    new = sites("a", "x", message="new") + sites("b", "x", message="new")
+    assert measured(ByText(), sites("b", "xx", message="old"), new).growth == []
+
+
+def test_a_cause_that_adds_up_to_nothing_is_left_out():
+    old, new = sites("a", "z") + sites("c", "x"), sites("a", "xn") + sites("b", "z")
+    assert measured(Counting(), old, new).results("growth")[0].causes == {Cause.BASE: 1}
+
+
+def test_a_weighted_site_that_grows_in_place_is_named_and_not_a_heavier_one():
+    heavy = Site("a.py", "k", 2, fingerprint="kept", weight=9)
+    branch = measured(Counting(), [*sites("a.py", "x", weight=2), heavy], [*sites("a.py", "y", weight=3), heavy])
+    assert branch.replacing(edits=edits_of({"a.py": "old\nkept"}, {"a.py": "new\nkept"})).growth == ["a.py:1"]

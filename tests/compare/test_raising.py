@@ -100,7 +100,7 @@ def test_nor_what_the_branch_accepted():
 
 
 def test_an_old_entry_may_stay_too_high_whatever_is_counted_now():
-    assert raised(branch_of(holding(a=1), holding(a=1), written(a=3), written(a=2), is_base_complete=False)) == {}
+    assert raised(branch_of(holding(a=1), holding(a=1), written(a=5), written(a=4), is_base_complete=False)) == {}
     assert branch_of(holding(a=3), holding(a=3), written(a=2), recounted={cell("a k"): -1}).entries == {"a k": 2}
 
 
@@ -146,3 +146,12 @@ def test_a_rename_to_a_wider_cap_frees_the_difference():
 def test_the_entry_of_a_floor_follows_a_rename():
     branch = branch_of(sites("a", "xy"), sites("b", "xy"), written(a=-2), way=Floor(), renames={"a": "b"})
     assert (branch.growth, branch.entries) == ([], {"b k": -2})
+
+
+def test_under_a_floor_an_entry_that_is_deleted_was_raised():
+    assert raised(branch_of(holding(a=2), holding(a=2), written(a=-2), written(), Floor())) == {"a": (0, -2)}
+
+
+def test_an_entry_that_was_lowered_claims_nothing_of_what_fell():
+    old, new = sites("a", "xy") + sites("b", "u") + sites("c", "z"), sites("a", "xyz") + sites("b", "u")
+    assert raised(branch_of(old, new, written(a=2, c=1), written(a=1, b=1))) == {}

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ratchets.compare.allowance import Cause
+from ratchets.compare.counting.amounts import Size
 from ratchets.compare.edits import Piece
 from ratchets.compare.inputs import BaseSide
 from ratchets.compare.steps import reflow
@@ -27,6 +28,8 @@ def pieces(text):
         ("abcd", "a|b|cx", 0),
         ("abcd", "a|b", 0),
         ("ab", "a|bcd", 0),
+        ("ab", "x|b", 0),
+        ("ab|x", "a|b|y", 1),
         ("ab|cd", "a|bc|d", 1),
         ("a|b|cd", "abc|d||", 1),
         ("a|b|c", "abc", 0),
@@ -118,7 +121,7 @@ def test_a_part_claims_no_more_lines_than_it_has():
 
 def test_lines_of_layout_make_no_part():
     def calls(stem):
-        return "".join(f"{stem}{n}(\n)\n" for n in range(6))
+        return "".join(f"{stem}{n}(\n(\n)\n)\n" for n in range(6))
 
     assert allowed({"a.py": calls("old")}, {"a.py": "", "part.py": calls("new")})["part.py"] == 0
 
@@ -141,3 +144,16 @@ def test_an_entry_is_topped_up_to_the_size_of_the_bases_file(entry, uncounted):
     branch = Branch("line-cap", {"a.py": lines(9)}, {"a.py": lines(10)}, settings={"max": 5})
     (result,) = branch.replacing(base=BaseSide([], {cell("a.py lines"): entry})).results("growth")
     assert (result.allowed, result.causes.get(Cause.BASE, 0)) == (9, uncounted)
+
+
+def test_packing_takes_nothing_of_a_file_that_comes_within_its_cap():
+    assert allowed({"a.py": lines(9)}, {"a.py": lines(3) + "a = 1; b = 2\n"}) == {"a.py": 9}
+
+
+def test_a_part_of_which_no_line_is_as_it_was_is_looked_for_in_the_files_that_shed_most():
+    calls = "".join(f"result_{n} = compute(first, second)\n" for n in range(9))
+    base = {f"small{n}.py": lines(6, f"small{n}") for n in range(6)} | {"a.py": lines(5) + calls}
+    changes = dict.fromkeys(base, "") | {"part.py": calls.replace("(", "(\n")}
+    branch = Branch("line-cap", base, changes, settings={"max": 5})
+    assert branch.figures == {}
+    assert branch.replacing(counting=Size("lines", lambda cell: 5)).figures == {"part.py": (18, 5)}

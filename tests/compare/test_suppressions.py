@@ -4,6 +4,7 @@ import pytest
 
 from ratchets.compare.allowance import Cause
 from ratchets.compare.counting.base import Counting
+from ratchets.compare.pairing import Unpaired, not_edited_in_place
 from ratchets.compare.steps.narrowing import is_within
 from ratchets.sites import Site
 from tests.compare.support import Branch, measured, recorded
@@ -147,6 +148,10 @@ def block(first, last, key="tool:rule", **fields):
     return Site("a.py", key, first, end_line=first, fingerprint="same", reach=(first, last), **fields)
 
 
+def plain(line, fingerprint="same"):
+    return Site("a.py", "tool:rule", line, end_line=line, fingerprint=fingerprint)
+
+
 def on_lines(old, new):
     """The sites stand on ten lines of code that do not change."""
     text = {"a.py": lines(10)}
@@ -158,6 +163,8 @@ def on_lines(old, new):
     [
         ([block(2, 8), block(3, 4), block(5, 6)], [block(2, 3), block(4, 5), block(6, 8)], []),
         ([block(2, 8)], [block(2, 99)], ["a.py:2"]),
+        ([block(1, 3)], [block(1, 3)._replace(column=2)], []),
+        ([plain(1), plain(2)], [plain(1), block(2, 3)], ["a.py:2"]),
         ([block(2, 3), block(5, 6)], [block(2, 3), block(4, 6)], ["a.py:4"]),
         ([block(2, 2)._replace(reach=None)], [block(2, 3)], ["a.py:2"]),
         ([block(2, 2)._replace(reach=None, end_line=3)], [block(2, 3)], []),
@@ -200,11 +207,109 @@ def test_in_a_small_hunk_any_line_is_an_edit(old_lines, new_lines, growth):
     assert blankets("a(b)  # noqa\n" + lines(old_lines, "old"), "c(d)  # noqa\n" + lines(new_lines, "new")) == growth
 
 
-@pytest.mark.parametrize(("call", "growth"), [("a(b, x)", []), ("a(x, y)", ["a.py:1"]), ("a(b, w, x, y, z)", [])])
+@pytest.mark.parametrize(
+    ("call", "growth"),
+    [
+        ("a(b, c, x)", []),
+        ("a(b, x, y)", ["a.py:1"]),
+        ("a(b, c, v, w, x, y, z)", []),
+        ("a(b)", []),
+        ("a(x, y)", ["a.py:1"]),
+    ],
+)
 def test_in_a_large_hunk_an_edit_keeps_most_words_of_the_shorter_line(call, growth):
-    assert blankets("a(b, c)  # noqa\n" + lines(9), f"{call}  # noqa\n") == growth
+    assert blankets("a(b, c, d)  # noqa\n" + lines(9), f"{call}  # noqa\n") == growth
 
 
 def test_each_site_of_a_long_run_is_an_edit_of_its_own_original():
     old = "".join(f"a{n}(b{n}, c{n})  # noqa\n" for n in range(12))
     assert blankets(old, old.replace(")", ", more)")) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_edit"),
+    [
+        (["# site", "# why", "a(b)", "p(q)"], ["# site.", "a(b, c)", "r(s)"], True),
+        (["# site", "p(q)", "a(b)"], ["# site.", "r(s)", "a(b, c)"], False),
+        (["p(q,", "a(b", ")  # site", "t(u)"], ["r(s,", "a(b, c", "))  # site", "v(w)"], True),
+        (["a(b", "p(q,", ")  # site", "a(b)"], ["a(b, c", "r(s,", "))  # site", "a(b, c)"], False),
+    ],
+)
+def test_a_comment_without_code_is_about_the_code_below_or_after_a_closing_bracket_above(old, new, is_edit):
+    def marked(text):
+        return [plain(line) for line, code in enumerate(text, 1) if "site" in code]
+
+    base, head = {"a.py": "\n".join([*old, lines(9)])}, {"a.py": "\n".join(new)}
+    edits = Branch("suppressions", base, head).inputs.edits
+    assert (not_edited_in_place(Unpaired(marked(old), marked(new)), edits) == ([], [])) == is_edit
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_edit"),
+    [
+        ("a(b, c, d, e)", "a(b, c, d, e, f)", True),
+        ("a(b, c, d)", "a(b, c, d, e)", False),
+        ("a(b, c, d, e, f)", "a(b, c, d, e, f, g, h)", True),
+        ("a(b, c, d, e)", "a(b, c, d, e, f, g)", False),
+        ("a(b, c, d, e, f, g)", "a(b, c, d, e)", False),
+    ],
+)
+def test_a_line_that_moves_is_known_by_five_words_that_are_three_quarters_of_it(old, new, is_edit):
+    growth = blankets(f"{old}  # noqa\n" + lines(3), lines(3) + f"{new}  # noqa\n")
+    assert (growth == []) == is_edit
+
+
+LONG, LONGER = "a(b, c, d, e)", "a(b, c, d, e, f)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "growth"),
+    [
+        ("", f"{LONG}  # stays\n", ["a.py:4"]),
+        (f"{LONGER}\n", "", ["a.py:4"]),
+        ("", f"{LONG}.other()\n", []),
+        ("", f"{LONGER}.f  # noqa\n", ["a.py:5"]),
+    ],
+)
+def test_it_is_an_edit_once_and_only_if_the_code_itself_changed(old, new, growth):
+    assert blankets(f"{LONG}  # noqa\n" + old + lines(3), lines(3) + f"{LONGER}  # noqa\n" + new) == growth
+
+
+def test_a_line_that_is_edited_as_it_moves_to_another_file_is_new():
+    base = {"a.py": f"{LONG}  # noqa\n", "b.py": f"{LONG}\n"}
+    edits = Branch("suppressions", base, {"a.py": "", "b.py": f"{LONGER}\n"}).inputs.edits
+    found = Unpaired([plain(1)], [plain(1)._replace(path="b.py")])
+    assert not_edited_in_place(found, edits) == found
+
+
+def test_a_cover_serves_one_site_and_a_site_uses_one_cover():
+    def cover(fingerprint, context):
+        return plain(1, fingerprint)._replace(key="tool:", covers=True, context=context)
+
+    def allowed(covers, new):
+        return measured(Counting(), covers, new).comparison.allowance.allowed(("a.py", "tool:rule"))
+
+    assert allowed([cover("x", (0, 0, 0))], [plain(1, "x"), plain(2, "edited")]) == 1
+    assert allowed([cover("x", (1, 1, 1)), cover("y", (0, 0, 0))], [plain(1, "x")]) == 1
+
+
+def test_a_site_with_the_very_key_of_a_cover_takes_its_place():
+    assert measured(Counting(), [plain(1)._replace(covers=True)], [plain(1)]).growth == []
+
+
+def test_a_line_that_was_silenced_stays_so_when_its_twin_outside_goes():
+    assert edited(OFF + FIRST + ON + SECOND + FIRST, lines(1) + OFF + FIRST + ON + SECOND).growth == []
+
+
+def test_a_comment_that_enters_a_block_is_no_code_even_where_code_outside_goes():
+    assert edited(OFF + FIRST + ON + "# old\n" + SECOND + THIRD, OFF + FIRST + "# old\n" + ON + SECOND).growth == []
+
+
+def test_every_stretched_block_is_named_although_fewer_are_left():
+    old = [block(line, line)._replace(fingerprint=f"old{line}") for line in (1, 2, 3)]
+    assert on_lines(old, [block(5, 6), block(7, 8)]).figures == {"a.py": (2, 0)}
+
+
+def test_where_swaps_grow_a_new_site_gives_a_stretched_one_nothing_back():
+    branch = on_lines([block(1, 2)], [block(1, 3), plain(9, "new")._replace(reach=(11, 11))])
+    assert branch.replacing(counting=Counting(swaps_grow=True)).figures == {"a.py": (2, 0)}
