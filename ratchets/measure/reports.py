@@ -12,7 +12,6 @@ from ratchets.folders import folder_of, upwards
 from ratchets.git.snapshots import Snapshot
 from ratchets.kinds.exemptions import allowed
 from ratchets.languages.source import Source
-from ratchets.reports import tsc
 from ratchets.rules import Rule
 from ratchets.sites import Measured, Problem, Site
 
@@ -50,7 +49,7 @@ def _placed(snapshot: Snapshot, rule: Rule, report: str, sites: list[Site]) -> d
     in_scope = {path: found for path, found in by_file.items() if rule.exclusion(path) is None}
     snapshot.ids(in_scope)  # One call of git for all of them.
     exempting_rule = rule.name if rule.honours_exemptions else None
-    return {path: anchored(snapshot, tsc.without_repeats(found), exempting_rule) for path, found in in_scope.items()}
+    return {path: anchored(snapshot, found, exempting_rule) for path, found in in_scope.items()}
 
 
 def spellings(written: str) -> list[str]:

@@ -46,8 +46,13 @@ def read(output: str) -> Report:
     """Raises `Unmeasurable` where a part of the output may hold findings and cannot be read."""
     scripts, rest = pnpm.split(plain(output))
     report = _read_records(rest)
+    outputs = [report.sites]
     for script in scripts:
-        pnpm.merge(report, script, _read_records(script.output))
+        own = _read_records(script.output)
+        pnpm.add_outcome(report, script, own)
+        outputs.append([site._replace(path=script.from_above(site.path)) for site in own.sites])
+    if scripts or tsc.TOOL in report.tools:
+        report.sites = tsc.without_repeats(outputs)
     return report
 
 

@@ -24,6 +24,13 @@ class Script(NamedTuple):
     def output(self) -> str:
         return "\n".join(line for line in self.lines if line not in ("Done", "Failed"))
 
+    def from_above(self, path: str) -> str:
+        """A path that the script printed, from the folder in which pnpm ran."""
+        if not path or _ABSOLUTE.match(path):
+            return path
+        folder = self.folder.removeprefix(".../")  # pnpm cuts the start off a long name.
+        return posixpath.normpath(posixpath.join(folder, path))
+
 
 def split(output: str) -> tuple[list[Script], str]:
     """What each package's script printed, and the lines that belong to none."""
@@ -40,12 +47,11 @@ def split(output: str) -> tuple[list[Script], str]:
     return list(scripts.values()), "\n".join(rest)
 
 
-def merge(report: Report, script: Script, own: Report) -> None:
-    """Add a script's own report to that of the whole output."""
-    folder = script.folder.removeprefix(".../")  # pnpm cuts the start off a long name.
+def add_outcome(report: Report, script: Script, own: Report) -> None:
+    """Tell the report of the whole output whether a script, which gave the report `own`, checked everything."""
+    folder = script.folder
     report.tools |= own.tools | {"pnpm"}
-    report.sites += [site._replace(path=_from_above(folder, site.path)) for site in own.sites]
-    report.stops += [Stop(_from_above(folder, stop.path), f"{folder}: {stop.words}") for stop in own.stops]
+    report.stops += [Stop(script.from_above(stop.path), f"{folder}: {stop.words}") for stop in own.stops]
     if not script.lines or script.lines[-1] not in ("Done", "Failed"):
         report.stop("", f"the script of {folder} did not finish")
     elif not own.sites and (script.lines[-1] == "Failed" or (own.other_lines and not own.tools)):
@@ -55,7 +61,3 @@ def merge(report: Report, script: Script, own: Report) -> None:
 def may_have_skipped(command_and_output: str) -> bool:
     """Even with --no-bail, pnpm 12 says nothing of the packages that it skips because one that they need failed."""
     return _SOME_FAILED in command_and_output and not _IN_ANY_ORDER.search(command_and_output)
-
-
-def _from_above(folder: str, path: str) -> str:
-    return posixpath.join(folder, path) if path and not _ABSOLUTE.match(path) else path

@@ -1,6 +1,7 @@
 """The TypeScript compiler's output, plain or `--pretty`."""
 
 import re
+from itertools import groupby
 
 from ratchets.reports.cursor import NUMBER, PATH, Cursor
 from ratchets.reports.report import Place, Report
@@ -73,10 +74,22 @@ def finish(report: Report) -> None:
     _find_stops(report.untotalled.get(TOOL, []), report)
 
 
-def without_repeats(sites: list[Site]) -> list[Site]:
-    """Each project that imports a file prints that file's errors again."""
-    once = dict.fromkeys(site for site in sites if _CODE.fullmatch(site.key))
-    return [*once, *(site for site in sites if site not in once)]
+def without_repeats(outputs: list[list[Site]]) -> list[Site]:
+    """The sites of all outputs. Each project that imports a file prints that file's errors again.
+
+    Equal errors in a row are no repeats: `a[0][1].b` has two that start at the same column.
+    """
+    kept: list[Site] = []
+    counts: dict[Site, int] = {}
+    for sites in outputs:
+        for site, in_a_row in groupby(sites):
+            count = len(list(in_a_row))
+            if _CODE.fullmatch(site.key):
+                already = counts.get(site, 0)
+                counts[site] = max(already, count)
+                count -= already
+            kept += [site] * count
+    return kept
 
 
 def _find_stops(sites: list[Site], report: Report) -> None:

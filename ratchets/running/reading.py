@@ -10,7 +10,7 @@ from ratchets import reports
 from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.reports import spellings
-from ratchets.reports import mypy, pnpm, tsc
+from ratchets.reports import mypy, pnpm
 from ratchets.reports.report import Report, Stop
 from ratchets.running.process import Output
 from ratchets.sites import Site
@@ -151,7 +151,7 @@ def path_below(root: str, location: str) -> str | None:
 
 def under_path(path: str, sites: list[Site]) -> list[Site]:
     """One file's findings, however the tool spelled its name, in an order that does not depend on the tool."""
-    return sorted(tsc.without_repeats([Site(path, *site[1:]) for site in sites]), key=_position)
+    return sorted((Site(path, *site[1:]) for site in sites), key=_position)
 
 
 def _position(site: Site) -> tuple[int, int, str]:

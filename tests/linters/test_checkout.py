@@ -305,10 +305,3 @@ def test_a_recursive_pnpm_run(repo):
     for options in (["-r"], ["-r", "--no-bail"]):
         result = run(repo, pnpm, *options, "types")
         assert (result.status, "--no-bail and --parallel" in result.err) == (2, True)
-
-
-def test_an_error_that_one_more_project_prints_is_not_new(repo):
-    tool = python("import glob\nfor _ in glob.glob('*.ts'): print('a.ts(1,1): error TS2322: x')")
-    repo.adopt(None, {"a.ts": "a\n"})
-    repo.write({"b.ts": "b\n"})
-    assert run(repo, *tool).verdict == (0,)

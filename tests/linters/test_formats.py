@@ -193,6 +193,15 @@ def test_one_report_may_hold_several_tools_and_packages(repo):
     assert sites(repo, files) == [(1, "F401"), (2, "misc"), (3, "TS2322")]
 
 
+def test_an_error_that_several_projects_print_counts_once_and_twins_count_twice(repo):
+    twin, other = "(1,1): error TS2532: Object is possibly 'undefined'.\n", "(2,1): error TS2322: x\n"
+    files = {"a/i.ts": "x[0][1].y\nz\n", "b/i.ts": ""}
+    built = "".join(f"a/i.ts{error}" for error in (twin, twin, other, twin, twin, other))
+    assert sites(repo, files | {"out/report": built}) == [(1, "TS2532"), (1, "TS2532"), (2, "TS2322")]
+    recursive = f"a t$ tsc\nb t$ tsc\na t: i.ts{other}b t: ../a/i.ts{other}a t: Failed\nb t: Failed\n"
+    assert sites(repo, {"out/report": recursive}) == [(2, "TS2322")]
+
+
 def test_a_relative_path_is_tried_from_the_reports_folder_first(repo):
     files = {".gitignore": "*.txt\n", "src/index.js": "x\n", "web/src/index.js": "x\n", "web/out/lint.txt": "[]"}
     repo.adopt('[rules.lint]\nartifacts = ["lint.txt"]\n', files)
