@@ -66,6 +66,7 @@ def doubling(times):
         'import all from "../outside.js"; export default all;',
         'import all from "./eslint.config.ts"; export default all;',
         'const all = [{ rules: { "no-eval": 2 } }]; const last = all.pop(); export default all;',
+        "const plugin = { all: [] }; Object.assign(plugin, made()); export default plugin.all;",
         "const a = b, b = a; export default a;",
         "const again = () => again(); export default again();",
         "const twice = (a) => [twice(a), twice(a)]; export default twice(1);",

@@ -24,7 +24,7 @@ _NO_CHECKS = re.compile(r"prettier(?:/.*)?|.*/(?:skip-formatting|base)")
 _ADDING = re.compile(r"recommended|strict|stylistic|\ball\b|essential|errors|warnings|core-web-vitals")
 """In the name of a plugin's preset that is taken only to add checks."""
 _WIDER = {
-    "recommended": ("strict", "all", "strict-type-checked", "recommended-type-checked", "recommended-latest"),
+    "recommended": ("strict", "all", "strict-type-checked", "recommended-type-checked"),
     "essential": ("strongly-recommended", "recommended"),
     "strongly-recommended": ("recommended",),
     "strict": ("all",),

@@ -55,7 +55,7 @@ def assign(table: dict[str, Value], source: Value) -> None:
 
 def member(owner: Value, key: str) -> Value:
     if key in owner.table:
-        return owner.table[key]
+        return _doubted_entry(owner, key)
     if _is_index(owner, key):
         return owner.items[int(key)]
     if isinstance(owner.data, dict) and not owner.spreads and key != "rest":
@@ -63,6 +63,13 @@ def member(owner: Value, key: str) -> Value:
     if owner.unknown and key == "default":
         return owner
     return owner.holding(Unknown(f"{owner.text}.{key}"))
+
+
+def _doubted_entry(owner: Value, key: str) -> Value:
+    """An unknown value that is spread into a table last may replace what any key holds."""
+    last = next(reversed(owner.table))
+    entry = owner.table[key]
+    return in_doubt(entry, owner.table[last], is_assigned=False) if last.startswith(SPREAD) and last != key else entry
 
 
 def _is_index(owner: Value, key: str) -> bool:
