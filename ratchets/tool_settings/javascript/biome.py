@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript import ENDINGS
-from ratchets.tool_settings.javascript.globs import Glob, Ignores, first_sample, globs
+from ratchets.tool_settings.javascript.globs import Glob, Ignores, first_sample, globs, last_match
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubt, doubts, first_of, place_of, reading
 from ratchets.tool_settings.javascript.reading.values import Unknown, Value, strings
 from ratchets.tool_settings.javascript.rules import Layer, Linter, Preset, Rule
@@ -154,6 +154,8 @@ class _Selection:
         def listed(key: str) -> list[Value]:
             return [value for config in chain for value in config.listed(*keys, key)]
 
+        self._names_only_files = not keys and not listed("include")
+        """In the `includes` of an override, a glob that names a folder does not stand for its files."""
         self._key = ".".join((*keys, "includes"))
         self._wanted = globs(listed("includes"), folder, _single_negation) + globs(listed("include"), folder, _anywhere)
         self._ignored = globs(listed("ignore"), folder, _anywhere)
@@ -169,7 +171,7 @@ class _Selection:
     def leaves_out(self, path: str) -> Place | None:
         if ignored := _last(self._ignored, path):
             return place_of(ignored.value, f"ignore: {ignored.value.data}")
-        last = _last(self._wanted, path)
+        last = last_match(self._wanted, path) if self._names_only_files else _last(self._wanted, path)
         if last and last.is_negated:
             return place_of(last.value, f"{self._key}: {last.value.data}")
         if last is None and self._lists:

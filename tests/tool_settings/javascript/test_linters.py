@@ -50,6 +50,7 @@ def complexity(most):
         biome({}, {"overrides": [{"includes": ["web/**"], "linter": {"enabled": False}}]}),
         f"{BIOME}:8",
     ),
+    override_of_no_file=(biome({}, {"overrides": [{"includes": ["web"], "linter": {"enabled": False}}]}),),
     left_out=(biome({}, {"files": {"includes": ["**", "!!dist", "!web"]}}), f"{BIOME}:6"),
     ignored=(biome({}, {"linter": {"ignore": ["page.ts"]}}), f"{BIOME}:4"),
     migrated=(biome({"files": {"ignore": ["web"]}}, {"files": {"includes": ["**", "!**/web"]}}),),
