@@ -161,7 +161,8 @@ def _is_extended(lines: list[str], text: str, partner: str) -> bool:
     A comment that goes from `a()  # x` to a neighbouring `b()` leaves `a()` behind.
     """
     for line in lines:
-        if re.search(r"\w", line) and text.startswith(f"{line} ") and not partner.startswith(line):
+        gained_comment = text.startswith(f"{line} ") and _without_comments(text) == _without_comments(line)
+        if gained_comment and re.search(r"\w", line) and not partner.startswith(line):
             return True
     return False
 

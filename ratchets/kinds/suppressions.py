@@ -14,6 +14,8 @@ from ratchets.sites import Site
 
 _ALSO_SILENCED = {"type-ignore": ["type-ignore", "pyright", "ty", "pyrefly"]}
 """The tools whose named forms narrow a blanket one."""
+_WITH_LEVELS = ("eslint", "pyright", "pragma")
+"""The tools whose rules can be relaxed, as well as turned off."""
 _SUFFIXES = {BLOCK: "-block", FILE: "-file"}
 
 
@@ -30,7 +32,9 @@ def _covered_keys(suppression: Suppression) -> list[str]:
         return [f"{silenced}{each}:" for silenced in _ALSO_SILENCED.get(tool, [tool]) for each in suffixes]
     keys = [f"{tool}{suffix}:{stricter}" for stricter in suppression.directive.stricter]
     if suppression.extent == FILE:
-        keys += [f"{tool}-file:{rule}:", f"{tool}-block:{rule}", f"{tool}:{rule}"]
+        keys += [f"{tool}-block:{rule}", f"{tool}:{rule}"]
+    if suppression.extent == FILE and tool in _WITH_LEVELS:
+        keys.append(f"{tool}-file:{rule}:")
     return keys
 
 

@@ -114,6 +114,7 @@ GROWTH = {
 }
 
 HARMLESS = {
+    "a blanket's dots join their header": ("a.py", f"def find(name):\n    ...{IGNORE}", f"def find(name): ...{IGNORE}"),
     "a stub's dots join its header": (
         "a.py",
         f"@overload\ndef find(\n    name,\n):\n    ...{NO_COVER}\n",
