@@ -58,6 +58,10 @@ class Workspace:
         nearest = self._configurations.nearest(self.repo.prefix)
         return nearest or config.defaults(self._configurations.governed_folders())
 
+    @cached_property
+    def top_package(self) -> Package:
+        return Package(self.config, self.head, "")
+
     def packages(self) -> list[Package]:
         """That of `config`, and every one below the current folder."""
         return self._packages_where(lambda folder: True)
@@ -71,12 +75,10 @@ class Workspace:
 
     def _packages_where(self, is_wanted: Callable[[str], bool]) -> list[Package]:
         top = self.config if self.config.path else None
-        found = [self.config, *self._configurations.below(self.repo.prefix, top, is_wanted)]
-        for each in found:
-            if each.path not in self._packages:
-                prefix = "" if each is self.config else each.folder
-                self._packages[each.path] = Package(each, self.head, prefix)
-        return [self._packages[each.path] for each in found]
+        packages = [self.top_package]
+        for found in self._configurations.below(self.repo.prefix, top, is_wanted):
+            packages.append(self._packages.setdefault(found.path, Package(found, self.head, found.folder)))
+        return packages
 
     def commit(self, commit_id: str | None) -> Commit:
         if commit_id not in self._commits:

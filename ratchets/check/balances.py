@@ -11,16 +11,18 @@ def balance(label: str, check: RuleCheck) -> Balance:
     allowance = check.comparison.allowance
     before = after = added = exempted = 0.0
     for cell, counts in check.comparison.cells.items():
-        accepted = 0.0
+        inherited = accepted = 0.0
         for credit in allowance.credits(cell):
-            if credit.cause == Cause.ACCEPTED:
+            if credit.cause in (Cause.BASE, Cause.BASELINE):
+                inherited += credit.amount
+            elif credit.cause == Cause.ACCEPTED:
                 accepted += credit.amount
             elif credit.cause == Cause.EXEMPTED:
                 exempted -= credit.amount
-        inherited = allowance.amount(cell, Cause.BASE, Cause.BASELINE)
+        excess = counts.excess(counts.current)
         before += counts.excess(inherited)
-        after += counts.excess(counts.current)
-        added += max(counts.excess(counts.current) - counts.excess(allowance.allowed(cell) - accepted), 0)
+        after += excess
+        added += max(excess - counts.excess(allowance.allowed(cell) - accepted), 0)
     added = max(added, after - before)
     paid = max(added + before - after - exempted, 0)
     sign = check.rule.counting.sign

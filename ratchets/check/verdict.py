@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from ratchets.baselines.folder import Stored
 from ratchets.check.advice import Advice
-from ratchets.check.branch import BranchCheck, StoredByPackage
+from ratchets.check.branch import BranchCheck
 from ratchets.check.rule_check import RuleCheck
 from ratchets.check.setup import stored_at_head
 from ratchets.errors import RatchetError
@@ -33,12 +35,17 @@ class Run:
         self, workspace: Workspace, selection: Selection, base: Base | None, for_writing: bool = False
     ) -> None:
         self._workspace, self._selection, self._base, self._for_writing = workspace, selection, base, for_writing
-        self._stored = self._read_baselines(self._packages())
+        self._stored = self._read_baselines([workspace.top_package])  # Git is still busy finding what changed.
+        self._stored |= self._read_baselines([each for each in self._packages() if each not in self._stored])
         commits = [workspace.commit(commit) for commit in base.commits] if base else [None]
         self.branches = [BranchCheck(workspace, commit, selection, self._stored, for_writing) for commit in commits]
         self.package_of = self.branches[0].package_of
         formers = [succession.former for succession in self.branches[0].successions]
         refuse_unknown_rules(selection.rules, [*(package.config for package in self._stored), *formers])
+
+    @property
+    def has_configuration(self) -> bool:
+        return any(package.config.path for package in self._stored)
 
     def checks_of(self, rule: Rule) -> list[RuleCheck]:
         """One for each commit of the base."""
@@ -47,12 +54,15 @@ class Run:
     def _packages(self) -> list[Package]:
         """A branch is checked in the packages that it can have changed, unless more was asked for."""
         workspace, selection = self._workspace, self._selection
-        if self._base is None or self._for_writing or selection.rules or selection.artifacts:
+        if self._base is None or selection.rules or selection.artifacts:
             return workspace.packages()
+        if self._for_writing:
+            with suppress(RatchetError):  # Law 1: a broken package that the branch did not touch is left alone.
+                return workspace.packages()
         changed = {path for commit in self._base.commits for path in workspace.head.changes(workspace.commit(commit))}
         return workspace.packages_affected_by(changed)
 
-    def _read_baselines(self, packages: list[Package]) -> StoredByPackage:
+    def _read_baselines(self, packages: list[Package]) -> dict[Package, dict[Rule, Stored]]:
         workspace, selection = self._workspace, self._selection
         try:
             return {package: stored_at_head(workspace, package, selection, self._for_writing) for package in packages}

@@ -26,10 +26,10 @@ _Claims = dict[RuleCheck, list[Cell]]
 
 def run(workspace: Workspace, args: Namespace) -> int:
     reason = _reason(args.reason)
-    if not any(package.config.path for package in workspace.packages()):
-        raise RatchetError("there is no configuration, and so no place for the reason; run `ratchet init` first")
     selection = selection_of(args)
     whole = Run(workspace, selection, workspace.find_base(selection), for_writing=True)
+    if not whole.has_configuration:
+        raise RatchetError("there is no configuration, and so no place for the reason; run `ratchet init` first")
     verdict = whole.verdict(strict=True)
     if verdict.exit_code == 2:
         terminal.show(text.full(verdict._replace(findings=[f for f in verdict.findings if f.code == UNMEASURED])))

@@ -25,7 +25,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
             checks = whole.checks_of(rule)
             wanted.setdefault(package, {})[rule] = pruned_baseline(checks, checks[0].comparison.inputs.baselines.head)
     done = rewrite(workspace, whole, wanted, args.dry_run)
-    terminal.say(*done.lines, *_closing(workspace, done, args.dry_run))
+    terminal.say(*done.lines, *_closing(workspace, whole, done, args.dry_run))
     if left:
         terminal.say("")
     verdict = verdict._replace(findings=left)
@@ -43,8 +43,8 @@ def _has_lost_its_files(rule: Rule, findings: Sequence[Finding]) -> bool:
     return any(finding.code == UNMEASURED and finding.severity == ERROR for finding in about_rule)
 
 
-def _closing(workspace: Workspace, done: Rewrite, is_dry_run: bool) -> list[str]:
-    if not any(package.config.path for package in workspace.packages()):
+def _closing(workspace: Workspace, whole: Run, done: Rewrite, is_dry_run: bool) -> list[str]:
+    if not whole.has_configuration:
         return ["There is no configuration, and so no baseline. `ratchet init` writes both."]
     if not done.edits:
         return ["The baselines need no change."]

@@ -30,6 +30,8 @@ class Unpaired(NamedTuple):
 
 def beyond(items: Sequence[T], others: Sequence[T], identity: Callable[[T], Hashable] = lambda item: item) -> list[T]:
     """The items that are left, in order, when each of the others has taken the first that is like it."""
+    if not items or not others:
+        return list(items)
     return beyond_marks(items, list(map(identity, items)), list(map(identity, others)))
 
 
@@ -58,6 +60,8 @@ _SAME_SITE: tuple[Callable[[Site], Hashable], ...] = (
 
 def changed_sites(old: list[Site], new: list[Site], edits: Edits) -> Unpaired:
     """The sites that went and those that came. Among twins, the diff says which one is old."""
+    if not old or not new:
+        return Unpaired(old, new)
     old_counts = Counter(site.fingerprint for site in old)
     new_counts = Counter(site.fingerprint for site in new)
     if old_counts == new_counts:

@@ -56,6 +56,8 @@ def test_a_broken_package_that_the_branch_did_not_touch_fails_only_the_whole_tre
     monorepo.land({"r/ratchet.toml": "nonsense"})
     monorepo.write({"q/b.py": lines(4)})
     assert (monorepo.check().verdict, monorepo.check_all().status) == ((0,), 2)
+    monorepo.write({"q/b.py": lines(6)})
+    assert (monorepo.accept().status, monorepo.check().verdict) == (0, (0, "accepted notice"))
 
 
 def test_a_chain_through_another_package_is_seen(repo):
