@@ -121,3 +121,14 @@ def test_a_record_holds_only_what_no_other_has_and_inherited_debt_is_marked_by_i
 def test_excess_without_a_cap_is_measured_from_zero():
     (result,) = measured(Size("k", lambda cell: None), sites("a.py", "a"), sites("a.py", "a")).comparison.results
     assert (result.code, result.current, result.allowed) == ("inherited", 1, 0)
+
+
+def test_a_record_that_the_trunk_lacks_is_not_replaced():
+    baseline = recorded({}, record(OLD, "a k", 1))
+    branch = measured(Floor(), sites("a", "xy"), sites("a", "x"), baseline=baseline, pending=["old"])
+    assert accepting.without_replaced_records(branch.comparison, [cell("a k")]).records == [*baseline.records]
+
+
+def test_a_record_that_the_base_has_for_another_rule_admits_nothing():
+    head = recorded({}, record(NEW, "a k", 1))
+    assert measured(Counting(), [], sites("a", "x"), head_baseline=head, spent=["new"]).growth == ["a:1"]

@@ -215,3 +215,14 @@ def test_a_new_record_fills_its_own_message_before_it_serves_another():
 def test_an_entry_stands_in_only_where_it_is_above_what_was_measured(entry, causes):
     base = BaseSide(sites("a.py", "ab"), {cell("a.py k"): entry})
     assert measured(Counting(), [], sites("a.py", "abcd")).replacing(base=base).results("growth")[0].causes == causes
+
+
+@pytest.mark.parametrize("way", [DistinctNames(0), Bounded(Counting(), 0, 0, "ratchet.toml")])
+def test_an_exemption_frees_no_room_in_a_total(way):
+    new = sites("a.py", "x", "A", exemption="needed") + sites("b.py", "y", "B")
+    assert measured(way, sites("a.py", "x", "A"), new).figures == {"": (1, 0)}
+
+
+def test_a_name_keeps_its_place_while_one_of_its_sites_counts():
+    new = sites("a.py", "x", "A") + sites("b.py", "y", "A", exemption="needed") + sites("c.py", "z", "C")
+    assert measured(DistinctNames(0), sites("a.py", "xy", "A") + sites("c.py", "z", "B"), new).figures == {}

@@ -65,7 +65,7 @@ def test_records_lose_only_as_many_sites_as_the_count_fell():
 
 
 def test_a_record_loses_no_site_while_the_count_is_above_what_is_recorded():
-    assert kept(sites("a", "uvw"), sites("a", "uvw"), marked(OLD, "a", "xy")) == [("old", "a", 2, "xy")]
+    assert kept(sites("a", "uvwxyz"), sites("a", "uvwz"), marked(OLD, "a", "xyz")) == [("old", "a", 3, "xyz")]
 
 
 @pytest.mark.parametrize(("is_kept", "records"), [(True, [("old", "a", 1, "x")]), (False, [])])
@@ -182,5 +182,43 @@ def test_a_reason_follows_to_no_file_without_debt():
 @pytest.mark.parametrize("way", [Floor(), Figure(None, lambda allowed: 0, is_higher_better=True)])
 def test_without_a_cap_a_record_stays_although_the_figure_gets_better(way):
     baseline = recorded({"a k": -2}, marked(OLD, "a", "y"))
-    branch = measured(way, sites("a", "x"), sites("a", "xz"), baseline=baseline)
+    branch = measured(way, sites("a", "x"), sites("a", "xy"), baseline=baseline)
     assert (branch.entries, branch.records) == ({"a k": -3}, [("old", "a k", 1, 0)])
+    assert (
+        measured(way, sites("a", "x"), sites("a", "xz") + sites("b", "y"), baseline=baseline).records == branch.records
+    )
+
+
+@pytest.mark.parametrize(
+    ("way", "pending", "stays"), [(Floor(), ["old"], True), (Floor(), [], False), (Counting(), ["old"], False)]
+)
+def test_the_record_of_a_lost_file_stays_until_the_trunk_has_it(way, pending, stays):
+    branch = measured(way, [], [], baseline=recorded({}, record(OLD, "a k", 1)), pending=pending)
+    assert bool(branch.records) == stays
+
+
+def test_a_record_loses_a_site_that_the_base_moved_to_another_file():
+    found = sites("a", "y") + sites("b", "x")
+    assert kept(found, found, marked(OLD, "a", "x"), entries={"a k": 1}) == [("old", "b", 1, "x")]
+
+
+def test_a_record_of_two_twins_loses_none_to_the_one_that_stays():
+    found = sites("a", "xy")
+    assert kept(found, found, marked(OLD, "a", "xx"), entries={"a k": 1}) == [("old", "a", 2, "xx")]
+
+
+@pytest.mark.parametrize(("is_kept", "added", "amounts"), [(False, 13, [4, 4]), (False, 6, [4, 2]), (True, 13, [9, 4])])
+def test_without_a_baseline_each_part_takes_no_more_of_a_record_than_its_excess(is_kept, added, amounts):
+    one, two = lines(9, "one"), lines(9, "two")
+    baseline = recorded({"a.py lines": 18 - added}, record(OLD, "a.py lines", added))
+    changes = {"a.py": "", "b.py": one, "c.py": two}
+    branch = Branch("line-cap", {"a.py": one + two}, changes, baseline=baseline, is_kept=is_kept, settings=CAP)
+    assert [amount for _, _, amount, _ in branch.records] == amounts
+
+
+@pytest.mark.parametrize(("shared", "places"), [(1, []), (2, ["b.py lines"])])
+def test_an_old_record_follows_a_quarter_of_its_sample(shared, places):
+    baseline = recorded({}, record(OLD, "a.py lines", 3, sample=marks.sample_of(lines(8).splitlines())))
+    base = {"b.py": lines(shared) + lines(8, "other")}
+    branch = Branch("line-cap", base, {}, baseline=baseline, is_kept=False, settings=CAP)
+    assert [place for _, place, _, _ in branch.records] == places

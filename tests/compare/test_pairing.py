@@ -47,7 +47,8 @@ def test_in_an_untouched_file_each_line_is_where_it_was():
 
 
 @pytest.mark.parametrize(
-    ("old_line", "new_line", "is_edit"), [(1, 1, True), (3, 1, False), (1, 3, False), (3, 3, False)]
+    ("old_line", "new_line", "is_edit"),
+    [(1, 1, True), (3, 1, False), (1, 3, False), (2, 3, False), (3, 2, False), (3, 3, False)],
 )
 def test_a_site_beyond_the_end_of_its_file_is_no_edit(old_line, new_line, is_edit):
     found = Unpaired([twin(old_line)], [twin(new_line)])

@@ -96,7 +96,7 @@ def test_a_new_rule_does_not_inherit_the_branchs_growth():
 
 def test_nor_what_the_branch_accepted():
     head = written(record(NEW, "a k", 1), a=2)
-    assert raised(branch_of(holding(a=1), holding(a=2), written(), head, is_base_complete=False)).keys() == {"a"}
+    assert raised(branch_of(holding(a=1), holding(a=2), written(), head, is_base_complete=False)) == {"a": (2, 1)}
 
 
 def test_an_old_entry_may_stay_too_high_whatever_is_counted_now():

@@ -73,3 +73,7 @@ def test_a_setting_may_be_strictest_or_loosest_when_it_is_left_out():
     absent, present = strictness.absent_or(strictness.none), strictness.present_and(strictness.none)
     assert (absent(None, "a"), absent("a", None), absent("a", "b")) == (LOOSER, AS_STRICT, UNKNOWN)
     assert (present(None, "a"), present("a", None), present("a", "b")) == (AS_STRICT, LOOSER, UNKNOWN)
+
+
+def test_a_setting_may_loosen_only_by_being_added():
+    assert (strictness.looser_if_added(None, "a"), strictness.looser_if_added("a", "b")) == (LOOSER, UNKNOWN)

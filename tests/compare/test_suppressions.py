@@ -221,6 +221,13 @@ def test_in_a_large_hunk_an_edit_keeps_most_words_of_the_shorter_line(call, grow
     assert blankets("a(b, c, d)  # noqa\n" + lines(9), f"{call}  # noqa\n") == growth
 
 
+def test_three_words_of_five_are_most_and_four_of_nine_are_not():
+    assert blankets("a(b, c, d, e)  # noqa\n" + lines(9), "a(b, c, x, y)  # noqa\n") == []
+    assert blankets("a(b, c, d, e, f, g, h, i)  # noqa\n" + lines(9), "a(b, c, d, v, w, x, y, z)  # noqa\n") == [
+        "a.py:1"
+    ]
+
+
 def test_each_site_of_a_long_run_is_an_edit_of_its_own_original():
     old = "".join(f"a{n}(b{n}, c{n})  # noqa\n" for n in range(12))
     assert blankets(old, old.replace(")", ", more)")) == []
@@ -230,6 +237,7 @@ def test_each_site_of_a_long_run_is_an_edit_of_its_own_original():
     ("old", "new", "is_edit"),
     [
         (["# site", "# why", "a(b)", "p(q)"], ["# site.", "a(b, c)", "r(s)"], True),
+        (["a(b)", "# site", "p(q)"], ["a(b, c)", "# site.", "r(s)"], False),
         (["# site", "p(q)", "a(b)"], ["# site.", "r(s)", "a(b, c)"], False),
         (["p(q,", "a(b", ")  # site", "t(u)"], ["r(s,", "a(b, c", "))  # site", "v(w)"], True),
         (["a(b", "p(q,", ")  # site", "a(b)"], ["a(b, c", "r(s,", "))  # site", "a(b, c)"], False),
@@ -313,3 +321,8 @@ def test_every_stretched_block_is_named_although_fewer_are_left():
 def test_where_swaps_grow_a_new_site_gives_a_stretched_one_nothing_back():
     branch = on_lines([block(1, 2)], [block(1, 3), plain(9, "new")._replace(reach=(11, 11))])
     assert branch.replacing(counting=Counting(swaps_grow=True)).figures == {"a.py": (2, 0)}
+
+
+def test_a_block_that_moves_from_a_line_to_its_twin_silences_no_more():
+    old = OFF + FIRST + ON + lines(3) + FIRST + lines(3, "other")
+    assert edited(old, FIRST + lines(3) + OFF + FIRST + ON + lines(3, "other")).growth == []
