@@ -27,7 +27,7 @@ def install(scratch: Path) -> None:
             subprocess.run([scratch / name / "bin/pip", "install", "--quiet", *requirements.split()], check=True)
     if not (scratch / "node").exists():
         options = ["--prefix", str(scratch / "node"), "--ignore-scripts", "--no-audit", "--no-fund"]
-        subprocess.run(["npm", "install", *options, *_NODE.split()], check=True)
+        subprocess.run(["npm", "install", *options, *_NODE.split()], stdout=sys.stderr, check=True)
     folders = [scratch / "node/node_modules/.bin", *(scratch / name / "bin" for name in _PYTHON)]
     os.environ["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
     os.environ["NODE_PATH"] = str(scratch / "node/node_modules")
