@@ -24,11 +24,10 @@ def compare(inputs: Inputs) -> "Comparison":
     """Count the cells, start from what the base held, and take each step in turn."""
     counting, new_records = inputs.counting, _new_records(inputs)
     allowance = base_allowance(inputs, count_cells(inputs))
-    steps: list[Step] = [
-        *counting.steps(is_frozen=not inputs.admits_reasons),
-        partial(records, new_records=new_records),
-        *counting.last_steps(),
-    ]
+    steps: list[Step] = []
+    if inputs.base.sites is not None:  # These follow the base's sites, and an entry has none.
+        steps += counting.steps(is_frozen=not inputs.admits_reasons)
+    steps += [partial(records, new_records=new_records), *counting.last_steps()]
     for step in steps:
         allowance = allowance.plus(step(allowance))
     return Comparison(inputs, allowance, new_records)
@@ -127,7 +126,7 @@ class Comparison:
             yield Result(ACCEPTED, counts, counts.current, counts.current, site, reason=site.exemption or "")
 
     def _swapped(self, growing: set[Cell]) -> Iterator[Result]:
-        if not self.inputs.counting.shows_swaps:
+        if self.inputs.base.sites is None or not self.inputs.counting.shows_swaps:
             return
         candidates = [
             counts.cell

@@ -31,8 +31,10 @@ def count_cells(inputs: Inputs) -> Counts:
     old: Tally = {}
     if inputs.base.sites is not None:
         old = {renamed(inputs, cell): sites for cell, sites in counting.tally(inputs.base.sites).items()}
-    written = {**baselines.head.recorded(), **baselines.base.recorded()}
-    candidates = {**new, **old, **written}.keys() | {renamed(inputs, cell) for cell in written}
+    written = baselines.head.recorded() | baselines.base.recorded()
+    candidates = {*new, *old, *written}
+    if inputs.edits.renames:
+        candidates.update(renamed(inputs, cell) for cell in written)
     cells = {
         cell: cell_counts(counting, cell, old.get(cell, []), new.get(cell, []))
         for cell in sorted(filter(inputs.head.is_known, candidates))

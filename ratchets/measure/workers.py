@@ -70,6 +70,9 @@ def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Resu
     stored = sum(blob.where == STORED for blob, _ in jobs)
     worker.objects.expect(stored)
     cores = min(_usable_cores(), _MAX_CORES)
+    if jobs:
+        yield worker(jobs[0])  # It is not timed, since it pays for importing its language.
+    jobs = jobs[1:]
     started = time.monotonic()
     for done, job in enumerate(jobs, 1):
         yield worker(job)

@@ -1,6 +1,8 @@
 """The usual way to count, sites per file and key, and the questions that every way answers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
+from operator import attrgetter
 
 from ratchets.compare.allowance import Allowance, Cause, Step
 from ratchets.compare.cells import Tally
@@ -16,6 +18,7 @@ from ratchets.sites import Cell, Site, counted, number
 
 Cap = Callable[[Cell], float | None]
 
+_WEIGHT: Callable[[Site], float] = attrgetter("weight")
 _GAINED = {
     Cause.BASE: "at the base",
     Cause.BASELINE: "in the baseline",
@@ -68,14 +71,15 @@ class Counting:
         return site.path, site.key
 
     def tally(self, sites: Iterable[Site]) -> Tally:
-        cells: Tally = {}
+        cells: Tally = defaultdict(list)
+        cell_of = self.cell_of
         for site in counted(sites):
-            cells.setdefault(self.cell_of(site), []).append(site)
-        return cells
+            cells[cell_of(site)].append(site)
+        return dict(cells)
 
     def count(self, sites: list[Site]) -> float:
         """Of one cell."""
-        return self.sign * sum(site.weight for site in sites)
+        return self.sign * sum(map(_WEIGHT, sites))
 
     def distinct(self, sites: list[Site]) -> list[Site]:
         """Without those that add nothing to a count because they repeat another."""

@@ -1,7 +1,7 @@
 """Law 5: an exemption is not debt paid, so it frees no room for another site."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 
 from ratchets.compare.allowance import Allowance, Cause, Credit
 from ratchets.compare.cells import Counts
@@ -12,8 +12,10 @@ from ratchets.sites import Site
 
 def new_exemptions(counts: Counts) -> list[Site]:
     """The head's exempt sites that the base lacks. One that moved, or was edited under its comment, is old."""
-    old = [site._replace(path=counts.edits.new_path(site.path)) for site in counts.base_sites if _is_exempt(site)]
-    new = [site for site in counts.head_sites if _is_exempt(site)]
+    new = _exempt(counts.head_sites)
+    if not new:
+        return []
+    old = [site._replace(path=counts.edits.new_path(site.path)) for site in _exempt(counts.base_sites)]
     identities: tuple[Callable[[Site], Hashable], ...] = (
         lambda site: (site.key, site.exemption, site.fingerprint, site.path),
         lambda site: (site.key, site.exemption, site.fingerprint),
@@ -34,8 +36,8 @@ def _by_reason(sites: list[Site]) -> dict[tuple[str, str | None], list[Site]]:
     return grouped
 
 
-def _is_exempt(site: Site) -> bool:
-    return site.exemption is not None and not site.covers
+def _exempt(sites: Sequence[Site]) -> list[Site]:
+    return [site for site in sites if site.exemption is not None and not site.covers]
 
 
 def exemptions(allowance: Allowance) -> list[Credit]:
