@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -16,6 +16,13 @@ class Tree(Protocol):
     @property
     def paths(self) -> Collection[str]:
         """Every file, in scope or not."""
+
+    @property
+    def links(self) -> Mapping[str, str]:
+        """The symlinks, which are not among `paths`. Each has an id that changes with its target."""
+
+    def resolved(self, path: str) -> str | None:
+        """Where a path ends up, links followed. There may be no file. `None` if that is outside the repository."""
 
     def source(self, path: str) -> Source | None:
         """A file that is needed whole, such as a manifest."""

@@ -10,7 +10,17 @@ from functools import cached_property
 from ratchets.errors import RatchetError
 from ratchets.git.objects import CHECKED_OUT, EDITED, Blob, Objects, hash_files
 from ratchets.git.repository import Repository, Watch
-from ratchets.git.snapshots import MAX_LINKS, UNHASHED, Changes, Commit, Snapshot, blob_if_file, raw_diff, whole
+from ratchets.git.snapshots import (
+    LINK_MODE,
+    MAX_LINKS,
+    UNHASHED,
+    Changes,
+    Commit,
+    Snapshot,
+    blob_if_file,
+    raw_diff,
+    whole,
+)
 from ratchets.languages.source import MAX_BYTES, Source
 
 _CONFLICTED = re.compile("\0[Mm] [^\t]*\t([^\0]*)")
@@ -46,6 +56,8 @@ class Index(Snapshot):
         for header, path in zip(fields[::2], fields[1::2], strict=False):
             if header.endswith("U"):
                 self._on_conflict(path)
+        if not any(LINK_MODE in header or header.endswith("U") for header in fields[::2]):
+            base.same_links_as = self
         changes = self._with_edits({path: (old, new) for path, old, new in raw_diff(fields)})
         for path, (old, new) in changes.items():
             base.known[path] = old
@@ -82,6 +94,24 @@ class WorkTree(Index):
         data = read_from_disk(self.repo, path)
         is_left_out = data is None and self.repo.is_sparse and path not in self._edits
         return super().read(path, links) if is_left_out else data
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        unedited = {path: blob for path, blob in self.listed_links.items() if path not in self._edits}
+        no_files = [path for path, (_, on_disk) in self._edits.items() if on_disk is None]
+        return unedited | dict.fromkeys(filter(self._target_on_disk, no_files), UNHASHED)
+
+    def _target(self, link: str) -> str:
+        """The disk has no link where a sparse checkout leaves it out, or where git writes links as plain files."""
+        target = self._target_on_disk(link)
+        return target if target or self.links[link] == UNHASHED else super()._target(link)
+
+    def _target_on_disk(self, path: str) -> str:
+        """Empty for anything but a link that itself lies in the work tree."""
+        location = self.repo.on_disk(path)
+        if os.path.islink(location) and self.repo.resolved(os.path.dirname(location)) == os.path.dirname(path):
+            return os.readlink(location).replace(os.sep, "/")
+        return ""
 
     def list_policy(self, paths: list[str]) -> None:
         """Git is asked only for what a sparse checkout may have left out."""

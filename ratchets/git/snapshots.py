@@ -3,10 +3,12 @@
 import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.folders import folder_of
+from ratchets.git.links import follow
 from ratchets.git.objects import STORED, Blob, Objects
 from ratchets.git.repository import Repository
 from ratchets.languages.source import Source
@@ -15,6 +17,8 @@ FILE, _LINK = "100", "120"
 """How a mode starts."""
 _FEW_PATHS = 50
 MAX_LINKS = 8
+LINK_MODE = "120000 "
+_LONGEST_TARGET = 4096
 UNHASHED = "-"
 """The id of an edited file until it is needed, and of one that cannot be read."""
 
@@ -62,6 +66,7 @@ class Snapshot:
         self._policy: dict[str, str | None] = {}
         self._policy_links: dict[str, str] = {}
         self._policy_folders: tuple[str, ...] = ()
+        self._targets: dict[str, str] = {}
 
     def changes(self, base: "Commit") -> Changes:
         raise NotImplementedError
@@ -103,6 +108,34 @@ class Snapshot:
     def source(self, path: str) -> Source | None:
         blob_id = self.ids([path]).get(path)
         return self.objects.source(self.blob(path, blob_id)) if blob_id else None
+
+    @cached_property
+    def listed_links(self) -> dict[str, str]:
+        """The blob id of each symlink that git lists."""
+        if LINK_MODE not in self._whole_listing():
+            return {}
+        return self._parsed([record for record in self._every_record() if LINK_MODE in record], _LINK)
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        """The blob id of every symlink."""
+        return self.listed_links
+
+    def resolved(self, path: str) -> str | None:
+        """Where a path ends up, links followed. `None` if that is outside the repository."""
+        return follow(path, self.links, self._known_target) if self.links else path
+
+    def _known_target(self, link: str) -> str:
+        if link not in self._targets:
+            self._targets[link] = self._target(link)
+        return self._targets[link]
+
+    def _target(self, link: str) -> str:
+        """Empty for a link that no system could follow."""
+        source = self.objects.source(Blob(link, self.links[link], STORED))
+        if source.size > _LONGEST_TARGET or b"\0" in source.data:
+            return ""
+        return os.fsdecode(source.data)
 
     def read(self, path: str, links: int = MAX_LINKS) -> bytes | None:
         """A file of the policy, such as the configuration, which may be a symlink to another in the repository."""
@@ -204,6 +237,12 @@ class Commit(Snapshot):
         self.differences: dict[Snapshot, Changes] = {}
         """The changes of each head that was compared with this commit."""
         self.tree = commit or repo.run("hash-object", "-t", "tree", "--stdin").strip()
+        self.same_links_as: Snapshot | None = None
+        """A head for which git lists the same symlinks, so that it need not list this commit."""
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        return (self.same_links_as or self).listed_links
 
     def _list_files(self) -> dict[str, str]:
         """Where a head has been listed and compared with this commit, git need not list it again."""

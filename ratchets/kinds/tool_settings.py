@@ -7,6 +7,7 @@ from ratchets.kinds.base import SOURCE, Change, Differences, Example, Kind
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 from ratchets.tool_settings.catalog import concerned
+from ratchets.tool_settings.notices import one_for_each_cause
 
 
 class ToolSettings(Kind):
@@ -42,10 +43,22 @@ class ToolSettings(Kind):
         return ()
 
     def compare(self, change: Change) -> Differences:
-        concerns = concerned(change)
-        if not concerns:
-            return Differences([], [])
-        from ratchets.tool_settings.guard import loosenings
+        if not change.head.links and not change.base.links:
+            sites, doubts = _differences(change)
+            return Differences(sites, one_for_each_cause(doubts))
+        from ratchets.tool_settings.links import LinkedChange
 
-        findings = loosenings(change, concerns)
-        return Differences(findings.sites, findings.doubts)
+        linked = LinkedChange(change)
+        sites, doubts = _differences(linked)
+        doubts = [*linked.at_real_paths(doubts), *linked.dead_ends()]
+        return Differences(linked.at_real_paths(sites), one_for_each_cause(doubts))
+
+
+def _differences(change: Change) -> Differences:
+    concerns = concerned(change)
+    if not concerns:
+        return Differences([], [])
+    from ratchets.tool_settings.guard import loosenings
+
+    findings = loosenings(change, concerns)
+    return Differences(findings.sites, findings.doubts)

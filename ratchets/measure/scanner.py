@@ -1,6 +1,6 @@
 """Answers "what does this rule find in these files of this snapshot", scanning no blob twice."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain, compress
 from operator import add
 from typing import NamedTuple
@@ -142,6 +142,13 @@ class _Tree(NamedTuple):
     @property
     def paths(self) -> Collection[str]:
         return self.snapshot.files.keys()
+
+    @property
+    def links(self) -> Mapping[str, str]:
+        return self.snapshot.links
+
+    def resolved(self, path: str) -> str | None:
+        return self.snapshot.resolved(path)
 
     def source(self, path: str) -> Source | None:
         return self.snapshot.source(path)

@@ -127,10 +127,16 @@ class Reader:
         found = file_at(self.files.paths, path, compiled=False) or index_in(self.files.paths, as_folder(path))
         return found if found and self.files.has(found) else None
 
+    def _real(self, script: str) -> str:
+        """Node looks for the imports of a linked script beside the file that the link leads to."""
+        self.files.has(script)
+        return self.files.tree.resolved(script) or script
+
     def _export(self, path: str, name: str | None) -> Value:
         if not path.endswith(SCRIPTS):
             document = self.files.read(path, _document)
             return document if name in (None, DEFAULT) else operations.member(document, str(name))
+        path = self._real(path)
         if path not in self._scripts:
             with reading(path):
                 self._scripts[path] = Script(self.files.read(path, _whole), self)
