@@ -226,3 +226,11 @@ def test_an_exemption_frees_no_room_in_a_total(way):
 def test_a_name_keeps_its_place_while_one_of_its_sites_counts():
     new = sites("a.py", "x", "A") + sites("b.py", "y", "A", exemption="needed") + sites("c.py", "z", "C")
     assert measured(DistinctNames(0), sites("a.py", "xy", "A") + sites("c.py", "z", "B"), new).figures == {}
+
+
+def test_an_exempted_name_takes_one_place_and_only_if_the_base_had_it():
+    kept, exempt = sites("a.py", "x", "K"), sites("b.py", "y", "A", exemption="needed")
+    assert measured(DistinctNames(0), kept + sites("b.py", "y", "A"), kept + exempt + names("B")).figures == {
+        "": (2, 1)
+    }
+    assert measured(DistinctNames(0), kept, exempt + names("B")).figures == {}

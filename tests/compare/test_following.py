@@ -207,7 +207,9 @@ def test_a_record_of_two_twins_loses_none_to_the_one_that_stays():
     assert kept(found, found, marked(OLD, "a", "xx"), entries={"a k": 1}) == [("old", "a", 2, "xx")]
 
 
-@pytest.mark.parametrize(("is_kept", "added", "amounts"), [(False, 13, [4, 4]), (False, 6, [4, 2]), (True, 13, [9, 4])])
+@pytest.mark.parametrize(
+    ("is_kept", "added", "amounts"), [(False, 13, [4, 4]), (False, 6, [4, 2]), (False, 2, [2]), (True, 13, [9, 4])]
+)
 def test_without_a_baseline_each_part_takes_no_more_of_a_record_than_its_excess(is_kept, added, amounts):
     one, two = lines(9, "one"), lines(9, "two")
     baseline = recorded({"a.py lines": 18 - added}, record(OLD, "a.py lines", added))
@@ -222,3 +224,14 @@ def test_an_old_record_follows_a_quarter_of_its_sample(shared, places):
     base = {"b.py": lines(shared) + lines(8, "other")}
     branch = Branch("line-cap", base, {}, baseline=baseline, is_kept=False, settings=CAP)
     assert [place for _, place, _, _ in branch.records] == places
+
+
+def test_a_part_takes_no_more_of_a_record_than_it_has_of_its_sites():
+    branch = measured(
+        Counting(1),
+        sites("a", "wxyz"),
+        sites("b", "wxyz"),
+        baseline=recorded({}, record(OLD, "a k", 3, sites=("x",))),
+        is_kept=False,
+    )
+    assert branch.records == [("old", "b k", 1, 0)]

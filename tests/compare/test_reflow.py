@@ -157,3 +157,10 @@ def test_a_part_of_which_no_line_is_as_it_was_is_looked_for_in_the_files_that_sh
     branch = Branch("line-cap", base, changes, settings={"max": 5})
     assert branch.figures == {}
     assert branch.replacing(counting=Size("lines", lambda cell: 5)).figures == {"part.py": (18, 5)}
+
+
+def test_among_twins_a_line_is_found_before_the_last_one_found():
+    twin, last = "a_long_statement", "the_last_statement"
+    before = pieces(f"{last}|{twin}_x")
+    after = pieces(f"{twin}|_x|" + f"{twin}_y|" * 2 + f"{last}|" + f"{twin}_z|" * 8 + "end")
+    assert reflow.rewrapped(before, after).old == before

@@ -194,3 +194,9 @@ def test_an_exemption_is_reported_with_its_cells_count_and_only_against_a_base()
 def test_where_swaps_grow_an_exempted_site_is_no_donor_either():
     new = sites("a.py", "x", exemption="checked") + sites("b.py", "x")
     assert measured(Counting(swaps_grow=True), sites("a.py", "x"), new).growth == ["b.py:1"]
+
+
+def test_a_site_that_an_entry_has_room_for_is_no_swap():
+    branch = Branch(CASTS, {"a.py": casts("a") + lines(9)}, {"a.py": casts("edited") + lines(9) + "b = cast(int, y)\n"})
+    branch.replacing(base=branch.inputs.base._replace(entries={cell("a.py cast"): 2}))
+    assert [result for result in branch.comparison.results if result.site] == []

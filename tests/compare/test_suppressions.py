@@ -194,6 +194,7 @@ def blankets(old, new):
         ("a()  # noqa\nb()\n", "b()  # noqa\n", ["a.py:1"]),
         ("a = f  # noqa\n", "a = f\na = f(b)  # noqa\n", []),
         ("a()  # noqa\n", "b()  # noqa\nc()  # noqa\n", ["a.py:2"]),
+        ("x = (a\nor b)  # noqa\n", "x = (a or b, c)  # noqa\n", []),
         ("f(a,\n)  # noqa\n", "g(b,\n)\nc()  # noqa\n", []),
         ("a()  # noqa\nkept()\nb()\n", "kept()\nc()  # noqa\n", ["a.py:2"]),
     ],
