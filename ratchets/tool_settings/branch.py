@@ -20,7 +20,7 @@ class Branch:
         for old, new in sorted(self._renames().items()):
             origins[new] = old
             for old_folder, new_folder in zip(upwards(folder_of(old)), upwards(folder_of(new)), strict=False):
-                if old_folder not in self._head_folders and new_folder not in self.base_folders:
+                if old_folder not in self.head_folders and new_folder not in self.base_folders:
                     origins.setdefault(new_folder, old_folder)
         return origins
 
@@ -29,7 +29,7 @@ class Branch:
         return _folders(self.base.paths)
 
     @cached_property
-    def _head_folders(self) -> set[str]:
+    def head_folders(self) -> set[str]:
         return _folders(self.head.paths)
 
     def origin(self, path: str) -> str:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from ratchets.folders import folder_of
 from ratchets.tool_settings.branch import Branch
+from ratchets.tool_settings.catalog import is_settings_file
 from ratchets.tool_settings.files import Unreadable
 from ratchets.tool_settings.governance import Governance, Governor
 from ratchets.tool_settings.losses import Loss, Side, laxer, removal
-from ratchets.tool_settings.model import STAND_IN, Configuration, Tool
+from ratchets.tool_settings.model import Configuration, Tool
 
 
 class Affected(NamedTuple):
@@ -53,8 +55,25 @@ class ToolComparison:
             governor = self._head.of(path)
             configuration = governor.configuration
             if governor.error or (configuration and all(map(configuration.skips, self._governed[configuration]))):
-                imagined.add(governor.folder + STAND_IN + self._tool.endings[0])
+                imagined.add(self._stand_in(governor.folder))
+        imagined.update(map(self._stand_in, self._abandoned_folders()))
         return sorted(imagined)
+
+    def _stand_in(self, folder: str) -> str:
+        return folder + self._tool.stand_in + self._tool.endings[0]
+
+    def _abandoned_folders(self) -> Iterator[str]:
+        """Those that stay and have lost their settings, which checked no file of a type that is known here."""
+        for folder in set(map(folder_of, self._branch.changed)) & self._branch.head_folders:
+            base, head = self._base.of(folder), self._head.of(folder)
+            is_left_without = base.folder == folder and not head.configuration and not head.error
+            if base.configuration and is_left_without and not self._checked_a_file(base.configuration, folder):
+                yield folder
+
+    def _checked_a_file(self, configuration: Configuration, folder: str) -> bool:
+        paths = self._branch.base.paths
+        sources = [path for path in paths if path.startswith(folder) and path.endswith(self._tool.endings)]
+        return any(not configuration.skips(path) for path in sources if not is_settings_file(path))
 
     def _by_samples(self) -> Iterator[Affected]:
         """What an imagined file loses under each pattern that matches no real one."""

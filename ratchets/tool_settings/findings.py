@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from ratchets.folders import folder_of
 from ratchets.sites import Site
 from ratchets.tool_settings.branch import Branch
 from ratchets.tool_settings.comparison import Affected
@@ -11,6 +12,7 @@ from ratchets.tool_settings.files import Unreadable
 from ratchets.tool_settings.lines import Lines
 from ratchets.tool_settings.losses import Loss
 from ratchets.tool_settings.model import OFF, Place, Role, Setting
+from ratchets.tool_settings.untracked import is_not_for_code
 
 _NAMED = 4
 _LONGEST_QUOTE, _LONGEST_KEY = 120, 100
@@ -90,10 +92,8 @@ class Findings:
     def _report(self, tool: str, cause: _Cause, group: _Group) -> None:
         is_certain = cause.is_certain
         if cause.role is None and not any(group.files.values()):
-            if cause.place is None:
-                return
-            is_certain = False
-            words = f"{tool} will skip what `{_quote(cause.place)}` matches, which is no tracked file yet"
+            is_certain = is_certain and self._may_hold_code(cause, group)
+            words = _effect_on_later_files(tool, cause)
         else:
             words = _effect(tool, cause, group) + _reason(cause, group)
             if not is_certain and cause.role is not Role.UNKNOWN:
@@ -103,6 +103,11 @@ class Findings:
         site = Site(cause.path, key, line, 1, line, self._lines.end(cause.path, line), detail=words)
         (self.sites if is_certain else self.doubts).append(site)
 
+    def _may_hold_code(self, cause: _Cause, group: _Group) -> bool:
+        """Whether a later branch, which changes no setting, could put code where these imagined files are."""
+        below = folder_of(cause.path)
+        return not all(is_not_for_code(self._branch.head, path, below) for path in group.files)
+
 
 def _whole_list(place: Place | None) -> Place | None:
     """The entries that one list lost make one finding."""
@@ -111,6 +116,12 @@ def _whole_list(place: Place | None) -> Place | None:
 
 def _quotes_before(group: _Group) -> list[str]:
     return sorted({_quote(loss.before.place) for loss in group.losses.values() if loss.before and loss.before.place})
+
+
+def _effect_on_later_files(tool: str, cause: _Cause) -> str:
+    if cause.place is None:
+        return f"{tool} has no settings left, and their folder stays"
+    return f"{tool} will skip more files under `{_quote(cause.place)}`, though none is tracked yet"
 
 
 def _effect(tool: str, cause: _Cause, group: _Group) -> str:

@@ -149,6 +149,8 @@ class Tool:
     name = ""
     endings: tuple[str, ...] = ()
     """The source files that it checks. The first is used where a configuration governs no file yet."""
+    stand_in = STAND_IN
+    """The name, without an ending, of the file that is imagined there."""
     nests = True
     """Whether one run obeys the settings of subfolders. If not, those of a new folder are a first configuration."""
 

@@ -49,6 +49,10 @@ INNOCENT = {
         {"x/ruff.toml": None, "x/a.py": None, "libs/x/ruff.toml": LAX, "libs/x/a.py": A},
     ),
     "deleted package": ({"x/ruff.toml": RUFF, "x/a.py": A}, {"x/ruff.toml": None, "x/a.py": None}),
+    "settings deleted with their code": (
+        {"x/ruff.toml": RUFF, "x/a.py": A, "x/README.md": "Gone.\n"},
+        {"x/ruff.toml": None, "x/a.py": None},
+    ),
     "new project": ({"mypy.ini": "[mypy]\nstrict = 1"}, {"new/mypy.ini": "[mypy]", "new/a.py": A}),
     "broken file that is not touched": ({"ruff.toml": RUFF, "x/ruff.toml": "["}, {"ruff.toml": RUFF + "# Why.\n"}),
 }
@@ -91,6 +95,37 @@ def test_deleting_stricter_settings_of_a_subfolder_is_caught(repo):
 
 def test_deleting_settings_that_asked_for_nothing_is_a_notice(repo):
     assert said(repo, *edit("pytest.ini", "[pytest]\naddopts = -q", None)) == ["? pytest.ini:1 pytest:no settings"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "exclusion"),
+    [
+        ("ruff.toml", "", 'extend-exclude = ["{}"]'),
+        (".flake8", "[flake8]\n", "extend-exclude = {}"),
+        (".pylintrc", "[MAIN]\n", "ignore-paths = ^{}/.*$"),
+        ("mypy.ini", "[mypy]\n", "exclude = ^{}/"),
+        ("mypy.ini", "[mypy]\n", "[mypy-{}.*]\nignore_errors = True"),
+        ("pytest.ini", "[pytest]\n", "addopts = --ignore={}"),
+        ("pytest.ini", "[pytest]\n", "norecursedirs = {}"),
+        (".coveragerc", "[run]\n", "omit = {}/*"),
+    ],
+)
+def test_an_exclusion_ahead_of_its_files_fails_unless_they_are_output(repo, name, settings, exclusion):
+    (found,) = said(repo, {name: settings, ".gitignore": "/scratch/\n"}, {name: settings + exclusion.format("legacy")})
+    assert found.startswith(f"{name}:")
+    for folder in ("generated", "scratch"):
+        repo.write({name: settings + exclusion.format(folder)})
+        assert repo.check().status == 0
+
+
+def test_settings_deleted_from_a_folder_without_known_source_files_are_caught(repo):
+    before = {"web/biome.json": '{"linter": {"rules": {"recommended": true}}}', "web/a.css": "a {}\n"}
+    assert said(repo, before, {"web/biome.json": None}) == ["web/biome.json:1 Biome:no settings"]
+
+
+def test_a_first_list_of_reported_files_is_caught(repo):
+    found = said(repo, *edit(".coveragerc", "[report]\n", "[report]\ninclude = shop/old/*\n"))
+    assert found == [".coveragerc:2 coverage:include = shop/old/*"]
 
 
 def test_files_that_extend_each_other_are_a_notice(repo):

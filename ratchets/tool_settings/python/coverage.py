@@ -51,7 +51,7 @@ class CoverageSettings(Configuration):
         return globs.first_match(self._omitted, path)
 
     def is_sure_of(self, skipped_by: Place) -> bool:
-        return bool(self._limits) or skipped_by.steps[-1] == "omit"
+        return bool(self._limits) or skipped_by.steps[-1] == "omit" or _is_of_report(skipped_by)
 
     def variant(self, path: str) -> Hashable:
         return None
@@ -73,6 +73,11 @@ class CoverageSettings(Configuration):
         old = [one for own in entries_of(self._options, *_LEFT_OUT[what], separator=LINES) for one in _spellings(own)]
         added = [one for one in _spellings(regex) if not _BY_DEFAULT.fullmatch(one)]
         return new if all(any(shorter in one for shorter in old) for one in added) else None
+
+
+def _is_of_report(place: Place) -> bool:
+    """What is reported does not depend on what a command line has coverage measure."""
+    return any(str(step).removeprefix("coverage:") == "report" for step in place.steps)
 
 
 def _spellings(regex: str) -> list[str]:

@@ -25,12 +25,21 @@ def any_match(scopes: Iterable[Scope], path: str) -> bool:
     return any(scope.matches(path) for scope in scopes)
 
 
-def sample(folder: str, pattern: str) -> str:
-    """A source file that the pattern would match, as a file or as a folder."""
-    path = resolve(folder, re.sub(r"\*+|\?", STAND_IN, pattern.replace("**/", "")).lstrip("/"))
+def sample(folder: str, pattern: str, name: str = STAND_IN) -> str:
+    """A source file that the pattern would match, as a file or as a folder. `name` fills its gaps."""
+    path = resolve(folder, re.sub(r"\*+|\?", name, pattern.replace("**/", "")).lstrip("/"))
     if path is None or re.search(r"[\[{]", path):
         return ""
-    return path if path.endswith(PYTHON) else f"{path}/{STAND_IN}.py".lstrip("/")
+    return path if path.endswith(PYTHON) else f"{path}/{name}.py".lstrip("/")
+
+
+def regex_sample(folder: str, regex: str) -> str:
+    """As `sample`, for a regex that has only anchors, `.*` and escaped dots or slashes. Any other gives `""`."""
+    pattern = re.sub(r"\.[*+]", "*", regex.removeprefix("^").removesuffix("$"))
+    pattern = re.sub(r"\\([./])", r"\1", pattern)
+    if not re.fullmatch(r"[\w./*-]+", pattern):
+        return ""
+    return sample(folder, f"{pattern}.py" if pattern.endswith("*") else pattern)
 
 
 def with_folders(path: str, top: str) -> Iterator[str]:

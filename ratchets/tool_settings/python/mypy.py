@@ -79,6 +79,7 @@ class MypySettings(Configuration):
         self._loose = [pattern for pattern in overrides if "*" in pattern.removesuffix(".*")]
         self._patterns_for = cache(self._matching)
         self.scopes = [Scope(partial(self._has, pattern), self._sample(pattern)) for pattern in overrides]
+        self.scopes += self._excluded.values()
 
     def _regex(self, place: Place, regex: str) -> Scope:
         search = globs.searcher(place, regex)
@@ -87,7 +88,7 @@ class MypySettings(Configuration):
             relative = path.removeprefix(self._folder)
             return search(relative) or any(search(f"{up}/") for up in globs.with_folders(folder_of(relative)[:-1], ""))
 
-        return Scope(matches, "")
+        return Scope(matches, globs.regex_sample(self._folder, regex))
 
     def _target(self, option: str, entry: str) -> Scope:
         """mypy follows imports, so a named file is taken to reach the package that holds it."""

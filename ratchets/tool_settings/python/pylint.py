@@ -128,9 +128,9 @@ class PylintSettings(Configuration):
         for name, place in entries_of(self._options, "ignore").items():
             scopes[place] = _named(self._folder, name)
         for pattern, place in entries_of(self._options, "ignore-patterns").items():
-            scopes[place] = _starting_with(place, pattern, self._name_for_patterns)
+            scopes[place] = _starting_with(self._folder, place, pattern, self._name_for_patterns)
         for pattern, place in entries_of(self._options, "ignore-paths").items():
-            scopes[place] = _starting_with(place, pattern, lambda path: path.removeprefix(self._folder))
+            scopes[place] = _starting_with(self._folder, place, pattern, lambda path: path.removeprefix(self._folder))
         return {place: globs.or_folder(scope, self._folder) for place, scope in scopes.items()}
 
     def _name_for_patterns(self, path: str) -> str:
@@ -171,9 +171,9 @@ def _named(folder: str, name: str) -> Scope:
     return Scope(lambda path: path.rpartition("/")[2] == name, globs.sample(folder, name))
 
 
-def _starting_with(place: Place, pattern: str, part: Callable[[str], str]) -> Scope:
+def _starting_with(folder: str, place: Place, pattern: str, part: Callable[[str], str]) -> Scope:
     search = globs.searcher(place, f"^(?:{pattern})")
-    return Scope(lambda path: search(part(path)), "")
+    return Scope(lambda path: search(part(path)), globs.regex_sample(folder, pattern))
 
 
 def _within(top: Option) -> list[Option]:

@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 
 from ratchets.folders import folder_of
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, exemption, flag
+from ratchets.tool_settings.model import STAND_IN, Configuration, Place, Role, Scope, Setting, Tool, exemption, flag
 from ratchets.tool_settings.python import globs
 from ratchets.tool_settings.python.meanings import AtMost, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import LINES, Option, Options, entries_of, listed
 from ratchets.tool_settings.python.pytest_filters import WarningFilter, selects_all_of, terms
 from ratchets.tool_settings.python.pytest_options import PytestOptions, pytest_options, words
 
+_STAND_IN = f"test_{STAND_IN}"
 _DEFAULTS = {
     "python_files": "test_*.py *_test.py",
     "python_classes": "Test",
@@ -60,11 +61,9 @@ class PytestSettings(Configuration):
         for option in found.named("--ignore-glob"):
             self._ignored[option.place] = _ignore_glob(self._folder, option.word)
         folders = self._options["norecursedirs"]
-        self._not_entered = {folders.place_of(glob): _name_glob(glob) for glob in words(folders)}
-        self.scopes = [
-            *self._deselected.values(),
-            *(globs.or_folder(one, self._folder) for one in self._ignored.values()),
-        ]
+        self._not_entered = {folders.place_of(glob): _folder_glob(self._folder, glob) for glob in words(folders)}
+        passed_over = (*self._ignored.values(), *self._not_entered.values())
+        self.scopes = [*self._deselected.values(), *(globs.or_folder(one, self._folder) for one in passed_over)]
 
     def _find_roots(self) -> tuple[Place | None, list[Scope]]:
         """Where collection starts. If no `testpaths` exists, that is everywhere."""
@@ -80,7 +79,7 @@ class PytestSettings(Configuration):
         """The files with a test whose id starts with the option's value."""
         written, within, _ = option.word.partition("::")
         start = self._folder + written
-        sample = globs.sample(self._folder, written)
+        sample = globs.sample(self._folder, written, _STAND_IN)
         return Scope(lambda path: path == start or (not within and path.startswith(start)), sample)
 
     def skips(self, path: str) -> Place | None:
@@ -205,13 +204,17 @@ def _as_glob(pattern: str) -> str:
 
 def _exactly(folder: str, written: str) -> Scope:
     target = resolve(folder, written)
-    return Scope(lambda entry: entry == target, globs.sample(folder, written))
+    return Scope(lambda entry: entry == target, globs.sample(folder, written, _STAND_IN))
 
 
 def _ignore_glob(folder: str, pattern: str) -> Scope:
     """It is matched against the whole path, and a `*` crosses slashes."""
     whole = resolve(folder, pattern) or ""
-    return Scope(lambda entry: fnmatchcase(entry, whole), globs.sample(folder, pattern))
+    return Scope(lambda entry: fnmatchcase(entry, whole), globs.sample(folder, pattern, _STAND_IN))
+
+
+def _folder_glob(folder: str, pattern: str) -> Scope:
+    return _name_glob(pattern)._replace(sample=globs.sample(folder, pattern, _STAND_IN))
 
 
 def _name_glob(pattern: str) -> Scope:
@@ -224,6 +227,7 @@ def _name_glob(pattern: str) -> Scope:
 class Pytest(Tool):
     name = "pytest"
     endings = (".py",)
+    stand_in = _STAND_IN
     nests = False
 
     def load(self, files: Files, folder: str) -> Configuration | None:

@@ -62,7 +62,7 @@ def suppressed(**counts):
     ignored_by_helper=(config(EVAL, EVAL + ', globalIgnores(["**/*.@(ts|tsx)"])'), f"{FLAT}:2"),
     taken_back=(config(EVAL, EVAL + ', { ignores: ["web/*", "!web/page.{js,ts}"] }'),),
     build_output=(config(EVAL, EVAL + ', { ignores: ["dist/", "**/coverage", ".next/**", "**/*.min.js"] }'),),
-    ignored_in_advance=(config(EVAL, EVAL + ', { ignores: ["src/new/"] }'), f"?{FLAT}:2"),
+    ignored_in_advance=(config(EVAL, EVAL + ', { ignores: ["src/new/"] }'), f"{FLAT}:2"),
     deleted=(({FLAT: flat(EVAL)}, {FLAT: None}), f"{FLAT}:1"),
     first=(({}, {FLAT: flat('{ ignores: ["web"] }')}),),
     nested=(({FLAT: flat(EVAL)}, {f"web/{FLAT}": "export default [];\n"}), f"web/{FLAT}:1"),
