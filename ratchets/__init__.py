@@ -47,10 +47,6 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
     from ratchets.sites import Site
 else:
-    # Python binds a subpackage to its name here, once, at its first import. The public `check` is the function.
-    from ratchets import check
-
-    del check
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike, fspath
 
 from ratchets import WithoutCurrentFolder
-from ratchets.check import verdict
+from ratchets.checking import verdict
 from ratchets.errors import RatchetError
 from ratchets.findings import UNMEASURED, Finding, Verdict
 from ratchets.git.repository import Repository

@@ -79,9 +79,13 @@ class FormerConfigs:
         if not origins:
             return {}
         added = self._head.ids([path for path, (old, _) in changes.items() if not old])
+        return self._likeliest(_candidates(origins, deleted, added))
+
+    def _likeliest(self, moves: list["_Move"]) -> dict[str, str]:
+        """Each folder is paired once."""
         moved: dict[str, str] = {}
         taken = set()
-        for move in sorted(_candidates(origins, deleted, added), key=_likelihood, reverse=True):
+        for move in sorted(moves, key=_likelihood, reverse=True):
             if move.origin not in moved and move.folder not in taken and self._is_whole_package(move):
                 moved[move.origin] = move.folder
                 taken.add(move.folder)

@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 
 from ratchets.baselines.records import reason_for
-from ratchets.check.rewriting import pruned_baseline, rewrite
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.verdict import Run
+from ratchets.checking.rewriting import pruned_baseline, rewrite
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.verdict import Run
 from ratchets.commands import selection_of
 from ratchets.compare import accepting
 from ratchets.compare.baseline import Baseline, Reason

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ratchets.check.verdict import check
+from ratchets.checking.verdict import check
 from ratchets.commands import selection_of
 from ratchets.commands.output import refuse_bad_output, show_verdict
 from ratchets.workspace import Workspace

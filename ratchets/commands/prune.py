@@ -3,8 +3,8 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ratchets.check.rewriting import Rewrite, pruned_baseline, rewrite
-from ratchets.check.verdict import Run
+from ratchets.checking.rewriting import Rewrite, pruned_baseline, rewrite
+from ratchets.checking.verdict import Run
 from ratchets.commands import selection_of
 from ratchets.compare.baseline import Baseline
 from ratchets.findings import ERROR, GROWTH, LOOSENED, UNMEASURED, Finding

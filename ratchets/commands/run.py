@@ -41,7 +41,7 @@ def _verdict(workspace: Workspace, args: Namespace) -> Verdict:
     name, started = tool_name(args.tool), time.time_ns()
     with _waiting(f"Running {name}"), process.started(args.tool, workspace.repo.cwd, process.variables()) as tool:
         # All that does not need the tool's output is done while it works, these imports too.
-        from ratchets.check.tool_run import judge_reports
+        from ratchets.checking.tool_run import judge_reports
         from ratchets.running import judging
         from ratchets.running.branch import Branch
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ratchets import inventory
-from ratchets.check.verdict import notes
+from ratchets.checking.verdict import notes
 from ratchets.commands import selection_of
 from ratchets.compare.baseline import Baseline
 from ratchets.compare.cells import CellCounts

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 SOURCE = endings_of(PYTHON, ECMASCRIPT)
+_LONGEST_QUOTE = 60
 CLOSE_TO_CAP = 0.9
 """From this share of its cap on, an amount is measured for `ratchet status` although it cannot fail."""
 
@@ -63,7 +64,8 @@ class Differences(NamedTuple):
 
 def brief(text: str, start: int, end: int) -> str:
     """A stretch of text, short enough to quote in a finding."""
-    return " ".join(text[start : min(end, start + 60)].split()) + "..." * (end - start > 60)
+    quoted = " ".join(text[start : min(end, start + _LONGEST_QUOTE)].split())
+    return f"{quoted}..." if end - start > _LONGEST_QUOTE else quoted
 
 
 class Kind:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from ratchets.check.changes import ChangedFiles
+from ratchets.checking.changes import ChangedFiles
 from ratchets.errors import Unmeasurable
 from ratchets.folders import upwards
 from ratchets.git.objects import hash_files

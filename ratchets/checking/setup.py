@@ -89,12 +89,16 @@ def setups(
     former = formers.of(current)
     if current.path is None or formers.is_first(current):
         return [Setup(rule, None, NOTHING_STORED, at_head) for rule, at_head in stored.items()]
-    folder = former.folder if former else current.folder
-    shares_files = folder == current.folder and not for_writing
-    at_base = BaseFolder(base, folder, package.baselines if shares_files else None, workspace.head.changes(base))
+    at_base = _base_folder(workspace, package, base, former or current, for_writing)
     spent = at_base.reason_ids()
     found = [_setup(rule, at_head, at_base, former, current)._replace(spent=spent) for rule, at_head in stored.items()]
     return [_for_writing(workspace, package, setup) for setup in found] if for_writing else found
+
+
+def _base_folder(workspace: Workspace, package: Package, base: Commit, former: Config, for_writing: bool) -> BaseFolder:
+    """What is about to be rewritten comes from the disk, so it is not shared with the base."""
+    shares_files = former.folder == package.config.folder and not for_writing
+    return BaseFolder(base, former.folder, package.baselines if shares_files else None, workspace.head.changes(base))
 
 
 def _for_writing(workspace: Workspace, package: Package, setup: Setup) -> Setup:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.plan import Plan
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.plan import Plan
 from ratchets.measure.scanner import Scanner
 from ratchets.sites import SCOPE, Cell, Measured, Site
 from ratchets.trees import Tree

@@ -1,16 +1,16 @@
 """The check of the head against one base commit, or against its baselines alone, in every package."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ratchets.baselines.folder import Stored
-from ratchets.check.advice import Advice
-from ratchets.check.balances import balance
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.rule_check import RuleCheck, check_rules
-from ratchets.check.scope import doubtful_settings, empty_include
-from ratchets.check.setup import setups
-from ratchets.check.severity import Severities
-from ratchets.check.wording import Wording
+from ratchets.checking.advice import Advice
+from ratchets.checking.balances import balance
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.rule_check import RuleCheck, check_rules
+from ratchets.checking.scope import doubtful_settings, empty_include
+from ratchets.checking.setup import Setup, setups
+from ratchets.checking.severity import Severities
+from ratchets.checking.wording import Wording
 from ratchets.findings import LOOSENED, NOTICE, WHOLE_CONFIGURATION, Balance, Finding
 from ratchets.folders import upwards
 from ratchets.git.snapshots import Commit
@@ -35,16 +35,19 @@ class BranchCheck:
         self._workspace, self._base, self._selection = workspace, base, selection
         self._configs = [package.config for package in stored]
         self.successions = workspace.formers(base).successions(self._configs) if base else []
-        rules = [rule for by_rule in stored.values() for rule in by_rule]
-        former_rules = [rule for succession in self.successions for rule in succession.former.rules.values()]
-        self.changes = ChangedFiles(base, workspace.head, rules + former_rules)
         self.package_of = {rule: package for package, by_rule in stored.items() for rule in by_rule}
-        every_setup = []
-        for package, by_rule in stored.items():
-            every_setup += setups(workspace, package, base, by_rule, for_writing)
-        if len(stored) > 1:
-            every_setup = [setup._replace(siblings=_siblings(setup.rule, rules)) for setup in every_setup]
+        former_rules = [rule for succession in self.successions for rule in succession.former.rules.values()]
+        self.changes = ChangedFiles(base, workspace.head, [*self.package_of, *former_rules])
+        every_setup = self._setups(stored, for_writing)
         self.checks = check_rules(workspace.scanner, self.changes, every_setup, selection.base_artifacts, for_writing)
+
+    def _setups(self, stored: StoredByPackage, for_writing: bool) -> list[Setup]:
+        found = []
+        for package, by_rule in stored.items():
+            found += setups(self._workspace, package, self._base, by_rule, for_writing)
+        if len(stored) == 1 or not self.changes.renames:
+            return found
+        return [setup._replace(siblings=_siblings(setup.rule, self.package_of)) for setup in found]
 
     def findings(self, is_softened: bool) -> list[Finding]:
         severities = Severities(is_softened, has_base=self._base is not None)
@@ -53,7 +56,7 @@ class BranchCheck:
         found = [finding for _, findings in by_check for finding in findings]
         found += self._of_first_configurations()
         if self.successions:
-            from ratchets.check.loosening import Context, Loosenings
+            from ratchets.checking.loosening import Context, Loosenings
 
             context = Context(self._workspace.scanner, self.changes, self._selection, severities, advice)
             for succession in self.successions:
@@ -84,7 +87,7 @@ class BranchCheck:
         return [balance(self.package_of[check.rule].label(check.rule), check) for check in self.checks]
 
 
-def _siblings(rule: Rule, rules: list[Rule]) -> list[Rule]:
+def _siblings(rule: Rule, rules: Iterable[Rule]) -> list[Rule]:
     """Only those that are about files: a rule on artifacts counts a whole build."""
     alike = [other for other in rules if other.kind_name == rule.kind_name and not other.artifacts]
     return [other for other in alike if other.shared is not rule.shared]

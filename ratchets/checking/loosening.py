@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ratchets.baselines.folder import BaseFolder, Stored
-from ratchets.check.advice import Advice
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.policy import AT_THE_TOP, Loosening, PolicyChange, RuleChange
-from ratchets.check.rule_check import RuleCheck, check_rules
-from ratchets.check.setup import Setup
-from ratchets.check.severity import Severities
-from ratchets.check.wording import Wording
+from ratchets.checking.advice import Advice
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.policy import AT_THE_TOP, Loosening, PolicyChange, RuleChange
+from ratchets.checking.rule_check import RuleCheck, check_rules
+from ratchets.checking.setup import Setup
+from ratchets.checking.severity import Severities
+from ratchets.checking.wording import Wording
 from ratchets.config import Config
 from ratchets.findings import ERROR, GROWTH, LOOSENED, NOTICE, SEVERITIES, UNMEASURED, WHOLE_CONFIGURATION, Finding
 from ratchets.former_configs import Succession

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.measurement import Measurement
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.measurement import Measurement
 from ratchets.folders import folder_of, upwards
 from ratchets.git.objects import CHECKED_OUT
 from ratchets.kinds.base import SOURCE
@@ -40,15 +40,19 @@ def _sources(measurement: Measurement, changes: ChangedFiles, listed: Iterable[s
     """The changed files of the languages that the tool is seen to read. With no sign of that, any source file."""
     plan = measurement.plan
     known = {*listed, *measurement.head.sites}
-    seen = {os.path.splitext(path)[1] or path for path in known}
-    for family in (endings_of(PYTHON), endings_of(ECMASCRIPT)):
-        if seen.intersection(family):
-            seen.update(family)
-    endings = tuple(seen) or SOURCE
+    endings = _endings_like(known)
     suspects = {path for path in changes.in_head if path.endswith(endings)}
     if for_writing:
         suspects |= known
     return [path for path in suspects.difference(plan.head_paths) if plan.rule.exclusion(path) is None]
+
+
+def _endings_like(paths: Iterable[str]) -> tuple[str, ...]:
+    endings = {os.path.splitext(path)[1] or path for path in paths}
+    for family in (endings_of(PYTHON), endings_of(ECMASCRIPT)):
+        if endings.intersection(family):
+            endings.update(family)
+    return tuple(endings) or SOURCE
 
 
 def _came_with_the_checkout(report: str, changes: ChangedFiles) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.severity import Severities
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.severity import Severities
 from ratchets.findings import UNMEASURED, WARNING, Finding
 from ratchets.measure.scanner import Scanner
 from ratchets.rules import Rule

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.setup import Setup
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.setup import Setup
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.artifacts import Artifacts, MissingArtifact
 from ratchets.measure.scanner import Request, Scanner

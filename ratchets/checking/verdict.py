@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ratchets.baselines.folder import Stored
-from ratchets.check.advice import Advice
-from ratchets.check.branch import BranchCheck
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.setup import stored_at_head
+from ratchets.checking.advice import Advice
+from ratchets.checking.branch import BranchCheck
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.setup import stored_at_head
 from ratchets.errors import RatchetError
 from ratchets.findings import RAISED, STALE, Finding, Verdict, plural, worst_first
 from ratchets.git.base import Base
@@ -86,7 +86,7 @@ class Run:
         by_parent = [branch.findings(is_softened) for branch in self.branches]
         if len(by_parent) == 1:
             return by_parent[0]
-        from ratchets.check.merges import against_every_parent
+        from ratchets.checking.merges import against_every_parent
 
         return against_every_parent(by_parent, lambda: self._against_fork(is_softened))
 

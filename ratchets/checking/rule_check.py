@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from ratchets.baselines import version1
-from ratchets.check.base_counts import base_counts
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.listed_findings import with_messages
-from ratchets.check.measurement import Measurement, blocking_failures, known_cells, measure
-from ratchets.check.plan import from_other_packages, make_plans
-from ratchets.check.setup import Setup
-from ratchets.check.texts import SnapshotTexts
+from ratchets.checking.base_counts import base_counts
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.listed_findings import with_messages
+from ratchets.checking.measurement import Measurement, blocking_failures, known_cells, measure
+from ratchets.checking.plan import from_other_packages, make_plans
+from ratchets.checking.setup import Setup
+from ratchets.checking.texts import SnapshotTexts
 from ratchets.compare.baseline import Baseline
 from ratchets.compare.comparison import Comparison, compare
 from ratchets.compare.edits import Edits
@@ -28,7 +28,7 @@ def check_rules(
     for setup, plan in zip(setups, plans, strict=True):
         measurement = measure(scanner, changes, plan)
         if setup.rule.kind.reports:
-            from ratchets.check.freshness import with_outdated_reports
+            from ratchets.checking.freshness import with_outdated_reports
 
             listed = {path for path, _ in setup.head_stored.baseline(setup.rule).recorded()}
             measurement = with_outdated_reports(measurement, changes, listed, for_writing)
@@ -96,7 +96,7 @@ class RuleCheck:
             return {}
         if former is None or not self.setup.has_changed:
             return self._from_other_packages()
-        from ratchets.check.recounting import recounted
+        from ratchets.checking.recounting import recounted
 
         return recounted(self._scanner, self.changes, self._edits, self.measurement, former)
 

@@ -1,6 +1,6 @@
 """Each rule's debt in the files that were compared, for the job summary."""
 
-from ratchets.check.rule_check import RuleCheck
+from ratchets.checking.rule_check import RuleCheck
 from ratchets.compare.allowance import Cause
 from ratchets.findings import Balance
 from ratchets.sites import number

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from ratchets.check.changes import ChangedFiles
+from ratchets.checking.changes import ChangedFiles
 from ratchets.folders import folder_of
 from ratchets.kinds.base import SOURCE
 from ratchets.patterns import Patterns

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets import storage
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.verdict import Run
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.verdict import Run
 from ratchets.compare import marks
 from ratchets.compare.baseline import Baseline, Record
 from ratchets.compare.comparison import Comparison

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ratchets.check.advice import ACCEPT, PRUNE, Advice
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.severity import Severities
+from ratchets.checking.advice import ACCEPT, PRUNE, Advice
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.severity import Severities
 from ratchets.compare.results import Result
 from ratchets.findings import ACCEPTED, GROWTH, INHERITED, NOTICE, RAISED, STALE, UNMEASURED, Finding
 from ratchets.rules import FORBID, FROZEN

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.listed_findings import ListedFindings
-from ratchets.check.measurement import Measurement
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.listed_findings import ListedFindings
+from ratchets.checking.measurement import Measurement
 from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import BaseSide
 from ratchets.rules import FORBID

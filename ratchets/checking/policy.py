@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ratchets import strictness
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.samples import SampleFiles
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.samples import SampleFiles
 from ratchets.errors import BadSetting
 from ratchets.findings import has_a_word
 from ratchets.former_configs import Succession

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from ratchets.baselines.folder import NOTHING_STORED
-from ratchets.check.advice import Advice
-from ratchets.check.balances import balance
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.measurement import Measurement
-from ratchets.check.plan import Plan
-from ratchets.check.rule_check import RuleCheck
-from ratchets.check.setup import Setup
-from ratchets.check.severity import Severities
-from ratchets.check.verdict import what_was_compared
-from ratchets.check.wording import Wording
+from ratchets.checking.advice import Advice
+from ratchets.checking.balances import balance
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.measurement import Measurement
+from ratchets.checking.plan import Plan
+from ratchets.checking.rule_check import RuleCheck
+from ratchets.checking.setup import Setup
+from ratchets.checking.severity import Severities
+from ratchets.checking.verdict import what_was_compared
+from ratchets.checking.wording import Wording
 from ratchets.findings import INHERITED, Verdict, worst_first
 from ratchets.git.base import Base
 from ratchets.git.events import on_github

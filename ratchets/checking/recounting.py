@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from ratchets import inventory
-from ratchets.check.changes import ChangedFiles
-from ratchets.check.measurement import Measurement
+from ratchets.checking.changes import ChangedFiles
+from ratchets.checking.measurement import Measurement
 from ratchets.compare.edits import Edits
 from ratchets.compare.tallying import head_counts
 from ratchets.measure.artifacts import MissingArtifact
