@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from wcmatch import glob as wcglob
@@ -26,6 +26,7 @@ _OUTPUT = re.compile(
     r"|public|generated|gen|min|d\.ts|reports?|results)(?:$|[/_.-])|(?:^|/)\."
 )
 """Paths that are named like build output."""
+_PLAIN_FOLDER = re.compile(r"!?(?:<rootDir>|\.|\*\*)?/?([\w-]+(?:/[\w-]+)*)(?:/\*\*)?(?:/\*?)?")
 
 
 @lru_cache(maxsize=4096)
@@ -113,6 +114,21 @@ def selects(patterns: list[Glob], path: str) -> bool:
 
 def first_sample(patterns: Iterable[Glob]) -> str:
     return next(filter(None, (pattern.sample for pattern in patterns)), "")
+
+
+def excluded_folders(patterns: Iterable[str], folder: str, endings: Iterable[str]) -> list[Scope]:
+    """Imagined files in each folder that a glob or a regex plainly names, unless that is named like build output."""
+    scopes = []
+    for pattern in patterns:
+        plain = _PLAIN_FOLDER.fullmatch(pattern)
+        if plain and not _OUTPUT.search(plain[1]):
+            holds = partial(_is_in_folder_named, plain[1])
+            scopes += [Scope(holds, f"{folder}{plain[1]}/{STAND_IN}{ending}") for ending in endings]
+    return scopes
+
+
+def _is_in_folder_named(name: str, path: str) -> bool:
+    return f"/{name}/" in f"/{path}"
 
 
 def in_any_folder(text: str) -> str:

@@ -10,12 +10,22 @@ from ratchets.folders import folder_of, upwards
 from ratchets.imports.layout import as_folder
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.javascript import ENDINGS
+from ratchets.tool_settings.javascript.fixtures import is_fixture
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
-from ratchets.tool_settings.javascript.globs import Glob, globs, last_match, searcher
+from ratchets.tool_settings.javascript.globs import Glob, excluded_folders, globs, last_match, searcher
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.reader import MANIFEST, Reader, doubts, first_of, place_of, reading
-from ratchets.tool_settings.javascript.reading.values import Regex, Value
-from ratchets.tool_settings.javascript.runners import Coverage, Reason, Runner, Suite, Threshold, name_filter, switch
+from ratchets.tool_settings.javascript.reading.values import Regex, Value, strings
+from ratchets.tool_settings.javascript.runners import (
+    SOURCE_AND_TEST,
+    Coverage,
+    Reason,
+    Runner,
+    Suite,
+    Threshold,
+    name_filter,
+    switch,
+)
 from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Tool
 
 NAMES = tuple(f"jest.config{ending}" for ending in (*SCRIPTS, ".json"))
@@ -32,6 +42,8 @@ class Jest(Tool):
 
     def load(self, files: Files, folder: str) -> Configuration | None:
         """One of the projects of a folder above is left to that, unless it has thresholds of its own."""
+        if is_fixture(folder):
+            return None
         reader = Reader(files)
         with reading(first_of(files, folder, NAMES) or folder + MANIFEST):
             main = _main(reader, folder)
@@ -40,7 +52,7 @@ class Jest(Tool):
             projects = main.projects() or [main]
             general = main.general() + [doubt for project in projects for doubt in project.doubts()]
             path = first_of(files, folder, NAMES) or folder + MANIFEST
-            return Runner(path, [project.suite() for project in projects], main.coverage(projects), general)
+            return Runner(files, path, [project.suite() for project in projects], main.coverage(projects), general)
 
 
 def _main(reader: Reader, folder: str) -> _Project | None:
@@ -116,7 +128,10 @@ class _Project:
 
     def suite(self) -> Suite:
         outside_roots, unmatched = self._outside_roots(), self._unmatched()
-        return Suite(lambda path: outside_roots(path) or unmatched(path), self._ignored(*_IGNORING))
+        keys = (*_IGNORING, "coveragePathIgnorePatterns", "collectCoverageFrom")
+        patterns = [pattern for key in keys for pattern in strings(self._config.listed(key))]
+        left_out = excluded_folders(patterns, self._root, SOURCE_AND_TEST)
+        return Suite(lambda path: outside_roots(path) or unmatched(path), self._ignored(*_IGNORING), left_out)
 
     def _outside_roots(self) -> Reason:
         roots = self._config.get("roots")

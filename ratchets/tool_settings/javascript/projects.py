@@ -36,6 +36,9 @@ class Project:
         }
         self.lists_files = bool(config.listed("include") or config.listed("files"))
         self.sample = self._sample()
+        excluded = config.listed("exclude")
+        self.excluded = strings_in(excluded.value) if excluded else []
+        """Its `exclude`, as it is written."""
         globs = config.places(config.listed("include")) + config.places(config.listed("files"))
         self.reaches = [start for start in map(_fixed_start, globs) if not start.startswith(folder)]
         """Where its files outside its own folder are."""

@@ -206,11 +206,19 @@ class Linter(Configuration):
     def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
         """The options of a rule that is off are not reported beside it."""
         if rule := options.rule_of(old):
-            after = self.rules(path).get(rule)
-            return None if after and after.level > OFF else old
+            return self._option_at_head(path, rule, old)
         if old.role is Role.CHECK and is_rule(old.name):
             return self._rule_at_head(path, old, base)
         return old if is_rewritten(old, self.settings(path), base) else None
+
+    def _option_at_head(self, path: str, rule: str, old: Setting) -> Setting | None:
+        """A layer whose files are computed may not be for this one, which then keeps its bans."""
+        after = self.rules(path).get(rule)
+        if after is None or after.level == OFF:
+            return old
+        if old.role is Role.CHECK and not after.certain:
+            return check(old.name, OFF, None)._replace(certain=False)
+        return None
 
     def _rule_at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
         """A rule that the head no longer names may still be on, by another name or through a preset."""

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from ratchets.errors import Unmeasurable
+from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript.reading.reader import doubt, is_rewritten, place_of
 from ratchets.tool_settings.javascript.reading.values import Value
 from ratchets.tool_settings.model import (
@@ -23,10 +25,14 @@ from ratchets.tool_settings.model import (
 
 METRICS = ("branches", "functions", "lines", "statements")
 _TEST = re.compile(r"[./-](?:test|spec)\.[cm]?[jt]sx?$")
+_DECLARES_TESTS = re.compile(rb"(?m)\b(?:describe|it|test|suite)(?:\.\w+){0,3}\s{0,9}[(`]|^(?:await )?[\w.]{1,80}\(")
+"""A test, or a call at the top level, which may declare some."""
 _NEVER_MEASURED = re.compile(
     r"\.d\.[cm]?ts$|[./-](?:config|setup|stories|bench|test-d)\.[^/]*$|(?:^|/)(?:\.|(?:__\w+__|tests?|node_modules)/)"
 )
 """Files that nobody wants covered: declarations, configurations, stories, and the helpers of tests."""
+SOURCE_AND_TEST = (".js", ".ts", ".test.js", ".test.ts")
+"""The endings of imagined files."""
 _MEASURED, _SET_UP, _LISTED = "coverage", "coverage is set up", "coverage lists its files"
 
 Reason = Callable[[str], Place | None]
@@ -40,6 +46,8 @@ class Suite(NamedTuple):
     """Why a file is not taken for a test."""
     excluded: Reason
     """Why a test is not run all the same."""
+    left_out: list[Scope]
+    """Imagined files in the folders that it excludes, from tests or from coverage."""
 
     def runs(self, path: str) -> bool:
         return not self.unlisted(path) and not self.excluded(path)
@@ -66,15 +74,31 @@ class Coverage(NamedTuple):
 
 
 class Runner(Configuration):
-    def __init__(self, path: str, suites: list[Suite], coverage: Coverage, general: list[Setting]) -> None:
+    def __init__(
+        self, files: Files, path: str, suites: list[Suite], coverage: Coverage, general: list[Setting]
+    ) -> None:
         super().__init__(path)
-        self._suites, self._coverage, self._general = suites, coverage, general
+        self._files, self._suites, self._coverage, self._general = files, suites, coverage, general
+        self._running: dict[str, bool] = {}
         self._own_thresholds = [threshold.scope for threshold in coverage.thresholds if threshold.scope]
         sample = path[: path.rfind("/") + 1] + STAND_IN + ".js"
         self.scopes = [*self._own_thresholds, Scope(self._is_source, sample)]
+        self.scopes += [scope for suite in suites for scope in suite.left_out]
 
     def _runs(self, path: str) -> bool:
-        return any(suite.runs(path) for suite in self._suites)
+        if path not in self._running:
+            self._running[path] = any(suite.runs(path) for suite in self._suites)
+        return self._running[path]
+
+    def finds_work_in(self, path: str) -> bool:
+        """A helper that the runner took for a test is no loss."""
+        if _TEST.search(path):
+            return True
+        try:
+            source = self._files.tree.source(path)
+            return source is None or bool(_DECLARES_TESTS.search(source.data))
+        except Unmeasurable:
+            return True
 
     def _is_source(self, path: str) -> bool:
         return not (self.skips(path) or self._runs(path) or self._unmeasured(path))

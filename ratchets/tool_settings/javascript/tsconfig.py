@@ -8,8 +8,23 @@ from contextlib import suppress
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files, Unreadable
 from ratchets.tool_settings.javascript.compiler_options import STRICT
+from ratchets.tool_settings.javascript.fixtures import is_fixture
+from ratchets.tool_settings.javascript.globs import excluded_folders
 from ratchets.tool_settings.javascript.projects import COMPONENTS, JAVASCRIPT, TYPESCRIPT, Project, Projects
-from ratchets.tool_settings.model import OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, flag, minimum
+from ratchets.tool_settings.model import (
+    OFF,
+    STAND_IN,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Settings,
+    Tool,
+    condition,
+    flag,
+    minimum,
+)
 
 _PRESET, _REFERENCE, _UNDER = "preset ", "reference to ", " under "
 _MAIN = "the main project"
@@ -21,7 +36,10 @@ class Compiler(Configuration):
         self._above = [project for project in above if project not in self._own]
         self._referrers = {path: project.path for project in above + main for path in project.config.references}
         super().__init__(self._own[0].path)
-        self.scopes = [Scope(project.has, project.sample) for project in self._own if folder_of(project.path) == folder]
+        here = [project for project in self._own if folder_of(project.path) == folder]
+        excluded = [written for project in here for written in project.excluded]
+        self.scopes = [Scope(project.has, project.sample) for project in here]
+        self.scopes += excluded_folders(excluded, folder, [".ts"])
 
     def _projects(self, path: str) -> list[Project]:
         """The folder's own that have the file, or else those of the folders above and beside it."""
@@ -46,9 +64,16 @@ class Compiler(Configuration):
         return next(filter(None, (project.exclusion(path) for project in near)), None) or self._own[0].omission(path)
 
     def variant(self, path: str) -> Hashable:
-        return tuple(self._projects(path))
+        return tuple(self._projects(path)), STAND_IN in path
 
     def settings(self, path: str) -> Iterable[Setting]:
+        """A folder's first configuration takes nothing from a file that is only imagined."""
+        if STAND_IN not in path:
+            return self._settings(path)
+        same_folder = condition(f"settings in /{self._folder}")
+        return [same_folder, *(setting._replace(requires=same_folder.name) for setting in self._settings(path))]
+
+    def _settings(self, path: str) -> Iterator[Setting]:
         projects = self._compared(path)
         for name in projects[0].checks:
             yield from _check(name, projects)
@@ -129,6 +154,8 @@ class TypeScript(Tool):
         self._projects: dict[Files, Projects] = {}
 
     def load(self, files: Files, folder: str) -> Configuration | None:
+        if is_fixture(folder):
+            return None
         if files not in self._projects:
             self._projects[files] = Projects(files)
         projects = self._projects[files]

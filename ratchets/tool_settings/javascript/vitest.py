@@ -10,14 +10,16 @@ from ratchets.folders import folder_of, upwards
 from ratchets.imports.layout import as_folder
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.javascript import ENDINGS
+from ratchets.tool_settings.javascript.fixtures import is_fixture
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
-from ratchets.tool_settings.javascript.globs import Glob, globs
+from ratchets.tool_settings.javascript.globs import Glob, excluded_folders, globs
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubts, first_of, place_of, reading
 from ratchets.tool_settings.javascript.reading.values import Value, strings
 from ratchets.tool_settings.javascript.releases import dependencies
 from ratchets.tool_settings.javascript.runners import (
     METRICS,
+    SOURCE_AND_TEST,
     Coverage,
     Reason,
     Runner,
@@ -48,7 +50,7 @@ class Vitest(Tool):
 
     def load(self, files: Files, folder: str) -> Configuration | None:
         path = first_of(files, folder, (*NAMES, *WORKSPACES))
-        if path is None:
+        if path is None or is_fixture(folder):
             return None
         reader = Reader(files)
         with reading(path):
@@ -70,7 +72,7 @@ def _runner(reader: Reader, path: str, main: _Project) -> Runner | None:
     for variant in _variants(reader.files, path):
         projects += _Project(reader, reader.load(variant), folder_of(path)).projects()
     general = main.general() + membership + [doubt for project in projects for doubt in project.doubts()]
-    return Runner(path, [project.suite() for project in projects], main.coverage(), general)
+    return Runner(reader.files, path, [project.suite() for project in projects], main.coverage(), general)
 
 
 @lru_cache(maxsize=2)
@@ -212,7 +214,11 @@ class _Project:
         listed = self._test.get("include") or self._test.holding(INCLUDE)
         patterns = [value if value.string else value.holding(INCLUDE) for value in listed.items]
         unlisted = _outside("include", listed.holding(patterns), folder, Glob.matches)
-        return Suite(unlisted, _excluded("exclude", self._test.listed("exclude"), patterns, folder))
+        excluded = self._test.listed("exclude")
+        left_out = excluded_folders(
+            strings(excluded + self._test.listed("coverage", "exclude")), folder, SOURCE_AND_TEST
+        )
+        return Suite(unlisted, _excluded("exclude", excluded, patterns, folder), left_out)
 
     def coverage(self) -> Coverage:
         listed = self._test.get("coverage", "include")

@@ -6,6 +6,7 @@ from tests.tool_settings.javascript.support import cases, edits, messages, place
 FLAT, RC, SUPPRESSIONS = "eslint.config.mjs", ".eslintrc.json", "eslint-suppressions.json"
 IMPORTS = 'import js from "@eslint/js"; import ts from "typescript-eslint"; import react from "eslint-plugin-react"; '
 EVAL = '{ rules: { "no-eval": "error" } }'
+BAN = '{ rules: { "no-restricted-imports": [2, "path"] } }'
 
 
 def flat(items):
@@ -20,6 +21,13 @@ legacy = edits(RC, pretty)
 
 def under(preset, before, after):
     return config(f"{preset}, {{ rules: {{ {before} }} }}", f"{preset}, {{ rules: {{ {after} }} }}")
+
+
+def off_with(package, release, preset, rule):
+    """The rule is turned off while the preset's package goes from release 1.2.0 to another."""
+    before, after = under(preset, "", f'"{rule}": 0')
+    old, new = ({"package.json": json.dumps({"devDependencies": {package: each}})} for each in ("^1.2.0", release))
+    return before | old, after | new
 
 
 def suppressed(**counts):
@@ -89,6 +97,26 @@ def test_flat(repo, before, after, expected):
     warning_under_unknown=(under("shared", "", '"no-eval": 1'), f"?{FLAT}:2"),
     dropped_under_unknown=(under("shared", '"no-eval": 2', ""), f"?{FLAT}:1"),
     off_with_its_new_preset=(config("", 'react.configs.recommended, { rules: { "react/prop-types": 0 } }'),),
+    off_with_a_minor_upgrade=(off_with("@acme/eslint-config", "^1.3.0", "shared", "no-eval"), f"?{FLAT}:2"),
+    off_with_a_patch=(off_with("@acme/eslint-config", "^1.2.1", "shared", "no-eval"), f"{FLAT}:2"),
+    off_with_a_minor_upgrade_of_a_plugin=(
+        off_with("eslint-plugin-react", "^1.3.0", "react.configs.recommended", "react/jsx-key"),
+        f"{FLAT}:2",
+    ),
+    ban_replaced_for_computed_files=(
+        config(BAN, BAN + ', { files: [shared.glob], rules: { "no-restricted-imports": [2, "fs"] } }'),
+        f"?{FLAT}:1",
+        f"?{FLAT}:2",
+    ),
+    components_perhaps_never_read=(
+        ({FLAT: flat("shared"), "a.vue": ""}, {FLAT: flat(EVAL)}),
+        f"?{FLAT}:1",
+        f"{FLAT}:1",
+    ),
+    components_no_longer_read=(
+        ({FLAT: flat('{ files: ["*.vue"], rules: { eqeqeq: 2 } }'), "a.vue": ""}, {FLAT: flat(EVAL)}),
+        f"{FLAT}:1",
+    ),
     off_with_an_upgrade=(
         (
             {FLAT: flat("shared"), "package.json": '{"devDependencies": {"@acme/eslint-config": "^1.2.0"}}'},

@@ -12,6 +12,11 @@ def lines(least, more=""):
     return f"coverageThreshold: {{ global: {{ lines: {least} }}, {more} }},"
 
 
+def only_named_tests(text):
+    before, after = jest("", 'testMatch: ["**/*.test.[jt]s"]')
+    return before | {"src/__tests__/cart.js": text}, after
+
+
 @cases(
     lowered=(jest(lines(90), lines(70)), f"{JEST}:2"),
     raised=(jest(lines(70), lines(90)),),
@@ -41,6 +46,11 @@ def lines(least, more=""):
     project_configured=(
         (jest(lines(90) + 'projects: ["<rootDir>/src"]', "")[0], {"src/" + JEST: "module.exports = {};"}),
     ),
+    helper_unmatched=(only_named_tests("export function make() {\n  return build(1);\n}\n"),),
+    unnamed_test_unmatched=(only_named_tests('if (ready) it.each([1])("adds", add);\n'), f"{JEST}:2"),
+    shared_suite_unmatched=(only_named_tests('runSuite("cart");\n'), f"{JEST}:2"),
+    ignored_in_advance=(jest("", 'testPathIgnorePatterns: ["<rootDir>/legacy/"]'), f"{JEST}:2"),
+    not_measured_in_advance=(jest(lines(90), lines(90) + 'coveragePathIgnorePatterns: ["/legacy/"]'), f"{JEST}:2"),
     bad_regex=(jest("", 'testPathIgnorePatterns: ["("]'), f"?{JEST}:2"),
 )
 def test_jest(repo, before, after, expected):
@@ -81,6 +91,15 @@ MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(
         ),
         f"{VITEST}:2",
         f"{VITEST}:2",
+    ),
+    excluded_in_advance=(vitest("", 'exclude: ["legacy/**"]'), f"{VITEST}:2"),
+    not_measured_in_advance=(vitest(HIGH, coverage('thresholds: { lines: 90 }, exclude: ["old/**"]')), f"{VITEST}:2"),
+    of_a_fixture=(
+        (
+            vitest('exclude: ["**/fixtures/**"]', "")[0]
+            | {"fixtures/" + VITEST: "export default {};", "fixtures/a.test.ts": ""},
+            {"fixtures/" + VITEST: None},
+        ),
     ),
     added_to_vite=(
         (

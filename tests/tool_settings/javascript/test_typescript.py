@@ -68,6 +68,11 @@ def typescript(release):
     deleted=(({MAIN: pretty(STRICT)}, {MAIN: None}), f"{MAIN}:1"),
     package_deleted=(({"a/" + MAIN: pretty(STRICT), "a/a.ts": "export {};"}, {"a/" + MAIN: None, "a/a.ts": None}),),
     new_package=(({MAIN: pretty(STRICT)}, {"a/" + MAIN: "{}", "a/a.ts": "export {};"}),),
+    first_for_no_typescript=(({MAIN: pretty(STRICT), "a/a.js": "export {};"}, {"a/" + MAIN: "{}"}),),
+    edited_for_no_typescript=(({"a/" + MAIN: pretty(STRICT)}, {"a/" + MAIN: "{}"}), f"a/{MAIN}:1"),
+    excluded_in_advance=(config(STRICT, STRICT | {"exclude": ["legacy"]}), f"{MAIN}:6"),
+    of_a_fixture=(({"fixtures/" + MAIN: pretty(STRICT), "fixtures/a.ts": ""}, {"fixtures/" + MAIN: "{}"}),),
+    fixture_excluded=(beside({"fixtures/a.ts": ""}, config(STRICT, STRICT | {"exclude": ["fixtures"]})), f"{MAIN}:6"),
     broken=(({MAIN: pretty(STRICT)}, {MAIN: "{"}), f"?{MAIN}:1"),
     extends_outside=(config(STRICT, {"extends": "../tsconfig.json"}), f"?{MAIN}:1"),
 )

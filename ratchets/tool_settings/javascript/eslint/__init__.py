@@ -12,10 +12,14 @@ from ratchets.tool_settings.javascript.eslint.layers import Found
 from ratchets.tool_settings.javascript.globs import Ignores
 from ratchets.tool_settings.javascript.reading.reader import first_of
 from ratchets.tool_settings.javascript.releases import Release, release
-from ratchets.tool_settings.javascript.rules import Linter, Preset, Rule
+from ratchets.tool_settings.javascript.rules import Linter, Preset, Rule, anything
 from ratchets.tool_settings.model import ERROR, OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, check
 
 _COMPONENTS = ("vue", "svelte", "astro")
+
+
+def _no_settings_for(ending: str) -> str:
+    return f"no settings for .{ending} files"
 
 
 class ESLintSettings(Linter):
@@ -31,8 +35,12 @@ class ESLintSettings(Linter):
         return next(filter(None, (release(self._files, folder_of(self.path), name) for name in packages)), None)
 
     def listed(self, preset: Preset) -> Setting:
+        """A plugin's preset gains rules in a major release, and a shared configuration in a minor one too."""
         found = self._release(presets.packages_of(preset.name))
-        return super().listed(preset)._replace(shown=f"release {found.series}" if found else "on")
+        if found is None:
+            return super().listed(preset)._replace(shown="on")
+        number = f"{found.major}.{found.minor}" if preset.may_hold is anything else found.series
+        return super().listed(preset)._replace(shown=f"release {number}")
 
     def rules(self, path: str) -> dict[str, Rule]:
         """The presets of typescript-eslint may lack, in an earlier release, what they have in the known one."""
@@ -49,8 +57,17 @@ class ESLintSettings(Linter):
             return Place(self.path, "its own configuration", line=1)
         ending = path.rpartition(".")[2]
         if ending in _COMPONENTS and not self._may_read(path, ending) and path not in self._suppressed:
-            return Place(self.path, f"no settings for .{ending} files", line=1)
+            return Place(self.path, _no_settings_for(ending), line=1)
         return super().skips(path)
+
+    def is_sure_of(self, skipped_by: Place) -> bool:
+        """A shared configuration from outside may never have set ESLint up for components."""
+        unread = [ending for ending in _COMPONENTS if skipped_by.says == _no_settings_for(ending)]
+        return all(map(self._names_ending, unread))
+
+    def _names_ending(self, ending: str) -> bool:
+        preset_names = [preset.name for layer in self.layers for preset in layer.presets]
+        return any(ending in text for text in (*preset_names, *(layer.files for layer in self.layers)))
 
     def _may_read(self, path: str, ending: str) -> bool:
         is_named = any(ending in layer.files for layer in self.layers)
