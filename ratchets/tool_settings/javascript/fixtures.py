@@ -6,5 +6,5 @@ _FIXTURES = re.compile(r"(?:^|[/-])(?:fixtures?|__fixtures__)/")
 
 
 def is_fixture(folder: str) -> bool:
-    """Only for tools whose run from a folder above takes no notice of the settings in this one."""
+    """Its settings are passed over only where a run from a folder above takes no notice of them."""
     return bool(_FIXTURES.search(folder))

@@ -30,6 +30,10 @@ def off_with(package, release, preset, rule):
     return before | old, after | new
 
 
+def in_a_fixture(outer):
+    return {FLAT: flat(outer), f"fixtures/{FLAT}": flat(EVAL), "fixtures/a.js": ""}, {f"fixtures/{FLAT}": flat("")}
+
+
 def suppressed(**counts):
     return pretty({f"src/{name}.js": {"no-eval": {"count": count}} for name, count in counts.items()})
 
@@ -98,6 +102,13 @@ def test_flat(repo, before, after, expected):
     dropped_under_unknown=(under("shared", '"no-eval": 2', ""), f"?{FLAT}:1"),
     off_with_its_new_preset=(config("", 'react.configs.recommended, { rules: { "react/prop-types": 0 } }'),),
     off_with_a_minor_upgrade=(off_with("@acme/eslint-config", "^1.3.0", "shared", "no-eval"), f"?{FLAT}:2"),
+    off_in_another_plugin=(
+        edits(FLAT, lambda more: f'import c from "eslint-plugin-c/configs"; export default [c.recommended, {more}]')(
+            "", '{ rules: { "n/no-sync": 0 } }'
+        ),
+    ),
+    of_an_ignored_fixture=(in_a_fixture('{ ignores: ["fixtures"] }'),),
+    of_a_linted_fixture=(in_a_fixture(EVAL), f"fixtures/{FLAT}:1"),
     off_with_a_patch=(off_with("@acme/eslint-config", "^1.2.1", "shared", "no-eval"), f"{FLAT}:2"),
     off_with_a_minor_upgrade_of_a_plugin=(
         off_with("eslint-plugin-react", "^1.3.0", "react.configs.recommended", "react/jsx-key"),
@@ -167,6 +178,21 @@ def test_legacy(repo, before, after, expected):
     grown=(({SUPPRESSIONS: suppressed(cart=1)}, {SUPPRESSIONS: suppressed(cart=2)}), f"{SUPPRESSIONS}:4"),
     shrunk=(({SUPPRESSIONS: suppressed(cart=2, gone=1)}, {SUPPRESSIONS: suppressed(cart=1)}),),
     first_for_an_old_rule=(({FLAT: flat(EVAL)}, {SUPPRESSIONS: suppressed(cart=1)}), f"{SUPPRESSIONS}:4"),
+    with_a_rule_that_a_preset_may_have_had=(
+        ({FLAT: flat("shared")}, {FLAT: flat(f"shared, {EVAL}"), SUPPRESSIONS: suppressed(cart=1, other=2)}),
+        f"?{SUPPRESSIONS}:1",
+    ),
+    with_a_rule_that_a_known_preset_had=(
+        (
+            {FLAT: flat("js.configs.recommended")},
+            {
+                FLAT: flat('js.configs.recommended, { rules: { "no-undef": 2 } }'),
+                SUPPRESSIONS: suppressed(cart=1).replace("no-eval", "no-undef"),
+            },
+        ),
+        f"{SUPPRESSIONS}:4",
+    ),
+    under_a_preset=(({FLAT: flat("shared")}, {SUPPRESSIONS: suppressed(cart=1)}), f"{SUPPRESSIONS}:4"),
     with_a_new_rule=(({FLAT: flat("")}, {FLAT: flat(EVAL), SUPPRESSIONS: suppressed(cart=1)}),),
     renamed=(
         (

@@ -9,11 +9,24 @@ from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript import ENDINGS
 from ratchets.tool_settings.javascript.eslint import flat, known, legacy, names, presets, suppressions
 from ratchets.tool_settings.javascript.eslint.layers import Found
+from ratchets.tool_settings.javascript.fixtures import is_fixture
 from ratchets.tool_settings.javascript.globs import Ignores
 from ratchets.tool_settings.javascript.reading.reader import first_of
 from ratchets.tool_settings.javascript.releases import Release, release
 from ratchets.tool_settings.javascript.rules import Linter, Preset, Rule, anything
-from ratchets.tool_settings.model import ERROR, OFF, Configuration, Place, Role, Scope, Setting, Settings, Tool, check
+from ratchets.tool_settings.model import (
+    ERROR,
+    OFF,
+    STAND_IN,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Settings,
+    Tool,
+    check,
+)
 
 _COMPONENTS = ("vue", "svelte", "astro")
 
@@ -83,7 +96,10 @@ class ESLintSettings(Linter):
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
         """A branch that turns a rule on may suppress its findings. One that adds a preset may turn its rules off."""
         if rule := suppressions.rule_of(new):
-            return new if self._is_turned_on(path, head, rule) else None
+            return new if self._is_turned_on(path, head, rule) or self._is_newly_named(path, head, rule) else None
+        if rule := suppressions.rule_of_summary(new):
+            is_doubtful = self._is_newly_named(path, head, rule) and not self._is_turned_on(path, head, rule)
+            return None if is_doubtful else new
         assumed = super().at_base(path, new, head)
         if assumed and self._gains_preset(path, head, new.name):
             return assumed._replace(certain=False)
@@ -98,6 +114,11 @@ class ESLintSettings(Linter):
         after = head.get((Role.CHECK, rule))
         return after.strictness == ERROR if after else self._gains_preset(path, head, rule)
 
+    def _is_newly_named(self, path: str, head: Settings, rule: str) -> bool:
+        """Whether the head makes an error of a rule that only a preset of unknown rules may have had on here."""
+        after = head.get((Role.CHECK, rule))
+        return after is not None and after.strictness == ERROR and rule not in self.rules(path)
+
     def _gains_preset(self, path: str, head: Settings, rule: str) -> bool:
         """Whether the head brings a preset of the rule's plugin."""
         if path not in self._names:
@@ -106,6 +127,8 @@ class ESLintSettings(Linter):
         return any(presets.is_of_plugin(name, names.plugin_of(rule)) for name in arrived)
 
     def at_head(self, path: str, old: Setting, base: Settings) -> Setting | None:
+        if suppressions.rule_of_summary(old):
+            return old
         if presets.is_doubt(old):
             return old  # The preset is a check too, and the loss of that is reported.
         if old.role is not Role.CHECK or not presets.is_preset(old.name):
@@ -132,6 +155,8 @@ class ESLint(Tool):
         nearest = _configured(files, folder)
         if nearest is None and not files.has(folder + suppressions.NAME):
             return None
+        if is_fixture(folder) and _is_ignored_from_above(files, folder):
+            return None
         for above in upwards(folder):
             nearest = nearest or _configured(files, above)
         suppressed = suppressions.above(files, folder)
@@ -139,6 +164,11 @@ class ESLint(Tool):
         absent = [path for path in suppressed if path.startswith(folder) and path not in files.paths]
         settings.scopes = [*settings.scopes, *(Scope(path.__eq__, path) for path in absent)]
         return settings
+
+
+def _is_ignored_from_above(files: Files, folder: str) -> bool:
+    outer = (_configured(files, above) for above in list(upwards(folder))[1:])
+    return any(found.ignores(folder + STAND_IN + ".js") for found in outer if found)
 
 
 def _configured(files: Files, folder: str) -> Found | None:

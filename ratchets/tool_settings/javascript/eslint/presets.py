@@ -17,7 +17,7 @@ TYPESCRIPT_PACKAGES = ("typescript-eslint", "@typescript-eslint/eslint-plugin")
 _PREFIX = "preset "
 COMPUTED = _PREFIX + "that is computed"
 _LEGACY = re.compile(r"plugin:(.+)/([^/]+)|(eslint):(\w+)")
-_FLAT = re.compile(r"([@\w/-]+?)(?:\.plugin)?(?:\.(?:configs|flatConfigs)\.|/(?:configs/)?(?=recommended))([\w./-]+)")
+_FLAT = re.compile(r"([@\w/-]+?)(?:\.plugin)?(?:[./](?:configs|flatConfigs)\.|/(?:configs/)?(?=recommended))([\w./-]+)")
 _SHARED = re.compile(r"[@\w][@\w./-]*")
 _NO_CHECKS = re.compile(r"prettier(?:/.*)?|.*/(?:skip-formatting|base)")
 """Presets that set up a parser, or leave layout to a formatter."""

@@ -6,10 +6,10 @@ from typing import Any
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files, Unreadable, resolve, section
 from ratchets.tool_settings.javascript.eslint.names import same_rule
-from ratchets.tool_settings.model import Place, Role, Setting, exemption
+from ratchets.tool_settings.model import Place, Role, Setting, exemption, unknown
 
 NAME = "eslint-suppressions.json"
-_PREFIX = "suppressed "
+_PREFIX, _ANY_PREFIX = "suppressed ", "any suppressed "
 
 ByFile = dict[str, list[Setting]]
 
@@ -17,6 +17,11 @@ ByFile = dict[str, list[Setting]]
 def rule_of(setting: Setting) -> str | None:
     is_suppression = setting.role is Role.EXEMPTION and setting.name.startswith(_PREFIX)
     return setting.name.removeprefix(_PREFIX) if is_suppression else None
+
+
+def rule_of_summary(setting: Setting) -> str | None:
+    """Beside its count, each entry gives a setting that is the same for all files, and so makes one notice."""
+    return setting.name.removeprefix(_ANY_PREFIX) if setting.name.startswith(_ANY_PREFIX) else None
 
 
 def above(files: Files, folder: str) -> ByFile:
@@ -43,3 +48,4 @@ def _entries(path: str, file: str, rules: Any) -> Iterator[Setting]:
         name = same_rule(rule)
         counts[name] = counts.get(name, 0) + int(min(count, 1e9))
         yield exemption(_PREFIX + name, Place(path, f"{file}: {rule}", (file, rule, "count")), counts[name])
+        yield unknown(_ANY_PREFIX + name, "", Place(path, f"{name} is suppressed, and a preset may have had it on"))
