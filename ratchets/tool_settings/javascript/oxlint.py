@@ -103,8 +103,9 @@ def _enabled_plugins(chain: list[Value]) -> dict[str, Value]:
     plugins = {}
     for config in chain:
         listed = config.get("plugins")
-        is_literal = listed is not None and len(strings(listed.items)) == len(listed.items)
-        for value in listed.items if listed and is_literal else map(config.holding, DEFAULT_PLUGINS):
+        if listed is None or len(strings(listed.items)) != len(listed.items):
+            listed = config.holding([config.holding(name) for name in DEFAULT_PLUGINS])
+        for value in listed.items:
             plugins[_plugin(str(value.data))] = value
     plugins.pop("", None)
     return plugins

@@ -75,10 +75,18 @@ class Coverage(NamedTuple):
 
 class Runner(Configuration):
     def __init__(
-        self, files: Files, path: str, suites: list[Suite], coverage: Coverage, general: list[Setting]
+        self,
+        files: Files,
+        path: str,
+        suites: list[Suite],
+        coverage: Coverage,
+        general: list[Setting],
+        of_tests: Iterable[Setting] = (),
     ) -> None:
+        """`general` holds for every file, and `of_tests` for those that are run."""
         super().__init__(path)
         self._files, self._suites, self._coverage, self._general = files, suites, coverage, general
+        self._of_tests = list(of_tests)
         self._running: dict[str, bool] = {}
         self._own_thresholds = [threshold.scope for threshold in coverage.thresholds if threshold.scope]
         sample = path[: path.rfind("/") + 1] + STAND_IN + ".js"
@@ -134,6 +142,7 @@ class Runner(Configuration):
     def _all(self, path: str) -> Iterator[Setting]:
         yield from self._general
         if self._runs(path):
+            yield from self._of_tests
             yield minimum("tests", 1, None, "run")
             return
         yield minimum("tests", 0, self._why_not_run(path), "not run")

@@ -71,8 +71,12 @@ def _runner(reader: Reader, path: str, main: _Project) -> Runner | None:
         return None
     for variant in _variants(reader.files, path):
         projects += _Project(reader, reader.load(variant), folder_of(path)).projects()
-    general = main.general() + membership + [doubt for project in projects for doubt in project.doubts()]
-    return Runner(reader.files, path, [project.suite() for project in projects], main.coverage(), general)
+    general = main.general() + [doubt for project in projects for doubt in project.doubts()]
+    # A list of projects says nothing of a folder whose tests it does not run.
+    of_tests = [*membership, main.passes_without_tests()]
+    if not main.listed_projects():
+        general.append(main.passes_without_tests())
+    return Runner(reader.files, path, [project.suite() for project in projects], main.coverage(), general, of_tests)
 
 
 @lru_cache(maxsize=2)
@@ -202,12 +206,14 @@ class _Project:
             *self.doubts(),
             *name_filter(test.get("testNamePattern")),
             *doubts("coverage", self._unknown_thresholds()),
-            *(switch(key, test.get(key), False) for key in ("passWithNoTests", "dangerouslyIgnoreUnhandledErrors")),
-            switch("allowOnly", test.get("allowOnly"), strict_when=False),
+            *(switch(key, test.get(key), False) for key in ("allowOnly", "dangerouslyIgnoreUnhandledErrors")),
             *(switch(".".join(keys), test.get(*keys), True) for keys in _PER_PROJECT if not self.listed_projects()),
             switch("thresholds.perFile", test.get("coverage", "thresholds", "perFile"), strict_when=True),
             switch("coverage.enabled", test.get("coverage", "enabled") if has_thresholds else None, strict_when=True),
         ]
+
+    def passes_without_tests(self) -> Setting:
+        return switch("passWithNoTests", self._test.get("passWithNoTests"), strict_when=False)
 
     def suite(self) -> Suite:
         folder = _folder(self._root, self._test.get("dir"))

@@ -108,6 +108,13 @@ def test_flat(repo, before, after, expected):
         ),
     ),
     of_an_ignored_fixture=(in_a_fixture('{ ignores: ["fixtures"] }'),),
+    of_a_fixture_without_code=(({FLAT: flat(EVAL)}, {f"fixtures/{FLAT}": flat("")}),),
+    extends_the_folder_above=(
+        (
+            {RC: pretty({"rules": {"no-eval": 2}, "overrides": [{"files": "src/*.js", "rules": {"no-eval": 0}}]})},
+            {f"web/{RC}": pretty({"extends": f"../{RC}"})},
+        ),
+    ),
     of_a_linted_fixture=(in_a_fixture(EVAL), f"fixtures/{FLAT}:1"),
     off_with_a_patch=(off_with("@acme/eslint-config", "^1.2.1", "shared", "no-eval"), f"{FLAT}:2"),
     off_with_a_minor_upgrade_of_a_plugin=(

@@ -101,6 +101,13 @@ MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(
             {"fixtures/" + VITEST: None},
         ),
     ),
+    first_of_a_folder_that_was_never_run=(
+        (vitest('projects: ["src"]', "")[0], {"web/" + VITEST: "export default { test: { passWithNoTests: true } };"}),
+    ),
+    projects_pass_without_tests=(
+        vitest('projects: ["src"]', 'projects: ["src"], passWithNoTests: true'),
+        f"{VITEST}:2",
+    ),
     added_to_vite=(
         (
             {"vite.config.ts": "export default {};", "package.json": '{"devDependencies": {"vitest": "^3"}}'},

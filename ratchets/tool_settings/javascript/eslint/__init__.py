@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 
 from ratchets.folders import folder_of, upwards
+from ratchets.tool_settings.catalog import is_settings_file
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript import ENDINGS
 from ratchets.tool_settings.javascript.eslint import flat, known, legacy, names, presets, suppressions
@@ -155,7 +156,7 @@ class ESLint(Tool):
         nearest = _configured(files, folder)
         if nearest is None and not files.has(folder + suppressions.NAME):
             return None
-        if is_fixture(folder) and _is_ignored_from_above(files, folder):
+        if is_fixture(folder) and (_is_ignored_from_above(files, folder) or not _has_source(files, folder)):
             return None
         for above in upwards(folder):
             nearest = nearest or _configured(files, above)
@@ -164,6 +165,11 @@ class ESLint(Tool):
         absent = [path for path in suppressed if path.startswith(folder) and path not in files.paths]
         settings.scopes = [*settings.scopes, *(Scope(path.__eq__, path) for path in absent)]
         return settings
+
+
+def _has_source(files: Files, folder: str) -> bool:
+    below = (path for path in files.paths if path.startswith(folder))
+    return any(path.endswith(ENDINGS) and not is_settings_file(path) for path in below)
 
 
 def _is_ignored_from_above(files: Files, folder: str) -> bool:

@@ -88,8 +88,16 @@ class Cascade:
         for package in _packages(name.string or ""):
             if path := self._reader.find(name.holding(package)):
                 with reading(path):
-                    return self.layers(self._reader.load(path), folder, outer)
+                    layers = self.layers(self._reader.load(path), folder, outer)
+                return _without_samples(layers) if path.rpartition("/")[2] in NAMES else layers
         return presets.layers(name, outer)
+
+
+def _without_samples(layers: list[Layer]) -> list[Layer]:
+    """The globs of another folder's configuration are meant for that folder, so no file is imagined for them here."""
+    for layer in layers:
+        layer.scope = layer.scope._replace(sample="")
+    return layers
 
 
 def _packages(name: str) -> list[str]:
