@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from ratchets.checking.changes import ChangedFiles
 from ratchets.checking.setup import Setup
+from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.artifacts import Artifacts, MissingArtifact
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, Rule
 from ratchets.sites import SCOPE
+
+_MOST_QUICK_PROOFS = 100
+"""More files than this are scanned sooner on every core."""
 
 
 class Plan(NamedTuple):
@@ -39,10 +43,13 @@ def make_plans(
     """The files are scanned for all rules at once. What a rule finds in the touched ones may call for the rest."""
     drafts = [_draft(changes, setup, base_artifacts, for_writing) for setup in setups]
     scanner.expect(plan.rule for plan in drafts if plan.rule.kind.follows and plan.head_paths)
-    scanner.prefetch(request for plan in drafts for request in plan.requests())
+    shortened = [plan if for_writing else _without_kept_files(changes, plan) for plan in drafts]
+    scanner.prefetch(request for plan in shortened for request in plan.requests())
     plans = []
-    for plan, setup in zip(drafts, setups, strict=True):
-        if _needs_whole_scope(scanner, plan, setup):
+    for plan, shorter, setup in zip(drafts, shortened, setups, strict=True):
+        if shorter is not plan and _loses_nothing(scanner, shorter):
+            plans.append(shorter)
+        elif _needs_whole_scope(scanner, plan, setup):
             plans.append(plan._replace(head_paths=plan.rule.scope(plan.head), is_whole=True))
         else:
             plans.append(plan)
@@ -67,6 +74,38 @@ def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_
     if spreads and changes.base:
         base_paths += [path for path in head_paths if path not in changes.paths]
     return Plan(rule, head, head_paths, changes.base, base_paths, is_whole, not spreads, reopened)
+
+
+def _without_kept_files(changes: ChangedFiles, plan: Plan) -> Plan:
+    """A file that plainly lost nothing matters to a floor only if another did, whose sites may have moved to it."""
+    rule, base = plan.rule, plan.base
+    if base is None or rule.counting.sign > 0 or rule.keeps_baseline or plan.is_whole or plan.reopened:
+        return plan
+    edited = set(plan.head_paths).intersection(plan.base_paths)
+    if rule.counting.spans_scope or len(edited) > _MOST_QUICK_PROOFS:
+        return plan
+    base.objects.fetch(list(base.ids(edited).values()))
+    kept = {path for path in edited if _is_plainly_kept(rule, base, changes.head, path)}
+    if not kept:
+        return plan
+    head_paths = [path for path in plan.head_paths if path not in kept]
+    return plan._replace(head_paths=head_paths, base_paths=[path for path in plan.base_paths if path not in kept])
+
+
+def _is_plainly_kept(rule: Rule, base: Snapshot, head: Snapshot, path: str) -> bool:
+    try:
+        before, after = base.source(path), head.source(path)
+        return before is not None and after is not None and rule.kind.is_plainly_kept(before, after)
+    except Unmeasurable:
+        return False
+
+
+def _loses_nothing(scanner: Scanner, plan: Plan) -> bool:
+    if plan.base is None:
+        return True
+    before = scanner.measure(plan.base, plan.rule, plan.base_paths).sites
+    after = scanner.measure(plan.head, plan.rule, plan.head_paths).sites
+    return all(len(after.get(path, ())) >= len(sites) for path, sites in before.items())
 
 
 def _is_whole(changes: ChangedFiles, setup: Setup, for_writing: bool) -> bool:

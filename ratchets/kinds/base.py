@@ -150,6 +150,10 @@ class Kind:
         """Whether changing these files, in scope or not, can change the sites of others."""
         return False
 
+    def is_plainly_kept(self, before: Source, after: Source) -> bool:
+        """For floors: a quick proof that an edit lost no site, which may spare the file its `scan`."""
+        return False
+
     def counting(self) -> Counting:
         """How its sites add up to counts."""
         return Counting(self.settings.get("max", 0))

@@ -65,6 +65,11 @@ class TestAssertions(Kind):
         changed = (*edited, *added_or_deleted)
         return bool(self.settings["baseline"]) and any(re.search(_MAY_BE_HELPER, path) for path in changed)
 
+    def is_plainly_kept(self, before: Source, after: Source) -> bool:
+        from ratchets.languages.testing.edits import keeps_assertions
+
+        return keeps_assertions(before, after)
+
     def scan(self, source: Source) -> Iterable[Site]:
         """What one file says by itself.
 
