@@ -43,17 +43,17 @@ def make_plans(
     """The files are scanned for all rules at once. What a rule finds in the touched ones may call for the rest."""
     drafts = [_draft(changes, setup, base_artifacts, for_writing) for setup in setups]
     scanner.expect(plan.rule for plan in drafts if plan.rule.kind.follows and plan.head_paths)
-    shortened = [plan if for_writing else _without_kept_files(changes, plan) for plan in drafts]
+    shortened = [plan if for_writing else _without_kept_files(plan) for plan in drafts]
     scanner.prefetch(request for plan in shortened for request in plan.requests())
-    plans = []
-    for plan, shorter, setup in zip(drafts, shortened, setups, strict=True):
-        if shorter is not plan and _loses_nothing(scanner, shorter):
-            plans.append(shorter)
-        elif _needs_whole_scope(scanner, plan, setup):
-            plans.append(plan._replace(head_paths=plan.rule.scope(plan.head), is_whole=True))
-        else:
-            plans.append(plan)
-    return plans
+    return [_final(scanner, *versions) for versions in zip(drafts, shortened, setups, strict=True)]
+
+
+def _final(scanner: Scanner, draft: Plan, shortened: Plan, setup: Setup) -> Plan:
+    if shortened is not draft and _loses_nothing(scanner, shortened):
+        return shortened
+    if _needs_whole_scope(scanner, draft, setup):
+        return draft._replace(head_paths=draft.rule.scope(draft.head), is_whole=True)
+    return draft
 
 
 def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_writing: bool) -> Plan:
@@ -76,20 +76,26 @@ def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_
     return Plan(rule, head, head_paths, changes.base, base_paths, is_whole, not spreads, reopened)
 
 
-def _without_kept_files(changes: ChangedFiles, plan: Plan) -> Plan:
+def _without_kept_files(plan: Plan) -> Plan:
     """A file that plainly lost nothing matters to a floor only if another did, whose sites may have moved to it."""
     rule, base = plan.rule, plan.base
-    if base is None or rule.counting.sign > 0 or rule.keeps_baseline or plan.is_whole or plan.reopened:
+    if base is None or not _only_losses_matter(plan):
         return plan
     edited = set(plan.head_paths).intersection(plan.base_paths)
-    if rule.counting.spans_scope or len(edited) > _MOST_QUICK_PROOFS:
+    if len(edited) > _MOST_QUICK_PROOFS:
         return plan
     base.objects.fetch(list(base.ids(edited).values()))
-    kept = {path for path in edited if _is_plainly_kept(rule, base, changes.head, path)}
+    kept = {path for path in edited if _is_plainly_kept(rule, base, plan.head, path)}
     if not kept:
         return plan
-    head_paths = [path for path in plan.head_paths if path not in kept]
-    return plan._replace(head_paths=head_paths, base_paths=[path for path in plan.base_paths if path not in kept])
+    return plan._replace(head_paths=sorted(set(plan.head_paths) - kept), base_paths=sorted(set(plan.base_paths) - kept))
+
+
+def _only_losses_matter(plan: Plan) -> bool:
+    """A total, a baseline and a changed record need the counts themselves."""
+    counting = plan.rule.counting
+    needs_counts = counting.spans_scope or plan.rule.keeps_baseline or plan.is_whole or plan.reopened
+    return counting.sign < 0 and not needs_counts
 
 
 def _is_plainly_kept(rule: Rule, base: Snapshot, head: Snapshot, path: str) -> bool:

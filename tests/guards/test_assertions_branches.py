@@ -189,3 +189,10 @@ def test_scrambled_source_is_counted_or_refused(repo):
     repo.write(files)
     (rule,) = repo.run("report").json["rules"].values()
     assert len(rule["files"]) == len(files)
+
+
+@pytest.mark.parametrize(("last", "expected"), [("return", ["a.test.js:2", "test_a.py:2"]), ("close()", [])])
+def test_a_return_in_finally_swallows_the_failure(repo, last, expected):
+    module = f"def test_total():\n    try:\n        assert total() == 3\n    finally:\n        {last}\n"
+    script = f'it("adds", () => {{\n  try {{ expect(add(1, 2)).toBe(3); }} finally {{ {last}; }}\n}});\n'
+    assert blamed(repo, {"test_a.py": TEST, "a.test.js": SPEC}, {"test_a.py": module, "a.test.js": script}) == expected

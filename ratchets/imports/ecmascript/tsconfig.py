@@ -144,15 +144,12 @@ class Tsconfigs:
         found = (self._first([up + name for name in NAMES]) for up in upwards(folder))
         return [path for path in found if path]
 
-    def governing(self, path: str) -> Tsconfig | None:
-        """The nearest configuration that includes a source file, itself or by `references`, or else the nearest."""
-        return next(iter(self._compiling(path)), None)
-
     def is_on_for(self, path: str, option: str) -> bool:
         """Whether any project that compiles a source file has an option on."""
         return any(config.is_on(option) for config in self._compiling(path))
 
     def _compiling(self, path: str) -> list[Tsconfig]:
+        """The nearest configurations that include a source file, themselves or by `references`, or else the nearest."""
         above = self.above(folder_of(path))
         for nearest in above:
             projects = [self.read(other) for other in (nearest, *self.read(nearest).references)]

@@ -27,21 +27,27 @@ def keeps_assertions(before: Source, after: Source) -> bool:
     untouched = _untouched_tests(old, new)
     if not untouched:
         return False
-    left_out = set()
-    for first, second in set(pairwise(old)) & set(pairwise(new)):
-        if first in untouched and second in untouched and first.groups == second.groups:
-            left_out.add(second)
+    left_out = _later_in_a_row(untouched, old, new)
     stand_ins = {test: _stand_in(test, number) for number, test in enumerate(untouched - left_out)}
     old_runs = _runs(before.path, [statement for statement in old if statement not in left_out], stand_ins)
     new_runs = _runs(after.path, [statement for statement in new if statement not in left_out], stand_ins)
     return old_runs <= new_runs
 
 
+def _later_in_a_row(untouched: set[Statement], old: list[Statement], new: list[Statement]) -> set[Statement]:
+    """The untouched tests that follow the same untouched test in both versions, whose stand-in serves them too."""
+    later = set()
+    for first, second in set(pairwise(old)) & set(pairwise(new)):
+        if first in untouched and second in untouched and first.groups == second.groups:
+            later.add(second)
+    return later
+
+
 def _untouched_tests(old: list[Statement], new: list[Statement]) -> set[Statement]:
     """The tests that stand once in each version, and mention no name whose meaning the edit may have changed."""
     in_old, in_new = Counter(old), Counter(new)
     shared = {statement for statement, count in in_old.items() if in_new[statement] == count}
-    if [statement for statement in old if statement in shared] != [one for one in new if one in shared]:
+    if _in_order(shared, old) != _in_order(shared, new):
         return set()  # The order decides which of two definitions holds.
     removed, added = in_old.keys() - shared, in_new.keys() - shared
     if any("import *" in statement.text for statement in removed | added):
@@ -49,6 +55,10 @@ def _untouched_tests(old: list[Statement], new: list[Statement]) -> set[Statemen
     unaffected = _unaffected(shared, _changed_names(removed, added))
     used = _used_tests([*old, *added])
     return {test for test in unaffected if in_old[test] == 1 and test.test not in used and _stands_alone(test)}
+
+
+def _in_order(chosen: set[Statement], version: list[Statement]) -> list[Statement]:
+    return [statement for statement in version if statement in chosen]
 
 
 def _used_tests(all_statements: list[Statement]) -> set[str]:

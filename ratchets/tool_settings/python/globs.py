@@ -109,7 +109,7 @@ def _compiled(patterns: Iterable[str]) -> Callable[[str], object]:
 def _spelled_out(pattern: str) -> list[str]:
     """Patterns that `fnmatch` understands: one for each alternative, with and without each `**/`."""
     patterns = []
-    for alternative in _alternatives(pattern) if "{" in pattern else [pattern]:
+    for alternative in _alternatives(pattern):
         first, *rest = alternative.split("**/", _MOST_ANY_FOLDERS)
         for folders in product(("", "*/"), repeat=len(rest)):
             patterns.append(first + "".join(map(str.__add__, folders, rest)))
@@ -117,6 +117,8 @@ def _spelled_out(pattern: str) -> list[str]:
 
 
 def _alternatives(pattern: str) -> list[str]:
+    if "{" not in pattern:
+        return [pattern]
     import bracex
 
     try:

@@ -143,7 +143,8 @@ class Functions:
         if not is_whole_function or {name, first} & {"assert", "expect"}:
             return None
         paths = self._paths(origin.module)
-        return Imported(name, paths, 1 if ASSERTING.match(member or first) else 0) if paths else None
+        guess = 1 if ASSERTING.match(member or first) else 0
+        return Imported(name, paths, guess) if paths else None
 
     def _paths(self, module: str) -> tuple[str, ...]:
         """The files that a module may be. The code under test is left out, since reading it would only cost time."""

@@ -18,6 +18,7 @@ _SKIPS = ("skip", "todo", "fixme")
 _CONTEXTS = frozenset(("this", "test", "ctx", "context", "testInfo"))
 _NO_VALUE = re.compile(r"[ \t]*+[;\n]")
 _NEXT_CASE = r"(?<![.\w$])(?:case\b|default\s*:)"
+_FINALLY = re.compile(r"\s*+finally\b")
 _CATCH = re.compile(r"\s*+catch\s*+(?:\(\s*([\w$]*)[^()]*\))?\s*+(?=\{)")
 _HANDLER = re.compile(r"\(\s*(?:async\s*)?(?:function\s*)?\(?\s*([\w$]*)[^(){}=]*\)?\s*(?:=>|(?=\{))")
 _ELSE = re.compile(r"[\s;]*+else\b")
@@ -99,6 +100,15 @@ class Repeats:
             catch = _CATCH.match(self._code.mask, tried[1])
             if catch and self._is_silent(self._script.body(catch.end()), catch[1]) and not self._is_retried(tried):
                 yield Repeat(*tried)
+            elif last := _FINALLY.match(self._code.mask, self._script.body(catch.end())[1] if catch else tried[1]):
+                yield from self._discarded_by_finally(tried[0], self._script.body(last.end()))
+
+    def _discarded_by_finally(self, start: int, block: Span) -> Iterator[Repeat]:
+        """A `return` in a `finally` drops whatever was thrown since `start`."""
+        returns = self._code.places("return")
+        for at, _ in returns[bisect_left(returns, (block[0],)) : bisect_left(returns, (block[1],))]:
+            if self._script.block_around(at)[0] == block[0] and self._is_unconditional(at):
+                yield Repeat(start, block[0])
 
     def _is_retried(self, tried: Span) -> bool:
         """In a loop that a success leaves, the failure is thrown after the last attempt."""

@@ -101,7 +101,9 @@ class Calls:
 
     def _own_method(self, owner: Block, name: str, through_super: bool) -> Block | Imported | None:
         lineage = self.classes.lineage(owner)
-        for ancestor in lineage[1:] if through_super else lineage:
+        if through_super:
+            lineage = lineage[1:]
+        for ancestor in lineage:
             if method := self._defined(name, ancestor, 0):
                 return method
         return helpers.inherited(self._module, self.classes.imported_bases(owner), name)

@@ -39,7 +39,16 @@ class Repeats:
                 repeats.append(Repeat(block.header[1], block.end, times))
             elif block.keyword == "except" and (tried := self._swallowed_by(block)):
                 repeats.append(Repeat(*tried.span))
-        return repeats
+        return repeats + list(self._discarded_by_finally())
+
+    def _discarded_by_finally(self) -> Iterator[Repeat]:
+        """A `return` in a `finally` drops whatever the clauses before it raised."""
+        for start, _ in self._code.places("return"):
+            last = first = self._module.blocks.around(start)
+            if last.keyword == "finally":
+                while first.previous and first.keyword != "try":
+                    first = first.previous
+                yield Repeat(first.start, last.start)
 
     def _holds_checks(self, block: Block) -> bool:
         """A block that defines tests holds their checks too."""
