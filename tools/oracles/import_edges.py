@@ -39,6 +39,13 @@ class Folder:
             children[:] = [name for name in children if name not in (".git", "node_modules", ".venv")]
             self.paths.update(Path(folder, name).relative_to(root).as_posix() for name in names)
 
+    @property
+    def links(self) -> dict[str, str]:
+        return {}
+
+    def resolved(self, path: str) -> str | None:
+        return path
+
     def source(self, path: str) -> Source:
         return Source(path, (self.root / path).read_bytes())
 

@@ -47,6 +47,13 @@ class Snapshot(NamedTuple):
     def paths(self) -> Collection[str]:
         return self.texts.keys()
 
+    @property
+    def links(self) -> dict[str, str]:
+        return {}
+
+    def resolved(self, path: str) -> str | None:
+        return path
+
     def source(self, path: str) -> Source | None:
         return Source(path, self.texts[path].encode()) if path in self.texts else None
 

@@ -48,6 +48,13 @@ class Folder(NamedTuple):
     def paths(self) -> Collection[str]:
         return {str(path.relative_to(self.root)) for path in self.root.rglob("*") if path.is_file()}
 
+    @property
+    def links(self) -> dict[str, str]:
+        return {}
+
+    def resolved(self, path: str) -> str | None:
+        return path
+
     def source(self, path: str) -> Source | None:
         return Source(path, (self.root / path).read_bytes()) if (self.root / path).is_file() else None
 

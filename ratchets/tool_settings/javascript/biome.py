@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.javascript import ENDINGS
+from ratchets.tool_settings.javascript import ENDINGS, members
 from ratchets.tool_settings.javascript.globs import Glob, Ignores, first_sample, globs, last_match
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubt, doubts, first_of, place_of, reading
 from ratchets.tool_settings.javascript.reading.values import Unknown, Value, strings
+from ratchets.tool_settings.javascript.releases import release
 from ratchets.tool_settings.javascript.rules import Layer, Linter, Preset, Rule
 from ratchets.tool_settings.model import (
     ERROR,
@@ -35,8 +36,9 @@ _MAX_SIZE = 1024 * 1024
 
 
 class BiomeSettings(Linter):
-    def __init__(self, path: str, chain: list[Value]) -> None:
+    def __init__(self, path: str, chain: list[Value], is_release_1: bool) -> None:
         folder = folder_of(path)
+        self._recommended = {} if is_release_1 else members.table("biome")
         top = Layer()
         top.presets += [_recommended(group, True, None) for group in GROUPS]
         top.settings.append(minimum("files.maxSize", _MAX_SIZE, None))
@@ -74,6 +76,11 @@ class BiomeSettings(Linter):
             layer, switch = switches[-1]
             return layer.place(switch, "linter.enabled: false")
         return next(filter(None, (selection.leaves_out(path) for selection in self._selections)), None)
+
+    def level_in(self, preset: Preset, rule: str) -> float | None:
+        if not preset.name.startswith("recommended ") or rule not in self._recommended:
+            return None
+        return min(preset.level, _LEVELS[self._recommended[rule]])
 
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
         """A domain is on by itself where the project depends on its framework."""
@@ -201,8 +208,9 @@ class Biome(Tool):
         path = first_of(files, folder, NAMES)
         if path is None:
             return None
+        found = release(files, folder, "@biomejs/biome")
         with reading(path):
-            return BiomeSettings(path, _chain(Reader(files), path))
+            return BiomeSettings(path, _chain(Reader(files), path), found is not None and found.major == 1)
 
 
 def _chain(reader: Reader, path: str) -> list[Value]:

@@ -45,14 +45,18 @@ class Jest(Tool):
         if is_fixture(folder):
             return None
         reader = Reader(files)
-        with reading(first_of(files, folder, NAMES) or folder + MANIFEST):
+        path = first_of(files, folder, NAMES) or folder + MANIFEST
+        with reading(path):
             main = _main(reader, folder)
             if main is None or (_is_project(reader, folder) and not main.thresholds()):
                 return None
-            projects = main.projects() or [main]
-            general = main.general() + [doubt for project in projects for doubt in project.doubts()]
-            path = first_of(files, folder, NAMES) or folder + MANIFEST
-            return Runner(files, path, [project.suite() for project in projects], main.coverage(projects), general)
+            return _runner(files, path, main)
+
+
+def _runner(files: Files, path: str, main: _Project) -> Runner:
+    projects = main.projects() or [main]
+    general = main.general() + [doubt for project in projects for doubt in project.doubts()]
+    return Runner(files, path, [project.suite() for project in projects], main.coverage(projects), general)
 
 
 def _main(reader: Reader, folder: str) -> _Project | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ratchets.folders import folder_of, upwards
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.javascript import ENDINGS
+from ratchets.tool_settings.javascript import ENDINGS, members
 from ratchets.tool_settings.javascript.eslint.legacy import IGNORE_FILE, add_ignore_file
 from ratchets.tool_settings.javascript.eslint.names import EXTENDED
 from ratchets.tool_settings.javascript.globs import Ignores, from_gitignore, globs
@@ -42,6 +42,14 @@ def rule_named(written: str) -> str:
     return name if not plugin or (plugin == "typescript" and name in EXTENDED) else f"{plugin}/{name}"
 
 
+class OxlintSettings(Linter):
+    def level_in(self, preset: Preset, rule: str) -> float | None:
+        category = members.table("oxlint").get(rule)
+        if category is None or not preset.name.startswith("category "):
+            return None
+        return preset.level if preset.name == f"category {category}" else OFF
+
+
 class Oxlint(Tool):
     name = "oxlint"
     endings = ENDINGS
@@ -59,7 +67,7 @@ class Oxlint(Tool):
             add_ignore_file(reader, folder, ignores)
             layers = _layers(chain, folder_of(path))
             layers[0].settings += doubts("ignorePatterns", patterns)
-        return Linter(path, layers, ignores)
+        return OxlintSettings(path, layers, ignores)
 
 
 def _chain(reader: Reader, config: Value) -> list[Value]:

@@ -178,6 +178,10 @@ class Linter(Configuration):
         holders = [preset for preset in self.presets(path) if preset.level > OFF and preset.may_hold(name)]
         return sorted(holders, key=lambda preset: (-preset.level, not preset.certain))
 
+    def level_in(self, preset: Preset, rule: str) -> float | None:
+        """The level that a preset gives a rule in the measured release of the tool. `None` if that is not known."""
+        return None
+
     def at_base(self, path: str, new: Setting, head: Settings) -> Setting | None:
         """A rule that the head turns off is taken to have been on, if a preset may hold it.
 
@@ -188,7 +192,13 @@ class Linter(Configuration):
         holders = self._holders(path, new.name)
         if new.role is not Role.CHECK or not is_rule(new.name) or not holders:
             return None
-        holder = holders[0]
+        for preset in holders:
+            known = self.level_in(preset, new.name)
+            if known is not None and known > new.strictness:
+                return check(new.name, known, preset.place)._replace(certain=preset.certain)
+        return self._assumed(holders[0], new, head)
+
+    def _assumed(self, holder: Preset, new: Setting, head: Settings) -> Setting:
         now = head.get((Role.CHECK, holder.name))
         is_upgraded = now is not None and now.strictness == holder.level and now.shown != self.listed(holder).shown
         assumed = check(new.name, holder.level, holder.place)
@@ -224,7 +234,8 @@ class Linter(Configuration):
         """A rule that the head no longer names may still be on, by another name or through a preset."""
         if renamed := self._renamed(path, old.name, base):
             return check(old.name, renamed.level, renamed.place)
-        holders = [preset for preset in self._holders(path, old.name) if preset.is_listed]
+        listed = [preset for preset in self._holders(path, old.name) if preset.is_listed]
+        holders = [preset for preset in listed if self.level_in(preset, old.name) != OFF]
         if holders and holders[0].level >= old.strictness:
             return check(old.name, OFF, None)._replace(certain=False)
         return None

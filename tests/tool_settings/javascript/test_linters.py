@@ -4,7 +4,9 @@ from tests.tool_settings.javascript.support import cases, edits, places, pretty
 
 OXLINT, BIOME = ".oxlintrc.json", "biome.json"
 oxlint, biome = edits(OXLINT, pretty), edits(BIOME, pretty)
+CORRECT = {"categories": {"correctness": "error"}}
 EVAL = {"rules": {"no-eval": "error"}}
+RELEASE_1 = {"package.json": pretty({"devDependencies": {"@biomejs/biome": "1.9.4"}})}
 
 
 @cases(
@@ -14,6 +16,9 @@ EVAL = {"rules": {"no-eval": "error"}}
     off_in_a_category=(oxlint({}, {"rules": {"no-debugger": "off"}}), f"{OXLINT}:3"),
     off_in_no_plugin=(oxlint({}, {"rules": {"react/jsx-key": "off"}}),),
     category=(oxlint({"categories": {"perf": "error"}}, {"categories": {"perf": "warn"}}), f"{OXLINT}:3"),
+    warning_in_its_category=(oxlint(CORRECT, CORRECT | {"rules": {"no-debugger": "warn"}}), f"{OXLINT}:6"),
+    warning_in_another=(oxlint(CORRECT, CORRECT | {"rules": {"no-console": "warn"}}), f"?{OXLINT}:6"),
+    dropped_beside_another=(oxlint(CORRECT | {"rules": {"no-console": "error"}}, CORRECT), f"{OXLINT}:1"),
     default_category=(oxlint({}, {"categories": {"correctness": "off"}}), f"{OXLINT}:3"),
     default_plugins_lost=(oxlint({}, {"plugins": ["react", "oxc", "unicorn"]}), f"{OXLINT}:1"),
     ignored=(oxlint({}, {"ignorePatterns": ["dist", "web"]}), f"{OXLINT}:4"),
@@ -40,6 +45,13 @@ def complexity(most):
 @cases(
     off=(biome({}, rules(suspicious={"noExplicitAny": "off"})), f"{BIOME}:5"),
     warning=(biome(rules(style={"noVar": "error"}), rules(style={"noVar": {"level": "warn"}})), f"{BIOME}:5"),
+    recommended_as_an_error=(biome({}, rules(suspicious={"noDebugger": "warn"})), f"{BIOME}:5"),
+    recommended_as_a_warning=(biome({}, rules(suspicious={"noExplicitAny": "warn"})), f"?{BIOME}:5"),
+    dropped_and_not_recommended=(biome(rules(style={"noDefaultExport": "error"}), {}), f"{BIOME}:1"),
+    dropped_in_release_1=(
+        ({BIOME: pretty(rules(style={"useNumberNamespace": "error"}))} | RELEASE_1, {BIOME: "{}"}),
+        f"?{BIOME}:1",
+    ),
     group_off=(biome({}, rules(style="off")), f"{BIOME}:4"),
     not_recommended=(biome({}, rules(recommended=False)), f"{BIOME}:4"),
     default_written_out=(biome({}, rules(recommended=True)),),

@@ -156,15 +156,20 @@ class ESLint(Tool):
         nearest = _configured(files, folder)
         if nearest is None and not files.has(folder + suppressions.NAME):
             return None
-        if is_fixture(folder) and (_is_ignored_from_above(files, folder) or not _has_source(files, folder)):
+        if _is_test_data(files, folder):
             return None
         for above in upwards(folder):
             nearest = nearest or _configured(files, above)
         suppressed = suppressions.above(files, folder)
         settings = ESLintSettings(nearest or Found(folder + suppressions.NAME, [], Ignores()), suppressed, files)
-        absent = [path for path in suppressed if path.startswith(folder) and path not in files.paths]
+        absent = [path for path in suppressed if path not in files.paths]
         settings.scopes = [*settings.scopes, *(Scope(path.__eq__, path) for path in absent)]
         return settings
+
+
+def _is_test_data(files: Files, folder: str) -> bool:
+    """A fixture's configuration counts only where a run from above would obey it for some file."""
+    return is_fixture(folder) and (_is_ignored_from_above(files, folder) or not _has_source(files, folder))
 
 
 def _has_source(files: Files, folder: str) -> bool:
