@@ -78,7 +78,13 @@ class Findings:
         written = loss.after.place if loss.after else loss.skipped_by
         place = written or _whole_list(loss.before.place if loss.before else None)
         is_certain = role is not Role.UNKNOWN and all(part.certain for part in (loss, loss.before, loss.after) if part)
-        return _Cause(role, self._blamed(written, file), place, written is None, is_certain)
+        return _Cause(
+            role, self._blamed(written or self._still_read(place, file), file), place, written is None, is_certain
+        )
+
+    def _still_read(self, gone: Place | None, file: Affected) -> Place | None:
+        """A setting that left a shared file is missed there, and not in each file that extends it."""
+        return gone if gone and gone.path in file.head.touched and gone.path in self._branch.head.paths else None
 
     def _blamed(self, written: Place | None, file: Affected) -> str:
         """The setting's own file if the branch changed it, and otherwise the changed file that brought it to bear."""
@@ -86,7 +92,9 @@ class Findings:
         for governor in (file.head, file.base):
             if governor.configuration:
                 candidates.append(governor.configuration.path)
-        candidates += sorted(file.head.touched | file.base.touched)
+        touched = sorted(file.head.touched | file.base.touched)
+        candidates += [path for path in touched if file.path.startswith(folder_of(path))]
+        candidates += touched
         return next((path for path in candidates if path in self._branch.changed), candidates[0])
 
     def _report(self, tool: str, cause: _Cause, group: _Group) -> None:

@@ -128,6 +128,13 @@ def test_a_first_list_of_reported_files_is_caught(repo):
     assert found == [".coveragerc:2 coverage:include = shop/old/*"]
 
 
+def test_a_setting_that_leaves_a_shared_file_is_one_finding_there(repo):
+    packages = {f"{folder}/ruff.toml": 'extend = "../base.toml"\n' for folder in ("shop", "tests")}
+    edited = {path: text + "fix = true\n" for path, text in packages.items()}
+    found = said(repo, {"base.toml": RUFF, **packages}, {"base.toml": LAX, **edited})
+    assert found == ["base.toml:2 ruff:select: E501:E501=off"]
+
+
 def test_files_that_extend_each_other_are_a_notice(repo):
     found = said(
         repo, {"ruff.toml": RUFF}, {"ruff.toml": 'extend = "a.toml"\n' + RUFF, "a.toml": 'extend = "ruff.toml"'}
