@@ -11,12 +11,16 @@ from ratchets.languages.source import Source
 
 T = TypeVar("T")
 
+_KEPT_BYTES = 3_000_000
+"""The steps of a comparison ask about the same files in turn, so this much of them stays lexed."""
+
 
 class SnapshotTexts:
     def __init__(self, snapshot: Snapshot | None, kind: Kind, measured: Collection[str]) -> None:
         """Only the `measured` files have a size. Any other is out of scope, and so brings no allowance."""
         self._snapshot, self._kind, self._measured = snapshot, kind, measured
-        self._last: Source | None = None
+        self._recent: dict[str, Source] = {}
+        self._recent_bytes = 0
 
     def exists(self, path: str) -> bool:
         return self._snapshot is not None and path in self._snapshot.ids([path])
@@ -41,11 +45,17 @@ class SnapshotTexts:
             return otherwise
 
     def _source(self, path: str) -> Source | None:
-        """Several questions in a row are mostly about one file."""
         if self._snapshot is None or not path:
             return None
-        if self._last is None or self._last.path != path:
-            self._last = self._snapshot.source(path)
-            if self._last:
-                self._last.lenient = True  # So that a long file which the base holds broken can be repaired.
-        return self._last
+        if path not in self._recent and (source := self._snapshot.source(path)):
+            source.lenient = True  # So that a long file which the base holds broken can be repaired.
+            self._keep(source)
+        return self._recent.get(path)
+
+    def _keep(self, source: Source) -> None:
+        if self._recent_bytes > _KEPT_BYTES:
+            for old in self._recent.values():
+                old.close()
+            self._recent, self._recent_bytes = {}, 0
+        self._recent[source.path] = source
+        self._recent_bytes += source.size

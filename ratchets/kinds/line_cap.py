@@ -120,7 +120,7 @@ class LineCap(Kind):
 
     def _definition_sizes(self, source: Source) -> Iterator[tuple[int, str]]:
         """The lines and the name of each. Lines are counted as the file's are."""
-        code = source.language.without_prose(source).split("\n")
+        code = source.once(source.language.without_prose).split("\n")
         for name, start, end in source.language.definitions(source):
             lines = code[source.line_of(start) - 1 : source.line_of(end - 1)]
             if self.settings["count"] == "code":

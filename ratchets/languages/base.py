@@ -93,7 +93,7 @@ class Language:
 
     def code_lines(self, source: Source) -> list[str]:
         """The lines that hold code, stripped, and without their comments."""
-        return list(filter(None, map(str.strip, self.without_prose(source).split("\n"))))
+        return list(filter(None, map(str.strip, source.once(self.without_prose).split("\n"))))
 
     def packed(self, source: Source) -> int:
         """How many more lines the file would have with one statement to a line. Zero for a formatter's output."""

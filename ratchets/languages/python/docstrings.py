@@ -7,7 +7,8 @@ from ratchets.languages.masks import between
 from ratchets.languages.python.lexer import STRING, Tokens
 from ratchets.sites import Span
 
-_DEFINITION = re.compile(r"(?:def|class)[\s\\]")
+_DEFINITIONS = (re.compile(r"def[\s\\]"), re.compile(r"class[\s\\]"))
+"""Two searches for one word each are much quicker than one for either."""
 _IN_BRACKETS = r"\([\s(]*+[rRuU]?\0(?:\s*+[rRuU]?\0)*+[\s)]*\)"
 _SIDE_BY_SIDE = r"[rRuU]?\0(?:(?:[ \t]|\\\n)*+[rRuU]?\0)*+"
 _DOCSTRING = re.compile(rf"[\s\\]*+({_IN_BRACKETS}|{_SIDE_BY_SIDE})[ \t]*+(?=[\n;]|\Z)")
@@ -36,13 +37,13 @@ def find(tokens: Tokens) -> list[Span]:
 def _bodies(skeleton: str) -> list[int]:
     """Where the module's, and each definition's, body starts."""
     starts = [0]
-    for keyword in _DEFINITION.finditer(skeleton):
-        at = keyword.start()
+    keywords = sorted(keyword.span() for pattern in _DEFINITIONS for keyword in pattern.finditer(skeleton))
+    for at, keyword_end in keywords:
         ends_a_name = at > 0 and not skeleton[at - 1].isspace()
         if at < starts[-1] or ends_a_name:
             continue
-        simple = _SIMPLE_HEADER.match(skeleton, keyword.end())
-        body = simple.end() if simple else _header_end(skeleton, keyword.end())
+        simple = _SIMPLE_HEADER.match(skeleton, keyword_end)
+        body = simple.end() if simple else _header_end(skeleton, keyword_end)
         if body is None:
             break
         starts.append(body)

@@ -2,7 +2,10 @@
 
 import re
 
+from ratchets.languages.python.lexer import STRING
+
 _BRACKET = re.compile(r"[()\[\]{}]")
+_INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*+[)\]}]")
 _AFTER_SEMICOLON = re.compile(r";[ \t]*+[^\s\\]")
 _KEYWORD = r"(?:if|elif|else|for|while|try|except|finally|with|def|class|async)\b|case[ \t](?![ \t]*+[=:])"
 _REST_OF_HEADER = r"(?:\blambda\b[^:\n]*+:|:=|\\\n|[^:\n])*+"
@@ -11,7 +14,8 @@ _AFTER_HEADER = re.compile(rf"(?m)^(?<!\\\n)[ \t]*+(?:{_KEYWORD}){_REST_OF_HEADE
 
 
 def count(skeleton: str) -> int:
-    code = _with_empty_brackets(skeleton)
+    flatter = _INNERMOST.sub(STRING, skeleton)  # Most brackets go in this one quick pass.
+    code = _with_empty_brackets(flatter)
     return len(_AFTER_SEMICOLON.findall(code)) + len(_AFTER_HEADER.findall(code))
 
 
