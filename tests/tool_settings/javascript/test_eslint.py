@@ -116,6 +116,8 @@ def test_flat(repo, before, after, expected):
         ),
     ),
     of_a_linted_fixture=(in_a_fixture(EVAL), f"fixtures/{FLAT}:1"),
+    successor=(rules('"deprecation/deprecation": 2', '"@typescript-eslint/no-deprecated": 2'),),
+    laxer_successor=(rules('"jest/prefer-to-be-null": 2', '"jest/prefer-to-be": 1'), f"{FLAT}:2"),
     off_with_a_patch=(off_with("@acme/eslint-config", "^1.2.1", "shared", "no-eval"), f"{FLAT}:2"),
     off_with_a_minor_upgrade_of_a_plugin=(
         off_with("eslint-plugin-react", "^1.3.0", "react.configs.recommended", "react/jsx-key"),

@@ -33,12 +33,16 @@ EXTENDED = frozenset(
 """ESLint's rules that typescript-eslint replaces with one of the same name."""
 
 _SUCCESSORS = {
+    "deprecation/deprecation": f"{TYPESCRIPT}/no-deprecated",
+    "jest/prefer-to-be-null": "jest/prefer-to-be",
+    "jest/prefer-to-be-undefined": "jest/prefer-to-be",
     "no-new-object": "no-object-constructor",
     "no-new-symbol": "no-new-native-nonconstructor",
     "unused-imports/no-unused-vars": "no-unused-vars",
     f"{TYPESCRIPT}/no-empty-interface": f"{TYPESCRIPT}/no-empty-object-type",
     f"{TYPESCRIPT}/no-throw-literal": f"{TYPESCRIPT}/only-throw-error",
     f"{TYPESCRIPT}/no-var-requires": f"{TYPESCRIPT}/no-require-imports",
+    f"{TYPESCRIPT}/sort-type-union-intersection-members": f"{TYPESCRIPT}/sort-type-constituents",
 }
 
 
