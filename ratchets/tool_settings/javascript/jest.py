@@ -56,7 +56,10 @@ class Jest(Tool):
 def _runner(files: Files, path: str, main: _Project) -> Runner:
     projects = main.projects() or [main]
     general = main.general() + [doubt for project in projects for doubt in project.doubts()]
-    return Runner(files, path, [project.suite() for project in projects], main.coverage(projects), general)
+    of_tests = [main.passes_without_tests()]
+    if projects == [main]:
+        general += of_tests
+    return Runner(files, path, [project.suite() for project in projects], main.coverage(projects), general, of_tests)
 
 
 def _main(reader: Reader, folder: str) -> _Project | None:
@@ -126,9 +129,11 @@ class _Project:
             *self.doubts(),
             *name_filter(self._config.get("testNamePattern")),
             *doubts("coverageThreshold", _unknown_thresholds(thresholds)),
-            switch("passWithNoTests", self._config.get("passWithNoTests"), strict_when=False),
             switch("collectCoverage", self._config.get("collectCoverage") if thresholds else None, strict_when=True),
         ]
+
+    def passes_without_tests(self) -> Setting:
+        return switch("passWithNoTests", self._config.get("passWithNoTests"), strict_when=False)
 
     def suite(self) -> Suite:
         outside_roots, unmatched = self._outside_roots(), self._unmatched()

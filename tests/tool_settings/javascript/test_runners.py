@@ -51,6 +51,10 @@ def only_named_tests(text):
     shared_suite_unmatched=(only_named_tests('runSuite("cart");\n'), f"{JEST}:2"),
     ignored_in_advance=(jest("", 'testPathIgnorePatterns: ["<rootDir>/legacy/"]'), f"{JEST}:2"),
     not_measured_in_advance=(jest(lines(90), lines(90) + 'coveragePathIgnorePatterns: ["/legacy/"]'), f"{JEST}:2"),
+    passes_without_tests=(jest("", "passWithNoTests: true"), f"{JEST}:2"),
+    first_of_a_folder_that_was_never_run=(
+        (jest('projects: ["<rootDir>/src"]', "")[0], {"web/" + JEST: "module.exports = { passWithNoTests: true };"}),
+    ),
     bad_regex=(jest("", 'testPathIgnorePatterns: ["("]'), f"?{JEST}:2"),
 )
 def test_jest(repo, before, after, expected):
