@@ -117,12 +117,9 @@ def test_setuptools(repo, files, expected):
         ("aa @ https://example.com/bb-1.zip\n-e git+https://example.com/x.git#egg=cc\n", "aa cc"),
         ("https://example.com/aa-1.0-py3-none-any.whl\n", "aa"),
         ("types-aa\nbb-stubs\n", ""),
-        *(
-            ("\ufeffaa\r\n\r\nBB\r\n".encode(name), "aa bb")
-            for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")
-        ),
+        *(("\ufeffaa\r\n\r\nBB\r\n".encode(name), "aa bb") for name in ("utf-8", "utf-16-le", "utf-16-be")),
     ],
-    ids=range(17),
+    ids=range(16),
 )
 def test_pip(repo, content, expected):
     others = {"b.txt": "bb\n", "b b.txt": "bb\n", "sub/c.txt": "cc\n-r ../b.txt\n"}
@@ -135,6 +132,11 @@ def test_pip(repo, content, expected):
     """
     installed = subprocess.check_output([sys.executable, "-c", program], cwd=repo.root, text=True).lower().split()
     assert " ".join(name for name in NAMES if name in installed) == expected
+
+
+def test_requirements_in_utf_32(repo):
+    """pip is not asked, since its older releases take this mark for UTF-16's."""
+    assert declared(repo, {"requirements.txt": "\ufeffaa\r\nBB\r\n".encode("utf-32-le")}) == "aa bb"
 
 
 @pytest.mark.parametrize(

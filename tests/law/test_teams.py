@@ -31,7 +31,7 @@ def in_parallel(repo, on_main, on_topic):
 CHANGES = {"paid": (), "lowered": ("x",), "grown": ("x", "y", "z")}
 
 
-@pytest.mark.parametrize(("first", "second"), itertools.product(CHANGES, repeat=2))
+@pytest.mark.parametrize(("first", "second"), list(itertools.product(CHANGES, repeat=2)))
 def test_changes_to_neighbouring_entries_merge(repo, first, second):
     repo.adopt(CASTS, {"a.py": casts("x", "y"), "b.py": casts("x", "y")})
     assert in_parallel(repo, {"a.py": casts(*CHANGES[first])}, {"b.py": casts(*CHANGES[second])}) == []
