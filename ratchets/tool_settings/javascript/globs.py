@@ -117,11 +117,11 @@ def first_sample(patterns: Iterable[Glob]) -> str:
 
 
 def excluded_folders(patterns: Iterable[str], folder: str, endings: Iterable[str]) -> list[Scope]:
-    """Imagined files in each folder that a glob or a regex plainly names, unless that is named like build output."""
+    """Imagined files in each folder that a glob or a regex plainly names, but for build output and fixtures."""
     scopes = []
     for pattern in patterns:
         plain = _PLAIN_FOLDER.fullmatch(pattern)
-        if plain and not _OUTPUT.search(plain[1]):
+        if plain and not _OUTPUT.search(plain[1]) and "fixture" not in plain[1]:
             holds = partial(_is_in_folder_named, plain[1])
             scopes += [Scope(holds, f"{folder}{plain[1]}/{STAND_IN}{ending}") for ending in endings]
     return scopes

@@ -112,6 +112,7 @@ MERGED = IMPORT + 'import base from "./vite.config"; export default mergeConfig(
         vitest('projects: ["src"]', 'projects: ["src"], passWithNoTests: true'),
         f"{VITEST}:2",
     ),
+    fixtures_in_advance=(vitest("", 'exclude: ["**/fixtures-ui/**"]'),),
     added_to_vite=(
         (
             {"vite.config.ts": "export default {};", "package.json": '{"devDependencies": {"vitest": "^3"}}'},
