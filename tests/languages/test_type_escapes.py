@@ -39,6 +39,17 @@ SOURCES = {
         const a = <p title="any!" hidden={!b}>Hello! Pick any: {c!.d}</p>;      <- non-null
         const e = <List<any> any rows={f} />;                                   <- any
     """,
+    "modifier.ts": """
+        interface A {
+            abstract?: any                                          <- any
+        }
+    """,
+    "unclosed.js": """
+        /**
+         * @param {{onChange: () => any} handler                    <- jsdoc-any
+         * It handles any change.
+         */
+    """,
     "globals.d.ts": "type Loose = any;   <- any",
     "doc.js": """
         const a = /** @type {Row} */ (load());                      <- jsdoc-cast

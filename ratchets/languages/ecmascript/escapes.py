@@ -44,7 +44,10 @@ def _is_name(node: SgNode, code: str) -> bool:
     if "identifier" not in node.kind() or node.kind() == "type_identifier":
         return False
     start, end = span(node)
-    follows_type_mark = code.endswith(_BEFORE_TYPE, 0, words.end_before(code, start))
+    before = words.end_before(code, start)
+    if node.kind() == "property_identifier" and code.endswith(":", 0, before):
+        return False  # The grammar takes the property in `abstract: any` for a modifier, and its type for the name.
+    follows_type_mark = code.endswith(_BEFORE_TYPE, 0, before)
     if follows_type_mark and _AFTER_TYPE.match(code, end):  # The grammar may read `f<any>(x)` as two comparisons.
         return False
     return not (follows_type_mark and parent_of(node).kind() == "ERROR")

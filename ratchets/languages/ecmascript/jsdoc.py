@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _TAG = re.compile(r"`[^`\n]*`|@(?<![^\s*]@)(?P<tag>\w++)\s*+")
 """Text in backticks is matched too, since it holds no tag."""
+_NEXT_TAG = re.compile(r"@(?<=\s@)")
 _WITH_NAME = {"param", "argument", "arg", "property", "prop"}
 _BRACES_OPTIONAL = {"type", "this", "enum"}
 _WITH_TYPE = {
@@ -109,9 +110,19 @@ def _type_after(doc: str, tag: str, at: int) -> Span | None:
     if tag in _WITH_NAME and (name := _NAME_FIRST.match(doc, at)):
         at = name.end()
     if doc.startswith("{", at):
-        return None if doc.startswith("{@", at) else (at, closed_at(doc, at))
+        return None if doc.startswith("{@", at) else (at, _type_end(doc, at))
     bare = _BARE_TYPE.match(doc, at) if tag in _BRACES_OPTIONAL else None
     return bare.span() if bare else None
+
+
+def _type_end(doc: str, brace: int) -> int:
+    """A brace that is not closed before the next tag takes in the rest of its line, and not the prose below it."""
+    next_tag = _NEXT_TAG.search(doc, brace)
+    rest = doc[brace : next_tag.start() if next_tag else None]
+    written = rest[: closed_at(rest, 0)]
+    if written.count("{") != written.count("}"):
+        written, _, _ = written.partition("\n")
+    return brace + len(written)
 
 
 def _has_unchecked_type(doc: str) -> bool:
