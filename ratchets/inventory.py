@@ -63,7 +63,7 @@ def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:
 
 
 def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Inventory]:
-    scanner.expect(scope.rule for scope in scopes if scope.rule.kind.follows)
+    scanner.expect(scope.rule for scope in scopes if scope.paths and scope.rule.kind.reads_content)
     scanner.prefetch(scopes)
     return [Inventory(scope, scanner.measure(*scope)) for scope in scopes]
 

@@ -80,6 +80,14 @@ class Workspace:
             packages.append(self._packages.setdefault(found.path, Package(found, self.head, found.folder)))
         return packages
 
+    def prepare_for_every_file(self, selection: Selection) -> None:
+        """Read the caches and git's listing now, while `git status` is still at work."""
+        rules = [rule for rule in self.config.rules.values() if selection.runs(rule) and not rule.artifacts]
+        scanned = [rule for rule in rules if rule.kind.reads_content and rule.counting.has_excess]
+        self.scanner.expect(scanned)
+        for rule in scanned:
+            rule.readable(self.head)
+
     def commit(self, commit_id: str | None) -> Commit:
         if commit_id not in self._commits:
             self._commits[commit_id] = Commit(self.repo, self.objects, commit_id)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -35,6 +36,13 @@ class Files:
     @cached_property
     def paths(self) -> Collection[str]:
         return self.tree.paths
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in self.paths:
+            paths[path.rpartition("/")[2]].append(path)
+        return paths
 
     def has(self, path: str) -> bool:
         self.consulted.add(path)

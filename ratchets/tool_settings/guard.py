@@ -64,7 +64,11 @@ def _section(files: Files, path: str, keys: str) -> list[object]:
 
 
 def _settings_files(files: Files, listing: Listing) -> list[str]:
-    names = [*listing.names, *listing.sections, *listing.baselines]
-    endings = tuple(name.rpartition("*")[2] for name in names)
+    """Most files are passed over by how their names start, which is much quicker than `may_read`."""
+    starts = tuple(name.partition("*")[0] for name in (*listing.names, *listing.sections, *listing.baselines))
     named = listing._replace(extends=())
-    return [path for path in files.paths if path.endswith(endings) and named.may_read(name_of(path))]
+    found = []
+    for name, paths in files.by_name.items():
+        if name.startswith(starts) and named.may_read(name):
+            found += paths
+    return sorted(found)

@@ -30,11 +30,18 @@ _DOCUMENT_KEY = (
     rb'"(?:compilerOptions|extends|rules|linter|categories|includes?|exclude|\w+Patterns|coverageThreshold)"\s*:'
     rb"|\n(?:rules|extends):"
 )
-_SCRIPT_WORDS = (b"ules", b"RULES", b"gnore", b"IGNORE", b"xclude", b"hreshold", b'"off"', b"'off'", b"warn'", b'warn"')
-_SCRIPT_KEY = (
-    rb"(?:[rR]ules|RULES|[iI]gnore[sd]|IGNORE[SD]|IgnorePatterns|[eE]xclude[sd]?|[tT]hresholds?)\s*[:=]\s*[\[{]"
-    rb"""|-\w+["']\s*:[\s\[]*["'](?:off|warn)["']"""
-)
+_GIVEN_A_LITERAL = rb"\s*[:=]\s*[\[{]"
+_SCRIPT_KEYS = {
+    b"ules": rb"ules(?<=[rR]ules)" + _GIVEN_A_LITERAL,
+    b"RULES": rb"RULES" + _GIVEN_A_LITERAL,
+    b"gnore": rb"gnore(?<=[iI]gnore)(?:[sd]|(?<=Ignore)Patterns)" + _GIVEN_A_LITERAL,
+    b"IGNORE": rb"IGNORE[SD]" + _GIVEN_A_LITERAL,
+    b"xclude": rb"xclude(?<=[eE]xclude)[sd]?" + _GIVEN_A_LITERAL,
+    b"hreshold": rb"hreshold(?<=[tT]hreshold)s?" + _GIVEN_A_LITERAL,
+}
+"""By a word that it needs, each regex. It starts with that word, which makes the search many times quicker."""
+_LEVELS = (b'"off"', b"'off'", b"warn'", b'warn"')
+_RULE_AT_A_LEVEL = rb"""-\w+["']\s*:[\s\[]*["'](?:off|warn)["']"""
 _LITERAL_EXPORT = rb"(?:export default|export const \w+[^=\n]{0,80}=|exports(?:\.\w+)? *=)\s*[\[{]"
 _CODE_FOLDERS = frozenset({"src", "app", "lib", "test", "tests", "__tests__", "fixtures"})
 
@@ -51,7 +58,8 @@ def _is_fragment(change: Change, path: str) -> bool:
     if not path.endswith(SCRIPTS):
         return any(_holds(_data(tree, path), _DOCUMENT_WORDS, _DOCUMENT_KEY) for tree in (change.head, change.base))
     data = _data(change.head, path)
-    return _holds(data, _SCRIPT_WORDS, _SCRIPT_KEY) or _is_shared_data(path, data)
+    has_key = any(_holds(data, (word,), key) for word, key in _SCRIPT_KEYS.items())
+    return has_key or _holds(data, _LEVELS, _RULE_AT_A_LEVEL) or _is_shared_data(path, data)
 
 
 def _data(tree: Tree, path: str) -> bytes:

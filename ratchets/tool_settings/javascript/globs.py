@@ -7,9 +7,6 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from wcmatch import glob as wcglob
-from wcmatch._wcparse import PatternLimitException
-
 from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.folders import folder_of
 from ratchets.matching.regexes import Regex
@@ -19,7 +16,6 @@ from ratchets.tool_settings.javascript.reading.reader import place_of
 from ratchets.tool_settings.javascript.reading.values import Value
 from ratchets.tool_settings.model import STAND_IN, Place, Scope
 
-_SYNTAX = wcglob.GLOBSTAR | wcglob.BRACE | wcglob.EXTGLOB | wcglob.DOTGLOB | wcglob.FORCEUNIX
 _LONGEST = 2000
 _OUTPUT = re.compile(
     r"(?:^|[/_.-])(?:dist|build|out|output|lib|esm|cjs|target|bundle|coverage|te?mp|cache|node_modules|vendor|static"
@@ -33,17 +29,26 @@ _PLAIN_FOLDER = re.compile(r"!?(?:<rootDir>|\.|\*\*)?/?([\w-]+(?:/[\w-]+)*)(?:/\
 def _compiled(pattern: str, is_glob: bool) -> Regex:
     if len(pattern) > _LONGEST:
         raise BadSetting("pattern", f"it is longer than {_LONGEST} characters")
-    if is_glob:
-        choices = wcglob.translate(pattern, flags=_SYNTAX)[0]
-        pattern = "|".join(f"(?:{choice})" for choice in choices) or "(?!)"
-    return Regex("pattern", pattern, multiline=False)
+    return Regex("pattern", _as_regex(pattern) if is_glob else pattern, multiline=False)
+
+
+def _as_regex(pattern: str) -> str:
+    from wcmatch import glob  # It is slow to import, and many comparisons end before they meet a glob.
+    from wcmatch._wcparse import PatternLimitException
+
+    syntax = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
+    try:
+        choices, _ = glob.translate(pattern, flags=syntax)
+    except PatternLimitException as error:
+        raise BadSetting("pattern", str(error)) from error
+    return "|".join(f"(?:{choice})" for choice in choices) or "(?!)"
 
 
 def searcher(value: Value, pattern: str, is_glob: bool) -> Callable[[str], bool]:
     """A test of paths, which raises `Unreadable` if it runs out of time. `value` is where the pattern is written."""
     try:
         regex = _compiled(pattern, is_glob)
-    except (BadSetting, PatternLimitException) as error:
+    except BadSetting as error:
         raise Unreadable(value.path, f"`{pattern[:80]}` cannot be used ({error})", value.line) from error
 
     def search(path: str) -> bool:
