@@ -80,14 +80,6 @@ class Workspace:
             packages.append(self._packages.setdefault(found.path, Package(found, self.head, found.folder)))
         return packages
 
-    def prepare_for_every_file(self, selection: Selection) -> None:
-        """Read the caches and git's listing now, while `git status` is still at work."""
-        rules = [rule for rule in self.config.rules.values() if selection.runs(rule) and not rule.artifacts]
-        scanned = [rule for rule in rules if rule.kind.reads_content and rule.counting.has_excess]
-        self.scanner.expect(scanned)
-        for rule in scanned:
-            rule.readable(self.head)
-
     def commit(self, commit_id: str | None) -> Commit:
         if commit_id not in self._commits:
             self._commits[commit_id] = Commit(self.repo, self.objects, commit_id)
@@ -108,6 +100,8 @@ class Workspace:
 
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""
+        if selection.base not in (None, base.AUTO):  # No configuration has a say.
+            return base.find(self.repo, selection.base, (), self.staged, selection.merge_base)
         found = base.find(self.repo, selection.base, self.config.base, self.staged, selection.merge_base)
         former = self.formers(self.commit(found.commits[0])).of(self.config)
         if former is None or former.base == self.config.base:

@@ -36,8 +36,6 @@ class Run:
     ) -> None:
         self._workspace, self._selection, self._base, self._for_writing = workspace, selection, base, for_writing
         self._stored = self._read_baselines([workspace.top_package])  # Git is still busy finding what changed.
-        if base is None or for_writing:
-            workspace.prepare_for_every_file(selection)
         self._stored |= self._read_baselines([each for each in self._packages() if each not in self._stored])
         commits = [workspace.commit(commit) for commit in base.commits] if base else [None]
         self.branches = [BranchCheck(workspace, commit, selection, self._stored, for_writing) for commit in commits]

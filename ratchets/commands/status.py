@@ -25,7 +25,6 @@ _WORST, _WORST_IN_JSON = 5, 50
 
 def run(workspace: Workspace, args: Namespace) -> int:
     selection = selection_of(args)
-    workspace.prepare_for_every_file(selection)
     every = list(filter(_has_something_to_show, chosen_rules(workspace, selection)))
     running = [chosen for chosen in every if selection.runs(chosen.rule)]
     taken = inventory.take(workspace.scanner, [inventory.scope_of(workspace.head, chosen.rule) for chosen in running])

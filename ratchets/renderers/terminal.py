@@ -13,13 +13,13 @@ T = TypeVar("T")
 Line = Sequence[tuple[str, str]]
 """Pieces of text, each with a rich style."""
 
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _QUIET_SECONDS = 0.5
 
 
 def inert(text: str) -> str:
     """Control characters spelled out, so that text can move no cursor and start no line."""
-    return text if text.isprintable() else _UNSAFE.sub(_spelled, text)
+    return text if text.isprintable() else re.sub(_UNSAFE, _spelled, text)
 
 
 def _spelled(match: re.Match[str]) -> str:
