@@ -25,7 +25,7 @@ def default_rules(name: str, bench: Bench) -> None:
         f"{name}: `init`, cold": Command(["ratchet", "init"], forget),
         f"{name}: `check --all`, cold": Command(_CHECK_ALL, corpus.drop_cache),
     }
-    bench.against(corpus, "ast-grep", peers.ast_grep(), 0.5, cold)
+    bench.against(corpus, "ast-grep", peers.ast_grep(), 0.3, cold)
 
     corpus.branch()
     corpus.settle()
@@ -41,7 +41,7 @@ def default_rules(name: str, bench: Bench) -> None:
     if name == "typescript":
         bench.against(corpus, "ast-grep", peers.ast_grep(), None, branch)
     else:
-        bench.against(corpus, "ruff", peers.RUFF, 0.5 if name == "main" else None, branch)
+        bench.against(corpus, "ruff", peers.RUFF, 0.33 if name == "main" else None, branch)
 
 
 def small(bench: Bench) -> None:
