@@ -48,7 +48,7 @@ def _dispatch(argv: list[str]) -> int:
     from ratchets.git.repository import Repository
 
     repo = Repository()
-    with repo.watching(not getattr(args, "staged", False)) as watch:
+    with repo.watching(not getattr(args, "staged", False), with_ignored=args.command == "run") as watch:
         from ratchets.renderers.terminal import progress
         from ratchets.workspace import opened
 

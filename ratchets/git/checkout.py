@@ -161,10 +161,19 @@ class WorkTree(Index):
         in_index = self._parsed(self._every_record())
         return {path: (in_index[path], UNHASHED) for path in doubtful & in_index.keys()} | edits
 
+    @cached_property
+    def _status(self) -> list[str]:
+        return self._watch.status.output().split("\0")
+
+    def ignored_at_start(self) -> list[str] | None:
+        if not self._watch.with_ignored:
+            return None
+        return [record.removeprefix("! ") for record in self._status if record.startswith("!")]
+
     def _status_edits(self) -> Changes:
         """Reads `git status --porcelain=v2`, where `1` is a changed file, `u` a conflict and `?` an untracked file."""
         edits: Changes = {}
-        for record in self._watch.status.output().split("\0"):
+        for record in self._status:
             if record.startswith("1") and record[3] != ".":
                 _, _, _, _, index_mode, disk_mode, _, index_blob, path = record.split(" ", 8)
                 edits[path] = (blob_if_file(index_mode, index_blob), blob_if_file(disk_mode, UNHASHED))

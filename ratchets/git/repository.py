@@ -15,8 +15,11 @@ _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=
 class Watch:
     """The slowest things that are asked of git about the work tree, under way."""
 
-    def __init__(self, repo: "Repository") -> None:
-        self.status = repo.start(*_STATUS)
+    def __init__(self, repo: "Repository", with_ignored: bool) -> None:
+        """`with_ignored` has the status name what matches an ignore pattern too, which costs git next to nothing."""
+        self.with_ignored = with_ignored
+        options = (*_STATUS, "--ignored=matching") if with_ignored else _STATUS
+        self.status = repo.start(*options)
         self.listing = None if repo.is_sparse else repo.start_listing()
 
     def stop(self) -> None:
@@ -64,12 +67,12 @@ class Repository:
         return self.start("ls-files", "-v", "--stage", "-z", "--", *paths, verbose=True)
 
     @contextmanager
-    def watching(self, work_tree: bool) -> Iterator[Watch | None]:
+    def watching(self, work_tree: bool, with_ignored: bool = False) -> Iterator[Watch | None]:
         """If the work tree matters, set git to work on it before anything else."""
         if not work_tree:
             yield None
             return
-        watch = Watch(self)
+        watch = Watch(self, with_ignored)
         try:
             yield watch
         finally:

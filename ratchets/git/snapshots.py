@@ -71,6 +71,10 @@ class Snapshot:
     def changes(self, base: "Commit") -> Changes:
         raise NotImplementedError
 
+    def ignored_at_start(self) -> list[str] | None:
+        """The files and folders that matched an ignore pattern when the command began, if git was asked."""
+        return None
+
     @property
     def files(self) -> dict[str, str]:
         """The blob id of every file."""

@@ -36,6 +36,9 @@ class Branch:
     def _head_folders(self) -> set[str]:
         return _folders_of(self.head.files)
 
+    def is_folder(self, path: str) -> bool:
+        return path in self._head_folders
+
     def is_new_folder(self, path: str) -> bool:
         return bool(self.added) and path in self._head_folders and path not in self._base_folders
 

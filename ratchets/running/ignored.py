@@ -37,16 +37,35 @@ class Ignored(NamedTuple):
 
 
 def find(branch: Branch) -> Ignored:
+    listing = branch.repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return _sorted_out(branch, {path.removesuffix("/") for path in listing.split("\0") if path})
+
+
+def at_start(branch: Branch) -> Ignored:
+    """As `find`, mostly without a second walk of the work tree. Only that walk names a folder of ignored files."""
+    listed = branch.head.ignored_at_start()
+    if listed is None:
+        return find(branch)
+    paths = {path.removesuffix("/") for path in listed if not _is_in_state(path)}
+    if all(branch.is_folder(posixpath.dirname(path)) for path in paths):
+        return _sorted_out(branch, paths)
+    return find(branch)
+
+
+def _is_in_state(path: str) -> bool:
+    return any(map(is_state, path.split("/")))
+
+
+def _sorted_out(branch: Branch, listed: set[str]) -> Ignored:
     repo = branch.repo
-    listing = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    paths = {path.removesuffix("/") for path in listing.split("\0") if path} | _installed_unignored(branch)
+    paths = listed | _installed_unignored(branch)
     ignored = Ignored([], [], [])
     for path in _outermost(paths):
         if posixpath.basename(path) == NODE_MODULES and os.path.isdir(repo.on_disk(path)):
             ignored.node_modules.append(path)
         elif os.path.isfile(repo.on_disk(f"{path}/{VENV_MARK}")):
             ignored.venvs.append(path)
-        elif not any(map(is_state, path.split("/"))):
+        elif not _is_in_state(path):
             ignored.others.append(path)
     return ignored
 

@@ -37,7 +37,7 @@ class Job(NamedTuple):
 
 def kept_report(job: Job) -> Findings | None:
     """What an earlier run found at the base, if nothing that it may depend on has changed."""
-    ignored_files = ignored.find(job.branch)
+    ignored_files = ignored.at_start(job.branch)
     return KeptReport(job.branch, plan.make(job.branch, job.command, ignored_files), ignored_files).load()
 
 

@@ -167,6 +167,16 @@ def test_a_kept_report_is_not_used_once_an_input_has_changed(repo, where):
     assert run(repo, *tool, env={"T": "new" if where == "$T" else "old"}).growth == ["a.py:1"]
 
 
+@pytest.mark.parametrize("ignores", [{".gitignore": "gen/\n"}, {".gitignore": "*.txt\n"}, {"gen/.gitignore": "*\n"}])
+def test_a_kept_report_watches_a_folder_however_it_is_ignored(repo, base_runs, ignores):
+    repo.adopt(None, {"a.py": calls("bad_one"), **ignores})
+    repo.write({"gen/deep/types.txt": "old"})
+    time.sleep(0.02)  # File times advance in ticks.
+    assert [(run(repo).status, base_runs()) for _ in range(2)] == [(0, 1)] * 2
+    repo.write({"gen/deep/types.txt": "newer"})
+    assert (run(repo).status, base_runs()) == (0, 2)
+
+
 def test_what_the_tool_writes_does_not_void_a_kept_report(repo, base_runs, tmp_path):
     writes = f"import os\nos.makedirs('out', exist_ok=True)\nfor log in 'out/log', {str(tmp_path / 'log')!r}: "
     tool = python(writes + "open(log, 'a').write('x')\n" + TOOL)
