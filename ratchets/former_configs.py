@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ratchets import config
 from ratchets.config import Config, Located
 from ratchets.errors import GitFailed, RatchetError
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.git.snapshots import Commit, Snapshot
 from ratchets.packages import CONFIGURATION_NAMES
 
@@ -157,7 +157,7 @@ class FormerConfigs:
 
 
 def _may_be_configuration(path: str) -> bool:
-    return path.rpartition("/")[2] in CONFIGURATION_NAMES
+    return name_of(path) in CONFIGURATION_NAMES
 
 
 class _Move(NamedTuple):

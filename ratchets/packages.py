@@ -1,7 +1,7 @@
 """The configurations of a repository, each with its folder and its baselines."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from ratchets import config
 from ratchets.baselines.folder import NOTHING_STORED, BaselineFolder, HeadFolder, Stored, WritableFolder
 from ratchets.config import Config
 from ratchets.errors import GitFailed, RatchetError
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, folders_holding, upwards
 from ratchets.git.snapshots import Snapshot
 from ratchets.kinds import LOOKS_BEYOND_ITS_FOLDER
 from ratchets.rules import OWN_FILE, PYPROJECT, Rule
@@ -74,7 +74,7 @@ class Configurations:
         """Those in the wanted folders below `start`, but for what `top` or another above them excludes."""
         folders = [folder for folder in self.folders if folder.startswith(start) and folder != start]
         wanted = set(filter(is_wanted, folders))
-        needed = touched_folders(wanted)  # One above them may hide them.
+        needed = folders_holding(wanted)  # One above them may hide them.
         for found in self._visible([folder for folder in folders if folder in needed], top):
             if found.folder in wanted:
                 yield found
@@ -131,8 +131,3 @@ class Configurations:
 def _is_hidden(folder: str, visible: dict[str, Config]) -> bool:
     above = [visible[upper] for upper in upwards(folder) if upper in visible]
     return any(all(outer.shared.is_excluded(folder + name) for name in CONFIGURATION_NAMES) for outer in above)
-
-
-def touched_folders(paths: Collection[str]) -> set[str]:
-    """Every folder that holds one of the paths, at any depth."""
-    return {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}

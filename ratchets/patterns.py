@@ -6,6 +6,8 @@ from fnmatch import translate
 from functools import cache
 from typing import NamedTuple
 
+from ratchets.folders import name_of
+
 _ANY_FOLDERS = "**"
 _Step = tuple[int, int]
 """A pattern's index, and the index of its next segment."""
@@ -105,7 +107,7 @@ class Patterns:
             folder = folder.rpartition("/")[0]
         state = self._folders[folder]
         for path in reversed(missing):
-            state = self._folders[path] = self._child(state, path.rpartition("/")[2])
+            state = self._folders[path] = self._child(state, name_of(path))
         return state
 
     def _child(self, parent: _Folder, name: str) -> _Folder:

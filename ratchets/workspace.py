@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ratchets import config, validation
 from ratchets.config import Config
 from ratchets.errors import RatchetError
+from ratchets.folders import folders_holding
 from ratchets.former_configs import FormerConfigs
 from ratchets.git import base
 from ratchets.git.checkout import Index, WorkTree
@@ -17,7 +18,7 @@ from ratchets.git.objects import Objects
 from ratchets.git.repository import Repository, Watch
 from ratchets.git.snapshots import Commit, Snapshot
 from ratchets.measure.scanner import Progress, Scanner
-from ratchets.packages import Configurations, Package, touched_folders
+from ratchets.packages import Configurations, Package
 from ratchets.rules import Rule
 
 
@@ -68,7 +69,7 @@ class Workspace:
 
     def packages_affected_by(self, paths: Collection[str]) -> list[Package]:
         """As `packages`, without those to which a change of these files cannot matter."""
-        touched = touched_folders(paths)
+        touched = folders_holding(paths)
         return self._packages_where(
             lambda folder: folder in touched or (bool(paths) and self._configurations.looks_beyond(folder))
         )

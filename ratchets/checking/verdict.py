@@ -11,6 +11,7 @@ from ratchets.checking.rule_check import RuleCheck
 from ratchets.checking.setup import stored_at_head
 from ratchets.errors import RatchetError
 from ratchets.findings import RAISED, STALE, Finding, Verdict, plural, worst_first
+from ratchets.folders import name_of
 from ratchets.git.base import Base
 from ratchets.git.events import on_github
 from ratchets.packages import CONFIGURATION_NAMES, Package
@@ -107,7 +108,7 @@ class Run:
             finding
             for finding in findings
             if is_named(finding.path)
-            or (finding.path.rpartition("/")[2] in CONFIGURATION_NAMES and not finding.key)
+            or (name_of(finding.path) in CONFIGURATION_NAMES and not finding.key)
             or (finding.code in (STALE, RAISED) and finding.rule in with_named_baseline)
         ]
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ratchets.fingerprints import squeeze
+from ratchets.folders import name_of
 
 _COMMON = 32
 """A line that more files than this hold suggests none of them."""
@@ -72,16 +73,12 @@ def _pair_twins(old_paths: list[str], new_paths: list[str]) -> dict[str, str]:
     """Among files with the same bytes, those with the same name pair first."""
     by_name: dict[str, list[str]] = defaultdict(list)
     for new in reversed(new_paths):
-        by_name[_name(new)].append(new)
-    pairs = {old: by_name[_name(old)].pop() for old in old_paths if by_name[_name(old)]}
+        by_name[name_of(new)].append(new)
+    pairs = {old: by_name[name_of(old)].pop() for old in old_paths if by_name[name_of(old)]}
     taken = set(pairs.values())
     other_old = [old for old in old_paths if old not in pairs]
     other_new = [new for new in new_paths if new not in taken]
     return pairs | dict(zip(other_old, other_new, strict=False))
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]
 
 
 def _endings(path: str) -> list[tuple[str, ...]]:

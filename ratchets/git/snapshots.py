@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.git.links import follow
 from ratchets.git.objects import STORED, Blob, Objects
 from ratchets.git.repository import Repository
@@ -179,7 +179,7 @@ class Snapshot:
             listed = self._parsed(records) | self._parsed(records, _LINK)
             self._policy |= self._parsed(records)
             present = self._present(listed, lambda path: path.endswith(names))
-            self._by_names[names] = {path for path in present if path.rpartition("/")[2] in names}
+            self._by_names[names] = {path for path in present if name_of(path) in names}
         return self._by_names[names]
 
     def _whole_listing(self) -> str:

@@ -34,10 +34,6 @@ def as_folder(path: str) -> str:
     return f"{path}/" if path else ""
 
 
-def name_of(path: str) -> str:
-    return path.rpartition("/")[2]
-
-
 def is_sample(folder: str) -> bool:
     """Whether packages in this folder are likely to be there for show, and not for import."""
     return not _SAMPLES.isdisjoint(folder.split("/"))

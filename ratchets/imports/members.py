@@ -5,8 +5,7 @@ from collections.abc import Collection
 from itertools import chain
 
 from ratchets.errors import Unmeasurable
-from ratchets.folders import folder_of, upwards
-from ratchets.imports.layout import name_of
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.imports.resolver import ECOSYSTEMS, Resolver
 from ratchets.imports.selectors import Selector
 from ratchets.patterns import Patterns

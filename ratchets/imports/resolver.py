@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
+from ratchets.folders import name_of
 from ratchets.imports.ecmascript.ecosystem import EcmaScript
 from ratchets.imports.ecosystem import Ecosystem, Modules, Settings
-from ratchets.imports.layout import Layout, name_of
+from ratchets.imports.layout import Layout
 from ratchets.imports.memo import Memo
 from ratchets.imports.python.ecosystem import Python
 from ratchets.imports.targets import Imported, Target

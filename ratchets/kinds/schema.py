@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ratchets.errors import BadSetting, Unmeasurable
+from ratchets.folders import name_of
 from ratchets.kinds.base import Example, Kind, Settings
 from ratchets.languages.source import Source
 from ratchets.matching import documents
@@ -58,7 +59,7 @@ class SchemaKind(Kind):
         self._schema = UserSchema(schema)
 
     def reads(self, path: str) -> bool:
-        return path.endswith(documents.ENDINGS) or path.rpartition("/")[2] in self._named
+        return path.endswith(documents.ENDINGS) or name_of(path) in self._named
 
     def scan(self, source: Source) -> Iterable[Site]:
         read = enumerate(documents.read(source.path, source.text))

@@ -52,6 +52,9 @@ GRAMMARS: dict[str, tuple[str, str]] = {
 _BY_ENDING = {ending: grammar for grammar, (_, endings) in GRAMMARS.items() for ending in endings.split()}
 _DECLARATIONS = r"\.d\.(?:[mc]?ts|[^./]+\.ts)$"
 
+TYPESCRIPT_ENDINGS = (".ts", ".tsx", ".mts", ".cts")
+JAVASCRIPT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
+
 WITH_COMMENTS = (*(f".{ending}" for ending in _BY_ENDING), *FORMATS)
 """The endings of the files whose comments and strings can be told from the rest."""
 

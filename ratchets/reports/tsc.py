@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from ratchets.languages import JAVASCRIPT_ENDINGS
 from ratchets.reports.cursor import NUMBER, PATH, Cursor
 from ratchets.reports.report import Place, Report
 from ratchets.sites import Site
@@ -37,7 +38,6 @@ _FROM_THE_PARSER = _keys("""
 """)
 """Syntax errors. The last row is TypeScript's syntax in a JavaScript file."""
 _FROM_PARSER_OR_CHECKER = _keys("1125 1142 1198 1199 1206 1228 1359 1433 1453 1486 1487 2427 2457 2458 8038 18016")
-_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 
 
 def read_text(cursor: Cursor, report: Report) -> bool:
@@ -99,6 +99,6 @@ def _find_stops(sites: list[Site], report: Report) -> None:
     for site in sites:
         # One output may cover several projects. The parser's errors in JSDoc comments stop nothing.
         is_unparsed = site.key in _FROM_THE_PARSER and site.path not in checked_files
-        is_broken_typescript = is_unparsed and not site.path.endswith(_JAVASCRIPT)
+        is_broken_typescript = is_unparsed and not site.path.endswith(JAVASCRIPT_ENDINGS)
         if site.path.endswith(".json") or is_broken_typescript or not checked_files:
             report.stop_at(site)

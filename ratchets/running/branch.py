@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ratchets.checking.changes import ChangedFiles
 from ratchets.errors import Unmeasurable
-from ratchets.folders import upwards
+from ratchets.folders import folders_holding, upwards
 from ratchets.git.objects import hash_files
 from ratchets.git.snapshots import Commit, Snapshot
 
@@ -94,13 +94,7 @@ class Branch:
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
-    folders = {""}
-    for path in paths:
-        folder = path.rpartition("/")[0]
-        while folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders
+    return {"", *(folder.removesuffix("/") for folder in folders_holding(paths))}
 
 
 def text_of(snapshot: Snapshot, path: str) -> str:

@@ -12,11 +12,10 @@ from contextlib import suppress
 
 from ratchets.errors import RatchetError
 from ratchets.folders import folder_of, upwards
+from ratchets.languages import TYPESCRIPT_ENDINGS
 from ratchets.running.branch import Branch, text_of
 from ratchets.running.ignored import TYPESCRIPT_DECLARATIONS, Ignored, walk
 from ratchets.running.mirror import Mirror
-
-_TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 
 def refuse_heads_build(mirror: Mirror, ignored: Ignored, files_with_findings: Collection[str]) -> None:
@@ -40,7 +39,7 @@ def _changed_packages(branch: Branch) -> dict[str, list[str]]:
     """The TypeScript files that the branch wrote, by their package's folder."""
     packages = defaultdict(list)
     for path in branch.changes.keys() - branch.deleted:
-        if path.endswith(_TYPESCRIPT):
+        if path.endswith(TYPESCRIPT_ENDINGS):
             folders = [f for f in upwards(folder_of(path)) if os.path.isfile(branch.repo.on_disk(f"{f}package.json"))]
             if folders and folders[0]:
                 packages[folders[0]].append(path)

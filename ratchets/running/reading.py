@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ratchets import reports
 from ratchets.errors import RatchetError, Unmeasurable
+from ratchets.folders import name_of, paths_by_name
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.reports import spellings
 from ratchets.reports import mypy, pnpm
@@ -121,17 +122,14 @@ class Paths:
     def _with_the_same_end(self, written: str) -> list[str]:
         """The tool ran in another folder than ratchet, or in a container."""
         name = os.path.normpath(spellings(written)[0] if spellings(written) else "").replace("\\", "/")
-        namesakes = self._by_name.get(name.rpartition("/")[2], [])
+        namesakes = self._by_name.get(name_of(name), [])
         if os.path.isabs(name):
             return sorted((path for path in namesakes if name.endswith(f"/{path}")), key=len)[-1:]
         return [path for path in namesakes if path.endswith(f"/{name}")]
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self._snapshot.files:
-            by_name[path.rpartition("/")[2]].append(path)
-        return by_name
+        return paths_by_name(self._snapshot.files)
 
     def _why_unknown(self, written: str) -> str:
         matches = sorted(self._with_the_same_end(written))

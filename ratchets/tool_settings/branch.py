@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, folders_holding, upwards
 from ratchets.tool_settings.files import Files
 
 
@@ -26,11 +26,11 @@ class Branch:
 
     @cached_property
     def base_folders(self) -> set[str]:
-        return _folders(self.base.paths)
+        return folders_holding(self.base.paths)
 
     @cached_property
     def head_folders(self) -> set[str]:
-        return _folders(self.head.paths)
+        return folders_holding(self.head.paths)
 
     def origin(self, path: str) -> str:
         """Where a file of the head was at the base. A new file in a renamed folder would have been in the old one."""
@@ -40,7 +40,3 @@ class Branch:
             if start in self._origins:
                 return self._origins[start] + path[len(start) :]
         return path
-
-
-def _folders(paths: Collection[str]) -> set[str]:
-    return {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}

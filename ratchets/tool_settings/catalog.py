@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.folders import name_of
 from ratchets.tool_settings import javascript, python
 from ratchets.tool_settings.listing import Listing
 
@@ -17,10 +18,6 @@ class Concern(NamedTuple):
     listing: Listing
     is_brought_in: bool
     """Whether its `brings_in` holds."""
-
-
-def name_of(path: str) -> str:
-    return path.rpartition("/")[2]
 
 
 def is_settings_file(path: str) -> bool:

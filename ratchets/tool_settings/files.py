@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ratchets.errors import Unmeasurable
+from ratchets.folders import paths_by_name
 from ratchets.languages.source import Source
 from ratchets.matching import documents
 
@@ -39,10 +39,7 @@ class Files:
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path in self.paths:
-            paths[path.rpartition("/")[2]].append(path)
-        return paths
+        return paths_by_name(self.paths)
 
     def has(self, path: str) -> bool:
         self.consulted.add(path)

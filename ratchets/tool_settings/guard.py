@@ -7,8 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
+from ratchets.folders import name_of
 from ratchets.tool_settings.branch import Branch
-from ratchets.tool_settings.catalog import Concern, name_of
+from ratchets.tool_settings.catalog import Concern
 from ratchets.tool_settings.comparison import ToolComparison
 from ratchets.tool_settings.files import Files, Unreadable, read_table, section
 from ratchets.tool_settings.findings import Findings

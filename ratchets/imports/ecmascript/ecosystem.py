@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ratchets.folders import name_of
 from ratchets.imports.ecosystem import Ecosystem, Modules, Settings
-from ratchets.imports.layout import Layout, is_content, name_of
+from ratchets.imports.layout import Layout, is_content
 from ratchets.languages import ECMASCRIPT, endings_of
 
 if TYPE_CHECKING:

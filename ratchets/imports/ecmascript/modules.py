@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cached_property, partial
 from typing import NamedTuple, Self
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.imports.ecmascript import files, packages, specifiers
 from ratchets.imports.ecmascript.aliases import Aliases
 from ratchets.imports.ecmascript.entries import Entries
@@ -14,14 +14,13 @@ from ratchets.imports.ecmascript.exports import mapped
 from ratchets.imports.ecmascript.path_maps import PathMaps
 from ratchets.imports.ecmascript.tsconfig import Tsconfigs
 from ratchets.imports.ecosystem import Modules, Settings
-from ratchets.imports.layout import Layout, as_folder, joined, name_of
+from ratchets.imports.layout import Layout, as_folder, joined
 from ratchets.imports.manifests import Manifest
 from ratchets.imports.memo import Memo
 from ratchets.imports.statements import TYPE_NAMES, TYPE_ONLY
 from ratchets.imports.targets import SLASH, Imported, Origin, Resolved, Target, Targets
+from ratchets.languages import TYPESCRIPT_ENDINGS
 from ratchets.sites import Site
-
-_COMPILED = (".ts", ".tsx", ".mts", ".cts")
 
 
 class _Importer(NamedTuple):
@@ -45,7 +44,7 @@ class EcmaScriptModules(Modules):
         self._answers = Memo[_Importer, Memo[str, Resolved]](lambda importer: Memo(partial(self._resolve, importer)))
 
     def imports(self, path: str, statements: list[Site]) -> Imported:
-        answers = self._answers[_Importer(folder_of(path), path.endswith(_COMPILED))]
+        answers = self._answers[_Importer(folder_of(path), path.endswith(TYPESCRIPT_ENDINGS))]
         if TYPE_NAMES in [site.detail for site in statements]:
             statements = self._as_compiled(path, statements)
         return [(site, answers[site.key]) for site in statements]

@@ -7,9 +7,9 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.imports.ecmascript.workspaces import Matcher
-from ratchets.imports.layout import Layout, as_folder, is_sample, joined, name_of
+from ratchets.imports.layout import Layout, as_folder, is_sample, joined
 from ratchets.imports.manifests import BrokenManifest, Manifest, field, strings_in
 from ratchets.imports.memo import Memo
 

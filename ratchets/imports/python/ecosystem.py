@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.imports.ecosystem import Ecosystem, Interest, Modules, Settings
-from ratchets.imports.layout import Layout, is_content, name_of
+from ratchets.imports.layout import Layout, is_content
 from ratchets.imports.python.distributions import covers, normal, provided
 from ratchets.imports.python.files import PROJECT_FILES, PYPROJECT, REQUIREMENTS_ENDINGS
 from ratchets.imports.targets import DOT, Origin, Target

@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from ratchets.folders import folder_of, upwards
-from ratchets.imports.layout import name_of
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.imports.memo import Memo
 from ratchets.imports.python.files import COMPILED_ENDINGS, MODULE_ENDINGS
 

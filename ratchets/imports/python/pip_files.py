@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ratchets.folders import folder_of
-from ratchets.imports.layout import Layout, joined, name_of
+from ratchets.folders import folder_of, name_of
+from ratchets.imports.layout import Layout, joined
 from ratchets.imports.manifests import BrokenManifest
 from ratchets.imports.python.requirements import RequirementsFile
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.folders import folder_of
-from ratchets.imports.layout import Layout, is_sample, name_of
+from ratchets.folders import folder_of, name_of
+from ratchets.imports.layout import Layout, is_sample
 from ratchets.imports.python import pyproject
 from ratchets.imports.python.distributions import normal
 from ratchets.imports.python.files import PYPROJECT

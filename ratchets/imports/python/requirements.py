@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.imports.layout import name_of
+from ratchets.folders import name_of
 from ratchets.imports.manifests import strings_in
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ratchets.errors import BadSetting, Unmeasurable
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.matching.regexes import Regex
 from ratchets.tool_settings.files import Unreadable
 from ratchets.tool_settings.javascript import ENDINGS
@@ -92,7 +92,7 @@ class Glob:
         path = re.sub(r"[@+]\(([^|()]*)[^()]*\)|\{([^,{}]*)[^{}]*\}|\[(\w)[^\]]*\]", r"\1\2\3", path)
         path = self._folder + re.sub(r"\*+", STAND_IN, path).rstrip("/")
         candidates = [path, f"{path}/{STAND_IN}.js", f"{path}.js"]
-        if "." in path.rpartition("/")[2]:
+        if "." in name_of(path):
             candidates = [path]
         return next((name for name in candidates if name.endswith(ENDINGS) and self.holds(name)), "")
 

@@ -7,19 +7,18 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.imports.ecmascript.tsconfig import NAMES, Part, Tsconfig, Tsconfigs
 from ratchets.imports.manifests import BrokenManifest, strings_in
+from ratchets.languages import JAVASCRIPT_ENDINGS, TYPESCRIPT_ENDINGS
 from ratchets.tool_settings.files import Files, Unreadable
 from ratchets.tool_settings.javascript import compiler_options
 from ratchets.tool_settings.javascript.reading.reader import first_of
 from ratchets.tool_settings.javascript.releases import release
 from ratchets.tool_settings.model import STAND_IN, Place
 
-TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 COMPONENTS = {".vue": "vue-tsc", ".svelte": "svelte-check", ".astro": "@astrojs/check"}
 """With the package that checks them by the compiler's configuration."""
-JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 _VARIANT = re.compile(r"tsconfig[.-].+\.json")
 _NO_PROJECT = re.compile(r"[.-](?:base|common|shared|options|settings|paths|eslint|typedoc)\b")
 """In the name of a variant that is there to be extended, or for another tool."""
@@ -84,7 +83,7 @@ class Project:
 
 def _endings(config: Tsconfig, globs: list[str], files: Files) -> tuple[str, ...]:
     """Of the files that it checks."""
-    endings = [*TYPESCRIPT, *JAVASCRIPT] if config.is_on("checkJs") else [*TYPESCRIPT]
+    endings = [*TYPESCRIPT_ENDINGS, *JAVASCRIPT_ENDINGS] if config.is_on("checkJs") else [*TYPESCRIPT_ENDINGS]
     for ending, checker in COMPONENTS.items():
         if any(glob.endswith(ending) for glob in globs) or release(files, folder_of(config.path), checker):
             endings.append(ending)
@@ -114,7 +113,7 @@ class Projects:
         self._variants: dict[str, list[str]] = {}
         self._paths = sorted(path for path in files.paths if "tsconfig" in path and path.endswith(".json"))
         for path in self._paths:
-            name = path.rpartition("/")[2]
+            name = name_of(path)
             if _VARIANT.fullmatch(name) and not _NO_PROJECT.search(name):
                 self._variants.setdefault(folder_of(path), []).append(path)
 
@@ -145,7 +144,7 @@ class Projects:
         """Looking for them does not make a folder depend on every configuration."""
         consulted, found = set(self._files.consulted), []
         for path in self._paths:
-            name = path.rpartition("/")[2]
+            name = name_of(path)
             if name in NAMES or path in self._variants.get(folder_of(path), []):
                 with suppress(Unreadable):
                     found.append(self._project(path))

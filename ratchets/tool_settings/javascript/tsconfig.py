@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 
 from ratchets.folders import folder_of, upwards
+from ratchets.languages import JAVASCRIPT_ENDINGS, TYPESCRIPT_ENDINGS
 from ratchets.tool_settings.files import Files, Unreadable
 from ratchets.tool_settings.javascript.compiler_options import STRICT
 from ratchets.tool_settings.javascript.fixtures import is_fixture
 from ratchets.tool_settings.javascript.globs import excluded_folders
-from ratchets.tool_settings.javascript.projects import COMPONENTS, JAVASCRIPT, TYPESCRIPT, Project, Projects
+from ratchets.tool_settings.javascript.projects import COMPONENTS, Project, Projects
 from ratchets.tool_settings.model import (
     OFF,
     STAND_IN,
@@ -147,7 +148,7 @@ def _laxer(strictest: Setting, projects: list[Project]) -> Iterator[Setting]:
 
 class TypeScript(Tool):
     name = "TypeScript"
-    endings = (*TYPESCRIPT, *JAVASCRIPT, *COMPONENTS)
+    endings = (*TYPESCRIPT_ENDINGS, *JAVASCRIPT_ENDINGS, *COMPONENTS)
     nests = False
 
     def __init__(self) -> None:

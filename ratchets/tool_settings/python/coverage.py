@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
+from ratchets.folders import name_of
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Settings, Tool, condition, exemption
@@ -122,7 +123,7 @@ def _glob(folder: str, pattern: str) -> Scope:
         return Scope(scope.matches, sample)
     # What matches only a folder does not match the files in it.
     name = Patterns([pattern.rpartition("/")[2] or "/.git"])
-    return Scope(lambda path: scope.matches(path) and name(path.rpartition("/")[2]), sample)
+    return Scope(lambda path: scope.matches(path) and name(name_of(path)), sample)
 
 
 def _source(folder: str, entry: str) -> Scope:

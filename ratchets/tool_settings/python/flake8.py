@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.languages.source import Source
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Settings, Tool, condition, flag
@@ -136,7 +136,7 @@ def _glob(folder: str, pattern: str) -> Scope:
     scope = globs.shell(folder, pattern)
     if "/" in pattern or pattern.startswith("*"):
         return scope
-    return Scope(lambda path: scope.matches(path.rpartition("/")[2]), scope.sample)
+    return Scope(lambda path: scope.matches(name_of(path)), scope.sample)
 
 
 def _per_file(option: Option) -> list[_PerFile]:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import product
 
 from ratchets.errors import BadSetting, Unmeasurable
+from ratchets.folders import name_of
 from ratchets.patterns import Patterns, escape
 from ratchets.tool_settings.files import Unreadable, resolve
 from ratchets.tool_settings.model import STAND_IN, Place, Scope
@@ -55,7 +56,7 @@ def shell(folder: str, pattern: str, braces: bool = False) -> Scope:
     paths = [resolve(re.sub(r"[*?[]", r"[\g<0>]", folder), one) for one in patterns]
     by_name = _compiled(one for one in patterns if "/" not in one)
     by_path = _compiled(path for path in paths if path)
-    return Scope(lambda path: by_path(path) or by_name(path.rpartition("/")[2]), sample(folder, patterns[0]))
+    return Scope(lambda path: by_path(path) or by_name(name_of(path)), sample(folder, patterns[0]))
 
 
 def or_folder(scope: Scope, top: str) -> Scope:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag
 from ratchets.tool_settings.python import PYPROJECT, globs
@@ -136,7 +136,7 @@ class PylintSettings(Configuration):
     def _name_for_patterns(self, path: str) -> str:
         """`ignore-patterns` does not apply to the folders within a package."""
         is_subpackage = not path.endswith(PYTHON) and f"{folder_of(path)}__init__.py" in self._paths
-        return "/" if is_subpackage else path.rpartition("/")[2]
+        return "/" if is_subpackage else name_of(path)
 
     def skips(self, path: str) -> Place | None:
         return globs.first_match(self._excluded, path)
@@ -168,7 +168,7 @@ class PylintSettings(Configuration):
 
 
 def _named(folder: str, name: str) -> Scope:
-    return Scope(lambda path: path.rpartition("/")[2] == name, globs.sample(folder, name))
+    return Scope(lambda path: name_of(path) == name, globs.sample(folder, name))
 
 
 def _starting_with(folder: str, place: Place, pattern: str, part: Callable[[str], str]) -> Scope:

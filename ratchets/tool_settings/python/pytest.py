@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from ratchets.folders import folder_of
+from ratchets.folders import folder_of, name_of
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.model import STAND_IN, Configuration, Place, Role, Scope, Setting, Tool, exemption, flag
 from ratchets.tool_settings.python import globs
@@ -220,7 +220,7 @@ def _folder_glob(folder: str, pattern: str) -> Scope:
 def _name_glob(pattern: str) -> Scope:
     """Without a slash it matches the name, and with one the end of the path."""
     if "/" not in pattern:
-        return Scope(lambda path: fnmatchcase(path.rpartition("/")[2], pattern), "")
+        return Scope(lambda path: fnmatchcase(name_of(path), pattern), "")
     return Scope(lambda path: fnmatchcase(f"/{path}", f"*/{pattern}"), "")
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
@@ -93,7 +93,7 @@ class RuffSettings(Configuration):
     def _exclusions(self) -> globs.Exclusions:
         found = _scopes([*self._last("exclude"), *self._every("extend-exclude")])
         if "exclude" not in self._options:
-            found[Place(self.path, "the default exclude")] = Scope(lambda path: path.rpartition("/")[2] in EXCLUDED, "")
+            found[Place(self.path, "the default exclude")] = Scope(lambda path: name_of(path) in EXCLUDED, "")
         return {place: globs.or_folder(scope, self.folder) for place, scope in found.items()}
 
     def skips(self, path: str) -> Place | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, name_of, upwards
 from ratchets.tool_settings.catalog import is_settings_file
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript import ENDINGS
@@ -67,7 +67,7 @@ class ESLintSettings(Linter):
 
     def skips(self, path: str) -> Place | None:
         """Its own files are not compared. It reads a `.vue` file or the like only if it is set up for those."""
-        if path.rpartition("/")[2] in (*flat.NAMES, *legacy.NAMES):
+        if name_of(path) in (*flat.NAMES, *legacy.NAMES):
             return Place(self.path, "its own configuration", line=1)
         ending = path.rpartition(".")[2]
         if ending in _COMPONENTS and not self._may_read(path, ending) and path not in self._suppressed:

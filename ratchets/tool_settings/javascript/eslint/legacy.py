@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ratchets.folders import upwards
+from ratchets.folders import name_of, upwards
 from ratchets.tool_settings.files import Files
 from ratchets.tool_settings.javascript.eslint import presets
 from ratchets.tool_settings.javascript.eslint.layers import Found, add_globals, add_linter_options, of_rules
@@ -89,7 +89,7 @@ class Cascade:
             if path := self._reader.find(name.holding(package)):
                 with reading(path):
                     layers = self.layers(self._reader.load(path), folder, outer)
-                return _without_samples(layers) if path.rpartition("/")[2] in NAMES else layers
+                return _without_samples(layers) if name_of(path) in NAMES else layers
         return presets.layers(name, outer)
 
 
