@@ -40,6 +40,9 @@ def _covered_keys(suppression: Suppression) -> list[str]:
 
 def _placed(source: Source) -> list[tuple[Suppression, Site]]:
     """Each suppression with its site, which has no key yet. The rules of one comment share the work."""
+    if source.counts_only:
+        nowhere = Site(source.path, "")
+        return [(suppression, nowhere) for suppression in suppressions(source)]
     placed = []
     sites: dict[tuple[int, str, Lines | None], Site] = {}
     for suppression in suppressions(source):
@@ -119,8 +122,9 @@ class Suppressions(Kind):
                 if not _is_wanted(only, suppression):
                     continue
                 yield self._keyed(site, suppression, f"{_prefix(suppression)}:{suppression.rule}")
-            for key in _covered_keys(suppression):
-                yield site._replace(key=key, covers=True)
+            if not source.counts_only:
+                for key in _covered_keys(suppression):
+                    yield site._replace(key=key, covers=True)
 
     def _keyed(self, site: Site, suppression: Suppression, key: str) -> Site:
         detail = suppression.directive.detail
@@ -151,6 +155,6 @@ class BlanketSuppressions(Suppressions):
             if suppression.rule or not _is_wanted(self.settings.get("only"), suppression):
                 continue
             yield self._keyed(site, suppression, _prefix(suppression))
-            if suppression.extent == FILE:  # One block or one line may take its place.
+            if suppression.extent == FILE and not source.counts_only:  # One block or one line may take its place.
                 yield site._replace(key=f"{suppression.directive.tool}-block", covers=True)
                 yield site._replace(key=suppression.directive.tool, covers=True)

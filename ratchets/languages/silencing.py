@@ -85,7 +85,7 @@ def _unclosed(source: Source, directive: Directive) -> tuple[str, Lines | None]:
         return FILE, _limits(source, directive)
     if directive.extent == OPEN_INSIDE:
         return BLOCK, _limits(source, directive)
-    if directive.reach:
+    if directive.reach and not source.counts_only:
         return directive.extent, directive.reach(source, (directive.start, directive.end))
     return directive.extent, None
 

@@ -37,6 +37,12 @@ class Source:
         """A syntax diagnostic that does not stop the count."""
         self.lenient = False
         """Whether a best guess is wanted for broken source."""
+        self.counts_only = False
+        """Whether the sites will only be counted. Set it before the first scan.
+
+        Their keys, weights and exemptions are then as always. They may lack a position, a fingerprint, a context, a
+        detail and a reach, and those that only cover others are left out.
+        """
         self._memo: dict[object, Any] = {}
         self._contexts: dict[tuple[int, int], tuple[int, int, int]] = {}
         """By a site's first and last line."""
@@ -161,6 +167,8 @@ class Source:
         """A site whose fingerprint stands for `identity`, by default its own code."""
         starts = self.line_starts
         line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        if self.counts_only:
+            return Site(self.path, key, line, end_line=end_line)  # Exemptions go by lines.
         context = self._contexts.get((line, end_line)) or self._context(line, end_line)
         mark = fingerprint(self.code(start, end) if identity is None else identity)
         column, end_column = start - starts[line - 1] + 1, end - starts[end_line - 1] + 1
