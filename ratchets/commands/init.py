@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ratchets import config, inventory, storage
-from ratchets.adoption import draft, survey
+from ratchets.adoption import draft, survey, unread
 from ratchets.baselines import entries
 from ratchets.commands import selection_of
 from ratchets.compare.baseline import Baseline
@@ -43,6 +43,8 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if not edits and not lines:
         lines.append(f"{workspace.config.path} and its baselines are there already. Nothing was written.")
     lines += _lacking_defaults(workspace)
+    rules = [rule for package in workspace.packages() for rule in package.config.rules.values()]
+    lines += unread.notes(unread.counts(workspace.head, rules))
     if edits:
         lines += ["", _NEXT]
     terminal.say(*lines)

@@ -119,3 +119,13 @@ def test_a_baseline_that_is_written_again_leaves_out_what_records_have(repo):
     repo.write({"baselines/type-assertions.toml": None})
     repo.run("init")
     assert (repo.entries("type-assertions"), repo.check_all().verdict) == ({"a.py cast": 1}, (0,))
+
+
+def test_init_names_the_source_that_no_rule_reads(repo):
+    files = {"a.py": "", "a.ipynb": "{}", "b.ipynb": "{}", "c.rb": "", "vendor/d.php": "", "e.lua": "", "notes.txt": ""}
+    lua = '[rules.no-print]\nkind = "pattern"\nlanguage = "lua"\npattern = "print($$$)"\n'
+    words = '[rules.words]\nkind = "text"\nregex = "FIXME"\nin = "comments"\n'
+    repo.adopt(None, files | {"ratchet.toml": f'exclude = ["vendor/"]\n{lua}{words}'})
+    assert "No rule reads these as code: notebooks (2 files), Ruby (1 file).\n" in repo.run("init").out
+    repo.write({"a.ipynb": None, "b.ipynb": None, "c.rb": None})
+    assert "No rule reads" not in repo.run("init").out
