@@ -71,9 +71,11 @@ def with_defaults(kind: type[Kind], table: dict[str, Any]) -> dict[str, Any]:
 
 
 class Rule:
-    def __init__(self, name: str, table: dict[str, Any], shared: Shared) -> None:
+    def __init__(self, name: str, table: dict[str, Any], shared: Shared, counts_only: bool = False) -> None:
         """`table` is valid, and holds any attachments. Raises `BadSetting`."""
         self.name, self.table, self.shared = name, table, shared
+        self.counts_only = counts_only
+        """Whether its scan gives one site for each key, with no place, whose weight is the key's count."""
         self.kind_name: str = table.get("kind", name)
         kind = find_kind(self.kind_name)
         assert kind
@@ -102,7 +104,14 @@ class Rule:
         return counting
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.name, self.table, self.shared.path, self.shared.settings)
+        return _rebuild, (self.name, self.table, self.shared.path, self.shared.settings, self.counts_only)
+
+    @cached_property
+    def for_counts(self) -> Rule:
+        """The rule to scan with where no site is shown or followed. For some kinds that is much less work."""
+        if not self.kind.can_only_count or self.counting.spans_scope:
+            return self
+        return Rule(self.name, self.table, self.shared, counts_only=True)
 
     @cached_property
     def policy(self) -> dict[str, Any]:
@@ -116,7 +125,7 @@ class Rule:
         """Equal for rules that find the same sites in a file."""
         own = {key: value for key, value in self.settings.items() if key not in _NOT_FOR_SCANS}
         name = self.name if self.honours_exemptions else ""
-        return json.dumps([name, self.shared.folder, own], sort_keys=True, default=str)
+        return json.dumps([name, self.shared.folder, own, self.counts_only], sort_keys=True, default=str)
 
     @cached_property
     def _conditions(self) -> list[_Condition]:
@@ -191,5 +200,5 @@ class Rule:
         return self.select(self.readable(snapshot))
 
 
-def _rebuild(name: str, table: dict[str, Any], path: str | None, top: dict[str, Any]) -> Rule:
-    return Rule(name, table, Shared(path, top))
+def _rebuild(name: str, table: dict[str, Any], path: str | None, top: dict[str, Any], counts_only: bool) -> Rule:
+    return Rule(name, table, Shared(path, top), counts_only)

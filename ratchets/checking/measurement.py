@@ -40,6 +40,9 @@ def measure(scanner: Scanner, changes: ChangedFiles, plan: Plan) -> Measurement:
     if plan.rule.kind.compares:
         return _compared_by_kind(scanner, changes, plan)
     head = scanner.measure(plan.head, plan.rule, plan.head_paths)
+    if plan.counted_paths:
+        counted = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
+        head = Measured(head.sites | counted.sites, head.failed | counted.failed, head.notes | counted.notes)
     if plan.base is None:
         return Measurement(plan, nothing(), head)
     base = scanner.measure(plan.base, plan.rule, plan.base_paths)

@@ -1,6 +1,7 @@
 """Which files are measured for one rule. A plan is made before the comparison, and does not change."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ratchets.checking.changes import ChangedFiles
@@ -29,9 +30,13 @@ class Plan(NamedTuple):
     """Whether the head's sites in an untouched file serve for the base too."""
     reopened: frozenset[str] = frozenset()
     """Places whose entries or records need a second look, whether or not their files changed."""
+    counted_paths: list[str] = []
+    """Further files of the head, which hold what their entries say. Their sites are only counted."""
 
     def requests(self) -> list[Request]:
         requests: list[Request] = [(self.head, self.rule, self.head_paths)]
+        if self.counted_paths:
+            requests.append((self.head, self.rule.for_counts, self.counted_paths))
         if self.base:
             requests.append((self.base, self.rule, self.base_paths))
         return requests
@@ -45,12 +50,17 @@ def make_plans(
     scanner.expect(plan.rule for plan in drafts if plan.rule.kind.follows and plan.head_paths)
     shortened = [plan if for_writing else _without_kept_files(plan) for plan in drafts]
     scanner.prefetch(request for plan in shortened for request in plan.requests())
-    return [_final(scanner, *versions) for versions in zip(drafts, shortened, setups, strict=True)]
+    plans = [_final(scanner, *versions) for versions in zip(drafts, shortened, setups, strict=True)]
+    if any(plan.counted_paths for plan in drafts):
+        scanner.prefetch((plan.head, plan.rule, plan.head_paths) for plan in plans)
+    return plans
 
 
 def _final(scanner: Scanner, draft: Plan, shortened: Plan, setup: Setup) -> Plan:
     if shortened is not draft and _loses_nothing(scanner, shortened):
         return shortened
+    if draft.counted_paths:
+        return _with_untrue_files(scanner, draft, setup)
     if _needs_whole_scope(scanner, draft, setup):
         return draft._replace(head_paths=draft.rule.scope(draft.head), is_whole=True)
     return draft
@@ -73,7 +83,35 @@ def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_
     base_paths = _changed_at_base(changes, setup)
     if spreads and changes.base:
         base_paths += [path for path in head_paths if path not in changes.paths]
-    return Plan(rule, head, head_paths, changes.base, base_paths, is_whole, not spreads, reopened)
+    plan = Plan(rule, head, head_paths, changes.base, base_paths, is_whole, not spreads, reopened)
+    return _counting_untouched_files(plan, changes, setup) if is_whole else plan
+
+
+def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -> Plan:
+    """A file is only counted at first, unless the branch touched it or a record has to find its sites in it."""
+    rule = plan.rule
+    if rule.for_counts is rule or not rule.keeps_baseline or setup.has_changed:
+        return plan
+    records = [*setup.base_stored.baseline(rule).records, *setup.head_stored.baseline(rule).records]
+    in_full = {*changes.paths, *plan.reopened, *(record.cell[0] for record in records)}
+    return plan._replace(
+        head_paths=list(filter(in_full.__contains__, plan.head_paths)),
+        counted_paths=list(filterfalse(in_full.__contains__, plan.head_paths)),
+    )
+
+
+def _with_untrue_files(scanner: Scanner, plan: Plan, setup: Setup) -> Plan:
+    """A file whose counts are not its entries gets a finding, which names a site. So it is scanned in full."""
+    counted = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
+    counts = {(site.path, site.key): site.weight for site in counted.all_sites()}
+    entries = setup.head_stored.baseline(plan.rule).entries
+    untrue = {path for (path, _), _ in counts.items() ^ entries.items()} & counted.sites.keys()
+    if not untrue:
+        return plan
+    return plan._replace(
+        head_paths=[*plan.head_paths, *sorted(untrue)],
+        counted_paths=list(filterfalse(untrue.__contains__, plan.counted_paths)),
+    )
 
 
 def _without_kept_files(plan: Plan) -> Plan:

@@ -42,8 +42,8 @@ class RuleCheck:
         self.changes, self.setup, self.measurement = changes, setup, measurement
         self.rule, plan = setup.rule, measurement.plan
         self.blocking = blocking_failures(measurement, changes)
-        self.base_texts = SnapshotTexts(plan.base or changes.base, self.rule.kind, set(plan.base_paths))
-        self.head_texts = SnapshotTexts(plan.head, self.rule.kind, set(plan.head_paths))
+        self.base_texts = SnapshotTexts(scanner, plan.base or changes.base, self.rule.kind, set(plan.base_paths))
+        self.head_texts = SnapshotTexts(scanner, plan.head, self.rule.kind, set(plan.head_paths))
         self._edits = Edits(self.base_texts, self.head_texts, changes.paths, changes.renames)
         self.base_counts = base_counts(measurement, changes, self._edits)
 

@@ -8,6 +8,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.kinds.base import Kind
 from ratchets.languages.source import Source
+from ratchets.measure.scanner import Scanner
 
 T = TypeVar("T")
 
@@ -16,8 +17,9 @@ _KEPT_BYTES = 3_000_000
 
 
 class SnapshotTexts:
-    def __init__(self, snapshot: Snapshot | None, kind: Kind, measured: Collection[str]) -> None:
+    def __init__(self, scanner: Scanner, snapshot: Snapshot | None, kind: Kind, measured: Collection[str]) -> None:
         """Only the `measured` files have a size. Any other is out of scope, and so brings no allowance."""
+        self._scanner = scanner
         self._snapshot, self._kind, self._measured = snapshot, kind, measured
         self._recent: dict[str, Source] = {}
         self._recent_bytes = 0
@@ -47,7 +49,7 @@ class SnapshotTexts:
     def _source(self, path: str) -> Source | None:
         if self._snapshot is None or not path:
             return None
-        if path not in self._recent and (source := self._snapshot.source(path)):
+        if path not in self._recent and (source := self._scanner.source(self._snapshot, path)):
             source.lenient = True  # So that a long file which the base holds broken can be repaired.
             self._keep(source)
         return self._recent.get(path)

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 
 from ratchets.errors import RatchetError
 from ratchets.git.objects import CHECKED_OUT, EDITED, Blob, Objects, hash_files
@@ -35,6 +36,16 @@ class Index(Snapshot):
 
     _mode_at = len("H ")
     _id_at = len("H 100644 ")
+
+    def __init__(self, repo: Repository, objects: Objects) -> None:
+        super().__init__(repo, objects)
+        self._versions: dict[str, str] = {}
+
+    def versions(self, paths: Collection[str]) -> dict[str, str]:
+        """Every rule asks about much the same files, so each name is made once."""
+        known = self._versions
+        known |= super().versions(list(filterfalse(known.__contains__, paths)))
+        return {path: known[path] for path in paths if path in known}
 
     def _listing(self, paths: Collection[str]) -> str:
         listing = self.repo.start_listing(*paths).output()

@@ -106,6 +106,10 @@ class Snapshot:
         known = self.known
         return {path: blob for path in paths if (blob := known[path])}
 
+    def versions(self, paths: Collection[str]) -> dict[str, str]:
+        """For those paths that are files, a name for the file as it is here: its blob id and then its path."""
+        return {path: blob_id + path for path, blob_id in self.ids(paths).items()}
+
     def blob(self, path: str, blob_id: str) -> Blob:
         return Blob(path, blob_id, self.where)
 

@@ -107,6 +107,8 @@ class Kind:
     """Its artifacts are about other files: a site's path is a URI, and the rule's scope applies to that."""
     follows = False
     """Its sites depend on chains of files, so one that cannot be measured may hide the sites of others."""
+    can_only_count = False
+    """Its keys and weights are the same under `Source.counts_only`, and it looks at no other file."""
     compares = False
     """Its sites come from `compare`, and not from `scan`."""
 

@@ -106,6 +106,7 @@ class Suppressions(Kind):
     counts_exemptions = True
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
+    can_only_count = True
     examples = (
         Example(
             "",

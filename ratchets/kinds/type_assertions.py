@@ -27,6 +27,7 @@ class TypeAssertions(Kind):
     defaults = {"tests": False}
     revision = 2
     exemptible = False
+    can_only_count = True
     examples = (
         Example(
             "",

@@ -30,7 +30,8 @@ def _code_version() -> str:
     """The size and time of this package's files and of its parsers: package metadata is slow to read."""
     package = os.path.dirname(os.path.dirname(__file__))
     own = []
-    for folder, _, names in os.walk(package):
+    for folder, subfolders, names in os.walk(package):
+        subfolders[:] = set(subfolders) - {"__pycache__"}
         own += [os.path.join(folder, name) for name in names if name.endswith(".py")]
     parsers = [spec.origin for spec in map(find_spec, ("ast_grep_py", "libcst")) if spec]
     return repr((__version__, sys.version, [_stamp(file) for file in (*sorted(own), *parsers)]))

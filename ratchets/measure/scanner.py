@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain, compress
-from operator import add
 from typing import NamedTuple
 
 from ratchets.git.objects import CHECKED_OUT, STORED, Objects
@@ -11,6 +10,7 @@ from ratchets.git.snapshots import UNHASHED, Snapshot
 from ratchets.languages.source import Source
 from ratchets.measure import workers
 from ratchets.measure.cache import Cache
+from ratchets.measure.kept import KeptSources
 from ratchets.measure.workers import Job, Result, Worker
 from ratchets.rules import Rule
 from ratchets.sites import Measured, Problem, Site
@@ -21,6 +21,8 @@ Request = tuple[Snapshot, Rule, Collection[str]]
 
 _WORTH_THE_CACHE = 100
 """Fewer files than this are scanned sooner than a large cache is read and written."""
+_FEW_FILES = 200
+"""A scan of no more than this is likely to be that of a branch, whose files the comparison asks about again."""
 
 
 class Scanner:
@@ -31,10 +33,11 @@ class Scanner:
         self.thorough = False
         """Take each kind's `inventory`, uncached. Set it before the first scan."""
         self._results: dict[str, dict[str, Result]] = {}
-        """By a rule's signature, and then by a file's key."""
-        self._used: dict[str, list[list[str]]] = {}
-        """By a rule's signature, the keys of each answer that was given."""
+        """By a rule's signature, and then by a file's version."""
+        self._used: dict[str, list[Iterable[str]]] = {}
+        """By a rule's signature, the versions of each answer that was given."""
         self._caches: dict[str, Cache] = {}
+        self._kept = KeptSources()
 
     def tree(self, snapshot: Snapshot, rule: Rule) -> Tree:
         return _Tree(self, snapshot, rule)
@@ -47,33 +50,35 @@ class Scanner:
 
         return relocate(snapshot, rule, measured)
 
+    def source(self, snapshot: Snapshot, path: str) -> Source | None:
+        """A file for other questions than a scan. One that was just scanned is not read and lexed again."""
+        version = snapshot.versions([path]).get(path, "")
+        return self._kept.get(version) or snapshot.source(path)
+
     def prefetch(self, requests: Iterable[Request]) -> None:
         """Scan for all these requests at once, so that a file is read and parsed once for all rules."""
         rules: list[Rule] = []
         indexes: dict[str, int] = {}
         jobs: dict[str, Job] = {}
-        for snapshot, rule, paths in requests:
-            if not rule.kind.reads_content:
+        # Rules share what is worked out from a file. What a full scan leaves serves a count, but not the reverse.
+        for snapshot, rule, paths in sorted(requests, key=_only_counts):
+            if not rule.kind.reads_content or not paths:
                 continue
             if rule.signature not in indexes:
                 indexes[rule.signature] = len(rules)
                 rules.append(rule)
             if len(paths) >= _WORTH_THE_CACHE:
                 self.expect([rule])
-            index = indexes[rule.signature]
-            for key, path, blob_id in self._unscanned(rule, snapshot.ids(paths)):
-                if key not in jobs:
-                    jobs[key] = (snapshot.blob(path, blob_id), [])
-                _, wanted_by = jobs[key]
-                if index not in wanted_by:
-                    wanted_by.append(index)
+            _add_jobs(jobs, snapshot, self._unscanned(rule, snapshot.versions(paths)), indexes[rule.signature])
         if jobs:
             self._scan(rules, jobs)
 
-    def _unscanned(self, rule: Rule, ids: dict[str, str]) -> list[tuple[str, str, str]]:
-        """The key, the path and the blob id of each of these files that the rule has no result for."""
+    def _unscanned(self, rule: Rule, versions: dict[str, str]) -> dict[str, str]:
+        """Those that the rule has no result for."""
         results = self._results.setdefault(rule.signature, {})
-        return [(key, path, ids[path]) for key, path in zip(_keys(ids), ids, strict=True) if key not in results]
+        if all(map(results.__contains__, versions.values())):
+            return {}
+        return {path: version for path, version in versions.items() if version not in results}
 
     def expect(self, rules: Iterable[Rule]) -> None:
         """Much will be asked of these rules, so their caches are worth opening."""
@@ -86,27 +91,26 @@ class Scanner:
     def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:
         from_git = (STORED, CHECKED_OUT) if self._repo.is_sparse else (STORED,)
         self._objects.fetch([blob.id for blob, _ in jobs.values() if blob.where in from_git])
-        done = workers.run(self._repo, Worker(self._objects, rules, self.thorough), list(jobs.values()))
+        kept = self._kept if len(jobs) <= _FEW_FILES else None
+        done = workers.run(self._repo, Worker(self._objects, rules, self.thorough, kept), list(jobs.values()))
         stores = [self._results[rule.signature] for rule in rules]
         watched = self._progress(done, len(jobs)) if self._progress else done
-        for results, (key, (_, wanted)) in zip(watched, jobs.items(), strict=True):
+        for results, (version, (_, wanted)) in zip(watched, jobs.items(), strict=True):
             for index, result in zip(wanted, results, strict=True):
-                stores[index][key] = result
+                stores[index][version] = result
 
     def scanned(self, snapshot: Snapshot, rule: Rule, paths: Collection[str]) -> Measured:
         measured = Measured({}, {}, {})
         if not rule.kind.reads_content:
             measured.sites.update((path, list(rule.kind.scan(Source(path, b"")))) for path in paths)
             return measured
-        results = self._results.setdefault(rule.signature, {})
-        ids = snapshot.ids(paths)
-        keys = _keys(ids)
-        if not all(map(results.__contains__, keys)):
+        versions = snapshot.versions(paths)
+        if self._unscanned(rule, versions):
             self.prefetch([(snapshot, rule, paths)])
-        found = list(map(self._results[rule.signature].__getitem__, keys))
-        self._used.setdefault(rule.signature, []).append(keys)
+        found = list(map(self._results[rule.signature].__getitem__, versions.values()))
+        self._used.setdefault(rule.signature, []).append(versions.values())
         # Most results are empty, and `compress` passes over those quickly.
-        for path, result in compress(zip(ids, found, strict=True), found):
+        for path, result in compress(zip(versions, found, strict=True), found):
             if isinstance(result, Problem):
                 measured.failed[path] = result
             else:
@@ -121,17 +125,27 @@ class Scanner:
             results = self._results[signature]
             if len(results) > len(cache.entries):
                 used = chain.from_iterable(self._used.get(signature, ()))
-                cache.save({key: results[key] for key in used if _is_lasting(key, results[key])})
+                cache.save(_lasting(results, used))
 
 
-def _keys(ids: dict[str, str]) -> list[str]:
-    """A result's key is a blob id and then a path."""
-    return list(map(add, ids.values(), ids))
+def _only_counts(request: Request) -> bool:
+    _, rule, _ = request
+    return rule.counts_only
 
 
-def _is_lasting(key: str, result: Result) -> bool:
-    """A failure is not, since its cause may pass, and neither is the result for a file that has no blob id."""
-    return not isinstance(result, Problem) and not key.startswith(UNHASHED)
+def _add_jobs(jobs: dict[str, Job], snapshot: Snapshot, versions: dict[str, str], rule_index: int) -> None:
+    for path, version in versions.items():
+        if version not in jobs:
+            jobs[version] = (snapshot.blob(path, version.removesuffix(path)), [])
+        _, wanted_by = jobs[version]
+        if rule_index not in wanted_by:
+            wanted_by.append(rule_index)
+
+
+def _lasting(results: dict[str, Result], versions: Iterable[str]) -> dict[str, Result]:
+    """A failure does not last, since its cause may pass, and neither does the result for a file with no blob id."""
+    hashed = [version for version in versions if version[0] != UNHASHED]
+    return {version: results[version] for version in hashed if not isinstance(results[version], Problem)}
 
 
 class _Tree(NamedTuple):

@@ -7,18 +7,19 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from ratchets.errors import RatchetError, Unmeasurable
 from ratchets.git.objects import STORED, Blob, Objects
 from ratchets.git.repository import Repository
 from ratchets.kinds.exemptions import allowed
 from ratchets.languages.source import Source
+from ratchets.measure.kept import KeptSources
 from ratchets.rules import Rule
-from ratchets.sites import Problem, Site
+from ratchets.sites import Problem, Site, counted
 
 Job = tuple[Blob, list[int]]
-"""A file, and the indexes of the rules that want it."""
+"""A file, and the indexes of the rules that want it. Those that only count come last."""
 Result = tuple[Any, ...]
 """A `Problem`, or plain tuples that are quick to store: `()`, or a syntax note and then the sites."""
 
@@ -30,10 +31,10 @@ _CHUNKS_PER_CORE = 24
 _MAX_CORES = 32
 
 
-class Worker(NamedTuple):
-    objects: Objects
-    rules: Sequence[Rule]
-    thorough: bool
+class Worker:
+    def __init__(self, objects: Objects, rules: Sequence[Rule], thorough: bool, kept: KeptSources | None) -> None:
+        self.objects, self.rules, self.thorough = objects, rules, thorough
+        self._kept = kept
 
     def __call__(self, job: Job) -> list[Result]:
         blob, wanted = job
@@ -43,6 +44,8 @@ class Worker(NamedTuple):
             return [Problem(error.cause)] * len(wanted)
         results = [self.scan(self.rules[index], source) for index in wanted]
         source.close()
+        if self._kept and not any(isinstance(result, Problem) for result in results):
+            self._kept.add(blob.id, source)
         return results
 
     def scan(self, rule: Rule, source: Source) -> Result:
@@ -57,12 +60,21 @@ class Worker(NamedTuple):
         return (source.note, *map(tuple, sites)) if sites or source.note else ()
 
     def _sites(self, rule: Rule, source: Source) -> list[Site]:
+        source.counts_only = rule.counts_only
         find = rule.kind.inventory if self.thorough or rule.counting.needs_every_site else rule.kind.scan
         sites = list(find(source))
         if sites and rule.honours_exemptions and not rule.kind.reports:
             with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
-                return allowed(source, sites, rule.name)
-        return sites
+                sites = allowed(source, sites, rule.name)
+        return _summed(source.path, sites) if sites and rule.counts_only else sites
+
+
+def _summed(path: str, sites: list[Site]) -> list[Site]:
+    """One site for each key, which weighs as much as all that count."""
+    totals: dict[str, float] = {}
+    for site in counted(sites):
+        totals[site.key] = totals.get(site.key, 0) + site.weight
+    return [Site(path, key, weight=total) for key, total in totals.items()]
 
 
 def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Result]]:
@@ -133,7 +145,7 @@ _this_process: list[Worker] = []
 def _start(repo: Repository, rules: Sequence[Rule], thorough: bool, stored: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    _this_process.append(Worker(Objects(repo), rules, thorough))
+    _this_process.append(Worker(Objects(repo), rules, thorough, kept=None))
     _this_process[0].objects.expect(stored)
 
 
