@@ -117,6 +117,11 @@ class Kind:
         self.settings, self.folder = settings, folder
 
     @classmethod
+    def defaults_for(cls, table: Settings) -> dict[str, Any]:
+        """`defaults`, with those that follow from the rule's own keys."""
+        return cls.defaults
+
+    @classmethod
     def attachments(cls, table: Settings) -> list[str]:
         """Files, from the configuration's folder, that are part of the policy. `settings["attached"]` has them."""
         return []

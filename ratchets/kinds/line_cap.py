@@ -8,6 +8,7 @@ from ratchets.fingerprints import squeeze
 from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings, strings
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.base import Language
+from ratchets.languages.masks import overwritten
 from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.sites import Cell, Site
@@ -52,6 +53,7 @@ class LineCap(Kind):
     }
     stricter = {"count": strictness.first_of("all", "code")}
     defaults = {"ci": "warn", "baseline": False}
+    revision = 2
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
     examples = (
@@ -99,13 +101,13 @@ class LineCap(Kind):
         return self.inventory(source)
 
     def inventory(self, source: Source) -> Iterable[Site]:
-        return [Site(source.path, _UNIT, weight=len(self._lines(source)))]
+        return [Site(source.path, _UNIT, weight=len(self._lines(self._counted(source))))]
 
     def packed(self, source: Source) -> int:
-        return source.language.packed(source)
+        return source.language.packed(self._counted(source))
 
     def pieces(self, source: Source) -> list[tuple[str, int]]:
-        language = source.language
+        source, language = self._counted(source), source.language
         if self.settings["count"] == "code":
             code = _unformatted("\n".join(self._lines(source)), language)
             return [(line, 1) for line in code.split("\n")]
@@ -114,7 +116,7 @@ class LineCap(Kind):
         return [(_unformatted(line, language) if line.strip() else " ", 1) for line in lines]
 
     def advice(self, source: Source, site: Site) -> str:
-        sizes = sorted(self._definition_sizes(source), reverse=True)
+        sizes = sorted(self._definition_sizes(self._counted(source)), reverse=True)
         largest = [f"{name} ({lines:,} lines)" for lines, name in sizes[:_LARGEST_NAMED] if lines > 1]
         return f"{self.fix}; its largest definitions are {', '.join(largest)}" if largest else self.fix
 
@@ -126,6 +128,13 @@ class LineCap(Kind):
             if self.settings["count"] == "code":
                 lines = [line for line in lines if line.strip()]
             yield len(lines), name
+
+    def _counted(self, source: Source) -> Source:
+        """With `tests = false`, the file less the lines of the tests that it holds."""
+        tests = [] if self.settings["tests"] else source.once(source.language.tests)
+        if not tests:
+            return source
+        return Source(source.path, overwritten(source.text, ((start, end, "") for start, end in tests)).encode())
 
     def _lines(self, source: Source) -> list[str]:
         if self.settings["count"] == "code":

@@ -14,6 +14,7 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+    from ratchets.languages.functions import Function
     from ratchets.languages.source import Source
     from ratchets.languages.testing.outline import FileReader, Outline
 
@@ -71,6 +72,10 @@ class Language:
             raise Unmeasurable("the scanner has no grammar for this file; narrow the rule's `include`")
         return parse(source.text, self.grammar)
 
+    def grammar_in(self, source: Source) -> str | None:
+        """The grammar of `parse`'s tree. A component says it in its text."""
+        return self.grammar
+
     def comment_candidates(self, text: str) -> str:
         """Text that holds at least every comment, found without parsing, in which to look for trigger words."""
         return text
@@ -98,6 +103,18 @@ class Language:
     def packed(self, source: Source) -> int:
         """How many more lines the file would have with one statement to a line. Zero for a formatter's output."""
         return 0
+
+    def packed_in(self, source: Source, start: int, end: int) -> int:
+        """As `packed`, for one function."""
+        return 0
+
+    def lines_tied_to(self, source: Source, line: int) -> Iterable[int]:
+        """The lines that a comment above this one serves: in markup, all those of the tag that starts on it."""
+        return (line,)
+
+    def tests(self, source: Source) -> list[Span]:
+        """The stretches that are compiled only for tests, in a file that is no test file. In order."""
+        return []
 
     def without_prose(self, source: Source) -> str:
         """Every line of the file, with nothing but its code."""
@@ -156,4 +173,8 @@ class Language:
 
     def definitions(self, source: Source) -> Iterable[Named]:
         """The top-level definitions."""
+        return ()
+
+    def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
+        """Every function, in order. Those with fewer lines or a lower complexity than these may be left out."""
         return ()

@@ -19,6 +19,7 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+    from ratchets.languages.functions import Function
     from ratchets.languages.source import Source
     from ratchets.languages.testing.outline import FileReader, Outline
 
@@ -65,6 +66,11 @@ class EcmaScript(Language):
         from ratchets.languages.ecmascript import packing
 
         return packing.count(source.text, lexer.tokens(source).code)
+
+    def packed_in(self, source: Source, start: int, end: int) -> int:
+        from ratchets.languages.ecmascript import packing
+
+        return packing.count(source.text[start:end], lexer.tokens(source).code[start:end])
 
     def without_respellings(self, code: str) -> str:
         code = re.sub(_EMPTY_NEW, r"\1", code)
@@ -124,3 +130,8 @@ class EcmaScript(Language):
         from ratchets.languages.definitions import at_margin
 
         return at_margin(source, _DEFINITION, self.strings(source))
+
+    def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
+        from ratchets.languages.ecmascript import functions
+
+        return functions.find(source, least_lines, least_complexity)

@@ -14,6 +14,7 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+    from ratchets.languages.functions import Function
     from ratchets.languages.source import Source
     from ratchets.languages.testing.outline import FileReader, Outline
 
@@ -51,6 +52,11 @@ class Python(Language):
         from ratchets.languages.python import packing
 
         return packing.count(self._tokens(source).skeleton)
+
+    def packed_in(self, source: Source, start: int, end: int) -> int:
+        from ratchets.languages.python import packing
+
+        return packing.count(source.once(self._mask)[start:end])
 
     def without_respellings(self, code: str) -> str:
         return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
@@ -116,6 +122,23 @@ class Python(Language):
         from ratchets.languages.definitions import at_margin
 
         return at_margin(source, _DEFINITION, self._tokens(source).strings)
+
+    def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
+        from ratchets.languages.python import functions
+
+        if "def" not in source.text or functions.most_complexity(source.text) < least_complexity:
+            return ()
+        return source.once(self._functions)
+
+    def _functions(self, source: Source) -> list[Function]:
+        from ratchets.languages.python import functions
+
+        return functions.find(source.once(self._mask))
+
+    def _mask(self, source: Source) -> str:
+        from ratchets.languages.python import functions
+
+        return functions.mask(source.text, self._tokens(source))
 
     def _tokens(self, source: Source) -> lexer.Tokens:
         """Raises `Unmeasurable` where they look wrong and the parsers reject the file."""

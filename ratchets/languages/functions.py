@@ -1,0 +1,31 @@
+"""A function, as every language describes it."""
+
+from typing import NamedTuple
+
+from ratchets.errors import Unmeasurable
+
+_MAX_NESTING = 100
+"""Python allows no more. A function's code holds that of its inner ones, so the work grows with the depth."""
+_NAME_PARTS = 3
+
+
+class Function(NamedTuple):
+    names: tuple[str, ...]
+    """Those of the classes and functions around it, and then its own."""
+    start: int
+    end: int
+    complexity: int
+    is_initializer: bool = False
+    """A class field's value or a static block. It has a complexity of its own, and no length."""
+
+    @property
+    def name(self) -> str:
+        """Such as `Parser.parse`."""
+        return ".".join(self.names[-_NAME_PARTS:])
+
+
+def nested_name(around: tuple[str, ...], name: str) -> tuple[str, ...]:
+    """Raises `Unmeasurable` for a definition that stands too deep."""
+    if len(around) >= _MAX_NESTING:
+        raise Unmeasurable(f"its functions and classes nest more than {_MAX_NESTING} deep; simplify or exclude it")
+    return (*around, name)
