@@ -1,11 +1,12 @@
 """Git repositories made of published packages, and the branches that are checked in them."""
 
+import json
 import os
 import random
 import shutil
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tools.oracles.packages import unpacked
@@ -23,6 +24,16 @@ SOURCES = {
         "ethers@6.13.4",
         "@reduxjs/toolkit@2.3.0",
     ],
+    "monorepo": [
+        "tldraw@3.15.0",
+        "@tldraw/editor@3.15.0",
+        "@tldraw/state@3.15.0",
+        "@tldraw/state-react@3.15.0",
+        "@tldraw/store@3.15.0",
+        "@tldraw/tlschema@3.15.0",
+        "@tldraw/utils@3.15.0",
+        "@tldraw/validate@3.15.0",
+    ],
     "long-files": ["homeassistant==2025.10.0", "django==5.2.7", "sqlalchemy==2.0.44", "mypy==1.18.2", "sympy==1.14.0"],
     "generated": ["google-cloud-compute==1.20.1", "kubernetes==31.0.0"],
     "medium": ["django==5.2.7"],
@@ -33,6 +44,7 @@ LONG_LINES = 1000
 """The corpus `long-files` keeps only the files that have this many."""
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("GIT", "CI", "PYTHON"))}
 ENVIRONMENT |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+ENVIRONMENT |= {"FALLOW_UPDATE_CHECK": "off", "DO_NOT_TRACK": "1"}
 for _role in ("AUTHOR", "COMMITTER"):
     ENVIRONMENT |= {f"GIT_{_role}_NAME": "Benchmark", f"GIT_{_role}_EMAIL": "benchmark@example.com"}
 
@@ -72,6 +84,20 @@ class Corpus:
     def drop_cache(self) -> None:
         shutil.rmtree(self.root / ".git/ratchet", ignore_errors=True)
 
+    def write(self, files: Mapping[str, str | None]) -> None:
+        """`None` deletes a file."""
+        for path, text in files.items():
+            file = self.root / path
+            if text is None:
+                file.unlink()
+            else:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(text, encoding="utf-8")
+
+    def append(self, path: str, text: str) -> None:
+        with (self.root / path).open("a", encoding="utf-8") as file:
+            file.write(f"\n{text}")
+
     def sources(self) -> list[str]:
         """The files that are neither tests nor declarations."""
         paths = self.git("ls-files", "-z", "*.py", "*.ts").split("\0")
@@ -81,12 +107,11 @@ class Corpus:
         """A cast and a suppression in each of some random files."""
         chosen = sorted(random.Random(1).sample(self.sources(), count))
         for path in chosen:
-            with (self.root / path).open("a", encoding="utf-8") as file:
-                file.write("\n" + _DEBT[Path(path).suffix])
+            self.append(path, _DEBT[Path(path).suffix])
         return chosen
 
-    def add_history(self, commits: int) -> None:
-        """Each commit adds a cast and a suppression to three random files."""
+    def add_history(self, commits: int, addition: str = _DEBT[".py"]) -> None:
+        """The branch `history`. Each commit adds to three random files, with its own number in place of `@`."""
         chance, sources = random.Random(1), self.sources()
         stream: list[bytes] = []
         contents: dict[str, bytes] = {}
@@ -96,33 +121,34 @@ class Corpus:
                 stream.append(b"from refs/heads/main\n")
             for path in chance.sample(sources, 3):
                 old = contents.get(path) or (self.root / path).read_bytes()
-                contents[path] = old + b"\n" + _DEBT[Path(path).suffix].encode()
+                contents[path] = old + b"\n" + addition.replace("@", str(index)).encode()
                 stream.append(b"M 644 inline %s\ndata %d\n%s\n" % (path.encode(), len(contents[path]), contents[path]))
         self.git("fast-import", "--quiet", "--force", feed=b"".join(stream))
 
 
-def published(name: str, scratch: Path, copies: int = 1) -> Corpus:
+def published(name: str, scratch: Path) -> Corpus:
     """Built once, and then reset."""
-    corpus = Corpus(scratch / (name if copies == 1 else f"{name}-{copies}"))
+    corpus = Corpus(scratch / name)
     if not (corpus.root / ".git/packed-refs").exists():
         shutil.rmtree(corpus.root, ignore_errors=True)
-        if copies == 1:
-            _unpack(SOURCES[name], scratch, corpus.root)
+        if name == "monorepo":
+            _assemble_workspace(SOURCES[name], scratch, corpus)
         else:
-            _unpack_copies(SOURCES[name], scratch, corpus.root, copies)
+            _unpack(SOURCES[name], scratch, corpus.root)
         if name == "long-files":
             _keep_long_files(corpus.root)
         _start(corpus)
+        corpus.git("tag", "packages")
+        corpus.git("gc", "--quiet")
     corpus.restart()
     return corpus
 
 
-def written(name: str, scratch: Path, files: dict[str, str]) -> Corpus:
+def written(name: str, scratch: Path, files: Mapping[str, str]) -> Corpus:
     corpus = Corpus(scratch / name)
     shutil.rmtree(corpus.root, ignore_errors=True)
-    for path, text in files.items():
-        (corpus.root / path).parent.mkdir(parents=True, exist_ok=True)
-        (corpus.root / path).write_text(text, encoding="utf-8")
+    corpus.root.mkdir()
+    corpus.write(files)
     _start(corpus)
     return corpus
 
@@ -132,13 +158,18 @@ def _unpack(requirements: Sequence[str], scratch: Path, root: Path) -> None:
         shutil.copytree(unpacked(requirement, scratch), root / f"package{index}" if len(requirements) > 1 else root)
 
 
-def _unpack_copies(requirements: Sequence[str], scratch: Path, root: Path, copies: int) -> None:
-    """Each copy differs from the others by a comment, so that no blob is shared."""
-    for copy in range(copies):
-        folder = root / f"copy{copy}"
-        _unpack(requirements, scratch, folder)
-        for file in folder.rglob("*.py"):
-            file.write_bytes(file.read_bytes() + f"\n# {folder.name}\n".encode())
+def _assemble_workspace(requirements: Sequence[str], scratch: Path, corpus: Corpus) -> None:
+    """The packages of one monorepo as they stand in it: without their build output, and entered at their source."""
+    for requirement in requirements:
+        package = unpacked(requirement, scratch)
+        manifest = json.loads((package / "package.json").read_text(encoding="utf-8"))
+        for key in ("exports", "module", "types", "jest"):
+            manifest.pop(key, None)
+        manifest["main"] = "./src/index.ts"
+        folder = "packages/" + manifest["name"].rpartition("/")[2]
+        shutil.copytree(package / "src", corpus.root / folder / "src")
+        corpus.write({f"{folder}/package.json": json.dumps(manifest, indent=2)})
+    corpus.write({"package.json": json.dumps({"name": "monorepo", "private": True, "workspaces": ["packages/*"]})})
 
 
 def _keep_long_files(root: Path) -> None:
@@ -150,5 +181,3 @@ def _keep_long_files(root: Path) -> None:
 def _start(corpus: Corpus) -> None:
     corpus.git("init", "--quiet", "--initial-branch=main")
     corpus.commit()
-    corpus.git("tag", "packages")
-    corpus.git("gc", "--quiet")

@@ -1,4 +1,4 @@
-"""One rule of each guard kind for the main corpus, and the same import contracts for both tools."""
+"""One rule of each of the costlier guard kinds for the main corpus, and the same import contracts for both tools."""
 
 import json
 from typing import NamedTuple
@@ -6,21 +6,15 @@ from typing import NamedTuple
 from tools.bench import corpora, peers
 from tools.bench.branches import BRANCH_FILES, CHECK, adopted
 from tools.bench.corpora import Corpus
-from tools.bench.table import Bench
+from tools.bench.table import Bench, Peer
 from tools.bench.timing import Command
 
 TABLES = {
-    "references": 'names = ["time.sleep", "asyncio.sleep", "typing.cast"]',
     "pattern": 'language = "python"\npattern = "cast($$$)"',
-    "text": "regex = '\\b(TODO|FIXME|benchmarked)\\b'",
-    "paths": 'include = ["*.yaml"]',
-    "file-size": "max = 100_000",
     "imports": 'include = ["homeassistant/components/"]\nforbid = ["requests", "typing"]',
     "dependencies": 'include = ["homeassistant/"]\noptional = ["a*"]',
     "schema": 'include = ["manifest.json"]\nschema.required = ["domain", "codeowners", "iot_class"]',
     "names": "include = [\"*.py\"]\nregex = '^(CONF_\\w+) ='",
-    "test-assertions": 'include = ["*.py"]',
-    "metric": 'artifacts = ["/figures.json"]\npointer = "/seconds"',
     "lint": 'artifacts = ["/lint.sarif"]',
 }
 
@@ -57,18 +51,21 @@ CONTRACTS = [
 def time_kinds(bench: Bench) -> None:
     corpus = corpora.published("main", bench.scratch)
     for kind, table in TABLES.items():
-        _branch_with_rule(corpus, kind, table)
-        check = Command([*CHECK, "--artifacts"], corpus.drop_cache, (0, 1))
-        bench.against(corpus, "ruff", peers.RUFF, None, {f"main: branch, cold, `{kind}` alone": check})
+        work = f"main: branch, `{kind}` alone"
+        with bench.attempt(work):
+            _branch_with_rule(corpus, kind, table)
+            check = Command([*CHECK, "--artifacts"], corpus.drop_cache, (0, 1))
+            bench.against(corpus, {work: check}, Peer("ruff", peers.RUFF))
 
 
 def time_contracts(bench: Bench) -> None:
     for contract in CONTRACTS:
-        corpus = corpora.published(contract.corpus, bench.scratch)
-        _branch_with_rule(corpus, "imports", contract.table)
-        ours = {f"{contract.corpus}: branch, warm, {contract.title}": Command(CHECK, statuses=(0, 1))}
-        theirs = peers.import_linter(bench.scratch, contract.package, contract.for_import_linter)
-        bench.against(corpus, "import-linter", theirs, 1, ours)
+        work = f"{contract.corpus}: branch, warm, {contract.title}"
+        with bench.attempt(work):
+            corpus = corpora.published(contract.corpus, bench.scratch)
+            _branch_with_rule(corpus, "imports", contract.table)
+            theirs = peers.import_linter(bench.scratch, contract.package, contract.for_import_linter)
+            bench.against(corpus, {work: Command(CHECK, statuses=(0, 1))}, Peer("import-linter", theirs, 1))
 
 
 def _branch_with_rule(corpus: Corpus, kind: str, table: str) -> None:
@@ -85,8 +82,7 @@ def _branch_with_rule(corpus: Corpus, kind: str, table: str) -> None:
 
 
 def _write_artifacts(corpus: Corpus) -> None:
-    """A figure, and a report with one result in each of 2,000 files."""
+    """A report with one result in each of 2,000 files."""
     places = [{"artifactLocation": {"uri": path}, "region": {"startLine": 1}} for path in corpus.sources()[:2000]]
     results = [{"ruleId": "A1", "locations": [{"physicalLocation": place}]} for place in places]
-    (corpus.root / "figures.json").write_text('{"seconds": 1.5}')
     (corpus.root / "lint.sarif").write_text(json.dumps({"runs": [{"results": results}]}))

@@ -4,7 +4,10 @@ import json
 from pathlib import Path
 
 from tools.bench.timing import Command
+from tools.oracles.packages import install_node_tools
 
+FALLOW = "fallow@3.3.0"
+BARE_PYTHON = Command(["python", "-c", "pass"])
 GIT_STATUS = Command(["git", "status"])
 PYGIT2 = Command(["python", "-c", "import pygit2"])
 _BANNED = 'lint.flake8-tidy-imports.banned-api = {"typing.cast" = {msg = "cast"}, "os.environ" = {msg = "env"}}'
@@ -34,6 +37,16 @@ def ast_grep() -> Command:
         for index, rule in enumerate(listed)
     ]
     return Command(["ast-grep", "scan", "--json=stream", "--inline-rules", "\n---\n".join(rules)])
+
+
+def complexipy(scratch: Path) -> Command:
+    cache = scratch / "complexipy"
+    return Command(["complexipy", ".", "--diff", "main", "--failed", "--cache-dir", str(cache)], statuses=(0, 1))
+
+
+def fallow(scratch: Path) -> Command:
+    launcher = install_node_tools(scratch, FALLOW, [FALLOW]) / ".bin" / "fallow"
+    return Command([str(launcher), "audit", "--base", "main", "--no-cache", "--quiet"], statuses=(0, 1))
 
 
 def import_linter(scratch: Path, package: str, contract: str) -> Command:

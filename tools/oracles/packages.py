@@ -6,6 +6,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 NODE_TOOLS = ("typescript@5.9.3", "eslint@9.39.1", "@typescript-eslint/parser@8.46.0", "hermes-eslint@0.32.0")
@@ -40,11 +41,11 @@ PACKAGES = {
 """A requirement of npm or of pip, and the folder in it that is compared."""
 
 
-def install_node_tools(scratch: Path) -> Path:
-    """The folder from which Node finds the compiler and ESLint."""
-    folder = scratch / "node"
+def install_node_tools(scratch: Path, name: str = "node", tools: Sequence[str] = NODE_TOOLS) -> Path:
+    """The folder from which Node finds the tools: by default the compiler and ESLint."""
+    folder = scratch / name
     if not (folder / "node_modules").exists():
-        _run("npm", "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund", *NODE_TOOLS)
+        _run("npm", "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund", *tools)
     return folder / "node_modules"
 
 

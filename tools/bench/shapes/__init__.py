@@ -1,0 +1,1 @@
+"""Jobs that can be made in any size, for the tenfold rows."""

@@ -1,0 +1,43 @@
+"""What a made-up job is, and how it becomes a repository."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tools.bench import corpora
+from tools.bench.branches import CHECK, adopted
+from tools.bench.corpora import Corpus
+from tools.bench.timing import Command
+
+
+class Job(NamedTuple):
+    base: Mapping[str, str]
+    """The files of `main`. `init` adds the baselines, and the configuration if there is none."""
+    head: Mapping[str, str | None]
+    """What the branch writes, and with `None` deletes."""
+    words: Sequence[str] = CHECK
+    status: int = 1
+    then: Callable[[Corpus], object] = lambda corpus: None
+    """Runs once, after the branch is committed."""
+
+
+class Shape(NamedTuple):
+    title: str
+    """With `{}` for the size."""
+    size: int
+    job: Callable[[int], Job]
+
+
+def prepared(job: Job, name: str, scratch: Path) -> tuple[Corpus, Command]:
+    """The command starts each time from the branch's commit, with no cache."""
+    corpus = adopted(corpora.written(name, scratch, job.base))
+    corpus.write(job.head)
+    corpus.commit()
+    job.then(corpus)
+
+    def reset() -> None:
+        corpus.git("reset", "--quiet", "--hard")
+        corpus.git("clean", "--quiet", "-df")
+        corpus.drop_cache()
+
+    return corpus, Command(job.words, reset, (job.status,))
