@@ -18,7 +18,7 @@ _NAME_ONE = "Fetch it, pass --base, set `base` in the configuration, or use `che
 
 def find(repo: Repository, ref: str | None, configured: Sequence[str], staged: bool, merge_base: bool) -> Base:
     """`ref` is the value of `--base`, and `configured` the configuration's `base`."""
-    head = repo.commit("HEAD")
+    head = repo.head
     if head is None:
         return Base([None], "an empty repository")
     tips = [head, *_merging(repo)]

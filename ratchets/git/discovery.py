@@ -14,18 +14,28 @@ _QUESTIONS = (
     "--show-toplevel",
     "--show-prefix",
 )
+_HEAD_IF_ANY = ("--revs-only", "HEAD^{commit}")
 
 
 class Facts:
     """What git says about the repository of the folder `cwd`, when it is asked in `start`, at or above that folder."""
 
     def __init__(self, cwd: str, start: str, env: dict[str, str]) -> None:
-        answers = Call(("rev-parse", *_QUESTIONS), start, env).output().removesuffix("\n")
-        shallow, self.hash_name, self.git_dir, common, self.root, self.prefix = answers.split("\n", len(_QUESTIONS) - 1)
+        answers = Call(("rev-parse", *_QUESTIONS, *_HEAD_IF_ANY), start, env).output().removesuffix("\n")
+        shallow, self.hash_name, self.git_dir, common, self.root, rest = answers.split("\n", len(_QUESTIONS) - 1)
+        self.prefix, self.head = _prefix_and_head(rest)
         self.shallow = shallow == "true"
         self.common_dir = os.path.normpath(os.path.join(start, common))
         if start != cwd:
             self.prefix += os.path.relpath(cwd, start).replace(os.sep, "/") + "/"
+
+
+def _prefix_and_head(lines: str) -> tuple[str, str | None]:
+    """The prefix is empty or ends with a slash, and may hold line breaks. Before the first commit, nothing follows."""
+    if not lines or lines.endswith("/"):
+        return lines, None
+    prefix, _, head = lines.rpartition("\n")
+    return prefix, head
 
 
 def has_git_folder(folder: str) -> bool:

@@ -77,7 +77,7 @@ class Forks:
         return int(self._repo.run("rev-list", "--count", *self._tips, f"^{ref.commit}", "--"))
 
     def _from_commit(self, commit: str, label: str) -> Base:
-        if not self._merge_base:
+        if not self._merge_base or commit in self._tips:
             return Base([commit], label)
         forks = self._repo.ask("merge-base", "--all", commit, *self._tips)
         if self._repo.shallow and (not forks or self._is_cut(commit, forks)):

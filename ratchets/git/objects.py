@@ -1,12 +1,10 @@
 """The bytes of a file, from the disk or from git's objects."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ratchets.errors import GitFailed, Unmeasurable
 from ratchets.git.access import open_regular
@@ -14,14 +12,9 @@ from ratchets.git.calls import Call
 from ratchets.git.repository import Repository
 from ratchets.languages.source import MAX_BYTES, Source
 
-if TYPE_CHECKING:
-    from pygit2 import Odb
-
 MAX_ARTIFACT_BYTES = 256_000_000
 STORED, CHECKED_OUT, EDITED, ARTIFACT = range(4)
 """Where a file's bytes are: only in git, in git and on the disk, changed on the disk, or only on the disk."""
-_WORTH_PYGIT2 = 500
-"""Importing it takes as long as asking the `git` program for about this many blobs."""
 
 
 class Blob(NamedTuple):
@@ -50,7 +43,6 @@ class Objects:
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self._batch: Call | None = None
-        self._database: Odb | None = None
 
     def close(self) -> None:
         if self._batch:
@@ -64,18 +56,10 @@ class Objects:
             packing = self._repo.start("pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
             packing.output("".join(f"{blob}\n" for blob in ids), may_fail=True)
 
-    def expect(self, count: int) -> None:
-        """Prepare to read this many stored blobs."""
-        if count >= _WORTH_PYGIT2 and self._database is None and self._repo.hash_name == "sha1":
-            from pygit2 import Odb
-
-            # The object database alone opens whatever the repository's refs, index and owner are.
-            self._database = Odb(os.path.join(self._repo.common_dir, "objects"))
-
     def source(self, blob: Blob) -> Source:
         """Raises `Unmeasurable`."""
         on_disk = None if blob.where == STORED else self._source_on_disk(blob)
-        return on_disk or self._from_pygit2(blob) or self._from_git(blob)
+        return on_disk or self._from_git(blob)
 
     def _source_on_disk(self, blob: Blob) -> Source | None:
         """`None` where the disk does not have the blob's bytes, as behind a filter, and git does."""
@@ -109,20 +93,6 @@ class Objects:
                 return file.read(MAX_BYTES), size
             data = file.readall()
         return data, len(data)
-
-    def _from_pygit2(self, blob: Blob) -> Source | None:
-        if self._database is None:
-            return None
-        from pygit2 import GitError
-
-        try:
-            _, size = self._database.read_header(blob.id)
-            if size > MAX_BYTES:
-                return None
-            _, data = self._database.read(blob.id)
-        except (KeyError, OSError, GitError):
-            return None  # The `git` program fetches what a partial clone lacks.
-        return Source(blob.path, data)
 
     def _from_git(self, blob: Blob) -> Source:
         self._batch = self._batch or self._repo.start("cat-file", "--batch")

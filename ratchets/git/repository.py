@@ -39,6 +39,8 @@ class Repository:
         self.root = facts.root
         self.prefix = facts.prefix
         """The path of `cwd` from the root: `""` or `"a/b/"`."""
+        self.head = facts.head
+        """The commit that is checked out. `None` before the first one."""
         self.git_dir = facts.git_dir
         self.common_dir = facts.common_dir
         self.shallow = facts.shallow
@@ -57,7 +59,7 @@ class Repository:
             self.env |= {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.root}
         if index := self.env.get("GIT_INDEX_FILE"):
             self.env["GIT_INDEX_FILE"] = os.path.join(self.root, index)
-            if not os.path.exists(self.env["GIT_INDEX_FILE"]) and self.commit("HEAD"):
+            if not os.path.exists(self.env["GIT_INDEX_FILE"]) and self.head:
                 raise RatchetError(f"GIT_INDEX_FILE names {index}, which does not exist; unset it")
 
     def start(self, *args: str, verbose: bool = False) -> Call:

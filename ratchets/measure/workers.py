@@ -10,7 +10,7 @@ from contextlib import ExitStack, chdir, contextmanager, suppress
 from typing import Any
 
 from ratchets.errors import RatchetError, Unmeasurable
-from ratchets.git.objects import STORED, Blob, Objects
+from ratchets.git.objects import Blob, Objects
 from ratchets.git.repository import Repository
 from ratchets.kinds.exemptions import allowed
 from ratchets.languages.source import Source
@@ -79,8 +79,6 @@ def _summed(path: str, sites: list[Site]) -> list[Site]:
 
 def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Result]]:
     """The results of each job, in order."""
-    stored = sum(blob.where == STORED for blob, _ in jobs)
-    worker.objects.expect(stored)
     cores = min(_usable_cores(), _MAX_CORES)
     if jobs:
         yield worker(jobs[0])  # It is not timed, since it pays for importing its language.
@@ -90,7 +88,7 @@ def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Resu
         yield worker(job)
         left = len(jobs) - done
         if cores > 1 and left > 1 and _is_worth_a_pool(time.monotonic() - started, done, left):
-            yield from _in_pool(repo, worker, jobs[done:], min(cores, left), stored)
+            yield from _in_pool(repo, worker, jobs[done:], min(cores, left))
             return
 
 
@@ -106,14 +104,14 @@ def _is_worth_a_pool(seconds: float, done: int, left: int) -> bool:
     return seconds > _TRIAL_SECONDS and seconds / done * left > _WORTH_A_POOL_SECONDS
 
 
-def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int, stored: int) -> Iterator[list[Result]]:
+def _in_pool(repo: Repository, worker: Worker, jobs: list[Job], cores: int) -> Iterator[list[Result]]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
     context = get_context(_START_METHOD if threading.active_count() == 1 else "spawn")  # A fork copies held locks.
     try:
         with _spawning_safely():
-            pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough, stored))
+            pool = ProcessPoolExecutor(cores, context, _start, (repo, worker.rules, worker.thorough))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
         yield from (worker(job) for job in jobs)
         return
@@ -142,11 +140,10 @@ def _spawning_safely() -> Iterator[None]:
 _this_process: list[Worker] = []
 
 
-def _start(repo: Repository, rules: Sequence[Rule], thorough: bool, stored: int) -> None:
+def _start(repo: Repository, rules: Sequence[Rule], thorough: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _this_process.append(Worker(Objects(repo), rules, thorough, kept=None))
-    _this_process[0].objects.expect(stored)
 
 
 def _exit_with_parent() -> None:

@@ -229,7 +229,7 @@ def test_a_plain_check_loads_no_heavy_library(repo):
     _, imports = repo.start("check", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "ast_grep_py" in loaded
-    assert not loaded & {"pygit2", "jsonschema", "libcst", "rich", "regex", "yaml", "filelock", "multiprocessing"}
+    assert not loaded & {"jsonschema", "libcst", "rich", "regex", "yaml", "filelock", "multiprocessing"}
 
 
 @pytest.mark.parametrize("on_terminal", [True, False])
