@@ -1,10 +1,9 @@
 """The base's configurations, and which of the head's each one became."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets import config
 from ratchets.config import Config, Located
@@ -12,6 +11,9 @@ from ratchets.errors import GitFailed, RatchetError
 from ratchets.folders import folder_of, name_of, upwards
 from ratchets.git.snapshots import Commit, Snapshot
 from ratchets.packages import CONFIGURATION_NAMES
+
+if TYPE_CHECKING:
+    from ratchets.package_moves import Move
 
 
 class Succession(NamedTuple):
@@ -78,20 +80,12 @@ class FormerConfigs:
         origins = {folder_of(path) for path in deleted if _may_be_configuration(path)}
         if not origins:
             return {}
+        from ratchets import package_moves
+
         added = self._head.ids([path for path, (old, _) in changes.items() if not old])
-        return self._likeliest(_candidates(origins, deleted, added))
+        return package_moves.likeliest(package_moves.candidates(origins, deleted, added), self._is_whole_package)
 
-    def _likeliest(self, moves: list["_Move"]) -> dict[str, str]:
-        """Each folder is paired once."""
-        moved: dict[str, str] = {}
-        taken = set()
-        for move in sorted(moves, key=_likelihood, reverse=True):
-            if move.origin not in moved and move.folder not in taken and self._is_whole_package(move):
-                moved[move.origin] = move.folder
-                taken.add(move.folder)
-        return moved
-
-    def _is_whole_package(self, move: "_Move") -> bool:
+    def _is_whole_package(self, move: "Move") -> bool:
         had = sum(path.startswith(move.origin) for path in self._base.files)
         return 2 * move.files >= had and self._in_folder(move.origin) is not None
 
@@ -158,45 +152,6 @@ class FormerConfigs:
 
 def _may_be_configuration(path: str) -> bool:
     return name_of(path) in CONFIGURATION_NAMES
-
-
-class _Move(NamedTuple):
-    """Files that went from one folder to another."""
-
-    files: int
-    unchanged: int
-    has_same_name: bool
-    origin: str
-    folder: str
-
-
-def _likelihood(move: _Move) -> tuple[int, bool, int]:
-    """Packages of one layout tie on their files. Then a name that stays says more than a setting that is copied."""
-    return move.files, move.has_same_name, move.unchanged
-
-
-def _candidates(origins: set[str], deleted: Mapping[str, str], added: Mapping[str, str]) -> list[_Move]:
-    """`deleted` and `added` have blob ids. A file counts if its path from the one folder is that from the other."""
-    by_rest: dict[str, list[str]] = defaultdict(list)
-    for path in deleted:
-        for origin in origins.intersection(upwards(folder_of(path))):
-            by_rest[path.removeprefix(origin)].append(origin)
-    files: Counter[tuple[str, str]] = Counter()
-    unchanged: Counter[tuple[str, str]] = Counter()
-    for path, blob in added.items():
-        for folder in upwards(folder_of(path)):
-            rest = path.removeprefix(folder)
-            for origin in by_rest.get(rest, ()):
-                files[origin, folder] += 1
-                unchanged[origin, folder] += deleted[origin + rest] == blob
-    return [
-        _Move(count, unchanged[origin, folder], _last_name(origin) == _last_name(folder), origin, folder)
-        for (origin, folder), count in files.items()
-    ]
-
-
-def _last_name(folder: str) -> str:
-    return folder.removesuffix("/").rpartition("/")[2]
 
 
 def _is_covered(path: str, former: Config) -> bool:

@@ -1,18 +1,24 @@
 """The configurations of a repository, each with its folder and its baselines."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ratchets import config
-from ratchets.baselines.folder import NOTHING_STORED, BaselineFolder, HeadFolder, Stored, WritableFolder
+from ratchets.baselines.folder import NOTHING_STORED, BaselineFolder, HeadFolder, Stored
 from ratchets.config import Config
 from ratchets.errors import GitFailed, RatchetError
 from ratchets.folders import folder_of, folders_holding, upwards
 from ratchets.git.snapshots import Snapshot
 from ratchets.kinds import LOOKS_BEYOND_ITS_FOLDER
 from ratchets.rules import OWN_FILE, PYPROJECT, Rule
+
+if TYPE_CHECKING:
+    from ratchets.baselines.writing import WritableFolder
 
 CONFIGURATION_NAMES = (OWN_FILE, PYPROJECT)
 _FOLDERS_AT_ONCE = 50
@@ -35,6 +41,8 @@ class Package:
 
     @cached_property
     def writable_baselines(self) -> WritableFolder:
+        from ratchets.baselines.writing import WritableFolder
+
         return WritableFolder(self._head, self.config.folder)
 
     def stored(self, rule: Rule, for_writing: bool = False) -> Stored:

@@ -21,10 +21,6 @@ class Edit(NamedTuple):
     """`None` deletes the file, and each folder that this empties."""
 
 
-def refuse_links(repo: Repository, path: str) -> None:
-    repo.boundary.refuse_write(path)
-
-
 def write(repo: Repository, edits: Sequence[Edit]) -> None:
     """Every file is complete on disk before the first one takes its place, and deletions come last."""
     if not edits:
@@ -35,7 +31,7 @@ def write(repo: Repository, edits: Sequence[Edit]) -> None:
         with repo.writing():
             try:
                 for edit in edits:
-                    refuse_links(repo, edit.path)
+                    repo.boundary.refuse_write(edit.path)
                     _refuse_lost_update(repo, edit)
                     if edit.new is not None:
                         drafts.append(_draft_location(repo, edit))

@@ -1,14 +1,18 @@
 """`baselines/<rule>.toml`: a rule's entries."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ratchets.baselines import text
-from ratchets.baselines.version1 import CountRecord
 from ratchets.rules import Rule
 from ratchets.sites import SCOPE, Cell, number
+
+if TYPE_CHECKING:
+    from ratchets.baselines.version1 import CountRecord
 
 _HEADER = "# Written by ratchet. `ratchet prune` lowers entries, and only `ratchet accept --reason` adds debt."
 _FOOTER = "# The empty lines let git merge changes to neighbouring entries."
@@ -36,9 +40,10 @@ def parse(rule: Rule, path: str, data: bytes, folder: str) -> EntryFile:
         for key, count in counts.items():
             entries[file, key] = sign * count
     records = []
-    for record in table.get("accepted", ()):
-        file = text.path_of(record["path"], folder) if "path" in record else SCOPE
-        records.append(CountRecord((file, record["key"]), sign * record["count"], record["reason"]))
+    if "accepted" in table:
+        from ratchets.baselines import version1
+
+        records = version1.parse(table["accepted"], folder, sign)
     return EntryFile(entries, table["version"], table.get("counter", 1), records)
 
 

@@ -1,22 +1,23 @@
-"""One configuration's `baselines/` in one snapshot: what it holds for each rule, and the edits that change it."""
+"""One configuration's `baselines/` in one snapshot, and what it holds for each rule."""
 
-import os
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ratchets import storage
-from ratchets.baselines import entries, records, text, version1
+from ratchets.baselines import entries, text
 from ratchets.baselines.entries import EntryFile
-from ratchets.baselines.records import RecordFile
-from ratchets.compare.baseline import Baseline, Reason, Record
+from ratchets.compare.baseline import Baseline, Record
 from ratchets.errors import GitFailed, RatchetError
-from ratchets.git.checkout import files_on_disk, read_from_disk
 from ratchets.git.snapshots import Snapshot
 from ratchets.rules import BASELINES, Rule
 from ratchets.sites import SCOPE, Cell
-from ratchets.storage import Edit
+
+if TYPE_CHECKING:
+    from ratchets.baselines.records import RecordFile
+    from ratchets.baselines.version1 import CountRecord
 
 ACCEPTED = "accepted/"
 
@@ -28,15 +29,19 @@ class Stored(NamedTuple):
     records: Sequence[Record]
     """Those of `accepted/`."""
 
-    def baseline(self, rule: Rule, leaving_out: Sequence[version1.CountRecord] = ()) -> Baseline:
+    def baseline(self, rule: Rule, leaving_out: Sequence[CountRecord] = ()) -> Baseline:
         if self.file is None:
             return Baseline({}, self.records)
+        if not self.file.count_records:
+            return Baseline(self.file.entries, list(self.records))
+        from ratchets.baselines import version1
+
         migrated = {(record.reason.id, record.cell) for record in self.records}
         old_format = version1.as_records(rule, [r for r in self.file.count_records if r not in leaving_out])
         unmigrated = [record for record in old_format if (record.reason.id, record.cell) not in migrated]
         return Baseline(self.file.entries, [*self.records, *unmigrated])
 
-    def moved(self, old_folder: str, new_folder: str) -> "Stored":
+    def moved(self, old_folder: str, new_folder: str) -> Stored:
         """The same, for a package that now has another folder."""
 
         def in_new_folder(cell: Cell) -> Cell:
@@ -97,6 +102,8 @@ class BaselineFolder:
         return self._snapshot.policy_files(self._accepted)
 
     def _parse_records(self, path: str, data: bytes) -> RecordFile:
+        from ratchets.baselines import records
+
         return records.parse(path, data, self._folder)
 
     def _read(self, path: str) -> bytes | None:
@@ -112,11 +119,11 @@ class HeadFolder(BaselineFolder):
     """The head's. No link may lead its files elsewhere."""
 
     def _record_paths(self) -> list[str]:
-        storage.refuse_links(self._snapshot.repo, self._accepted.removesuffix("/"))
+        self._snapshot.repo.boundary.refuse_write(self._accepted.removesuffix("/"))
         return super()._record_paths()
 
     def _entry_file(self, rule: Rule) -> EntryFile | None:
-        storage.refuse_links(self._snapshot.repo, rule.baseline_path)
+        self._snapshot.repo.boundary.refuse_write(rule.baseline_path)
         return super()._entry_file(rule)
 
 
@@ -135,6 +142,8 @@ class RebuiltFolder(BaselineFolder):
     def _parse_records(self, path: str, data: bytes) -> RecordFile:
         if not text.is_conflicted(data):
             return super()._parse_records(path, data)
+        from ratchets.baselines import records
+
         _, *sides = self._versions(path, data)
         return records.joined([records.parse(path, side, self._folder) for side in sides])
 
@@ -181,59 +190,3 @@ class BaseFolder(RebuiltFolder):
                 with suppress(RatchetError):
                     found[path] = self._parse_records(path, data)
         return found
-
-
-class WritableFolder(RebuiltFolder, HeadFolder):
-    """The head's, as it is on the disk, also where the head is the index."""
-
-    def _load(self, path: str) -> bytes | None:
-        data = read_from_disk(self._snapshot.repo, path)
-        if data is not None or self._is_deleted_record(path):
-            return data
-        return super()._load(path)
-
-    def _is_deleted_record(self, path: str) -> bool:
-        return path.startswith(self._accepted) and not self._snapshot.repo.is_sparse
-
-    def _record_paths(self) -> list[str]:
-        return sorted({*super()._record_paths(), *files_on_disk(self._snapshot.repo, self._accepted)})
-
-    def _versions(self, path: str, data: bytes) -> list[bytes]:
-        """The index has all three while the merge lasts, and they are whole even if their formats differ."""
-        calls = [self._snapshot.repo.start("cat-file", "blob", f":{stage}:{path}") for stage in (1, 2, 3)]
-        ancestor, ours, theirs = (os.fsencode(call.output(may_fail=True)) for call in calls)
-        if ours and theirs and not text.is_conflicted(ours + b"\n" + theirs):
-            return [ancestor, ours, theirs]
-        return [ancestor, *super()._versions(path, data)[1:]]
-
-    def edits(self, wanted: Mapping[Rule, Baseline], old_names: set[str]) -> list[Edit]:
-        """What makes the folder hold these baselines. Other rules' records stay, but for those under `old_names`."""
-        entry_edits = [self._entry_edit(rule, baseline) for rule, baseline in wanted.items()]
-        by_reason: dict[Reason, dict[str, list[Record]]] = {file.reason: {} for file in self._record_files.values()}
-        for rule, baseline in wanted.items():
-            for record in baseline.records:
-                by_reason.setdefault(record.reason, {}).setdefault(rule.name, []).append(record)
-        replaced = {rule.name for rule in wanted} | old_names
-        record_edits = [self._record_edit(reason, by_rule, replaced) for reason, by_rule in by_reason.items()]
-        return [edit for edit in record_edits + entry_edits if edit]
-
-    def _entry_edit(self, rule: Rule, baseline: Baseline) -> Edit | None:
-        path, file = rule.baseline_path, self.stored(rule).file
-        old = self._read(path)
-        if not rule.keeps_baseline and not baseline.entries:
-            return None if old is None else Edit(path, old, None)
-        is_current = file == EntryFile(baseline.entries, text.VERSION, rule.kind.revision, [])
-        if is_current and not text.is_conflicted(old):
-            return None
-        return Edit(path, old, entries.render(rule, baseline.entries, old))
-
-    def _record_edit(self, reason: Reason, new: dict[str, list[Record]], replaced: set[str]) -> Edit | None:
-        path = self._accepted + reason.file
-        old, file = self._data.get(path), self._record_files.get(path)
-        before = {name: sorted(listed) for name, listed in file.by_rule.items()} if file else {}
-        after = {name: listed for name, listed in before.items() if name not in replaced} | new
-        if not after:
-            return Edit(path, old, None)
-        if after == before and not text.is_conflicted(old):
-            return None
-        return Edit(path, old, records.render(RecordFile(reason, after), self._folder, old))

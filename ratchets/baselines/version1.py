@@ -3,19 +3,29 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ratchets.baselines.records import reason_for
+from ratchets.baselines.text import path_of
 from ratchets.compare.baseline import Baseline, Reason, Record
 from ratchets.compare.pairing import beyond
 from ratchets.rules import Rule
-from ratchets.sites import Cell
+from ratchets.sites import SCOPE, Cell
 
 
 class CountRecord(NamedTuple):
     cell: Cell
     up_to: float
     reason: str
+
+
+def parse(tables: Sequence[Mapping[str, Any]], folder: str, sign: int) -> list[CountRecord]:
+    """`folder` holds the configuration, and `sign` is that of the rule's counts."""
+    records = []
+    for table in tables:
+        file = path_of(table["path"], folder) if "path" in table else SCOPE
+        records.append(CountRecord((file, table["key"]), sign * table["count"], table["reason"]))
+    return records
 
 
 def _reason(text: str, *more: object) -> Reason:

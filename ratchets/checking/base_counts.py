@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from ratchets.checking.changes import ChangedFiles
-from ratchets.checking.listed_findings import ListedFindings
 from ratchets.checking.measurement import Measurement
 from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import BaseSide
@@ -39,6 +38,8 @@ def _standing_in(measurement: Measurement, changes: ChangedFiles, edits: Edits) 
     if not rule.keeps_baseline and not has_base:
         return FromHead(measurement)
     if rule.counting.knows_its_sites:
+        from ratchets.checking.listed_findings import ListedFindings
+
         return ListedFindings(rule.counting, measurement.head.all_sites(), edits, has_base)
     return FromBaseline()
 

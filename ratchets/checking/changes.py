@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from ratchets.compare import renames
 from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Changes, Commit, Snapshot
 from ratchets.rules import Rule
@@ -67,6 +66,8 @@ class ChangedFiles:
         base = self.base
         if not base or not deleted or not added:
             return {}
+        from ratchets.compare import renames
+
         base.objects.fetch(deleted.values())
         return renames.detect(
             deleted, self.head.ids(added), lambda path: _text(base, path), lambda path: _text(self.head, path)

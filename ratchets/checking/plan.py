@@ -8,7 +8,6 @@ from ratchets.checking.changes import ChangedFiles
 from ratchets.checking.setup import Setup
 from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
-from ratchets.measure.artifacts import Artifacts, MissingArtifact
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, Rule
 from ratchets.sites import SCOPE
@@ -163,6 +162,8 @@ def _is_whole(changes: ChangedFiles, setup: Setup, for_writing: bool) -> bool:
 
 
 def _of_artifacts(changes: ChangedFiles, setup: Setup, base_artifacts: str | None) -> Plan:
+    from ratchets.measure.artifacts import Artifacts, MissingArtifact
+
     rule = setup.rule
     head = Artifacts(changes.head, rule)
     without_base = Plan(rule, head, head.found, None, [], is_whole=True)

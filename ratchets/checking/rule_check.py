@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from ratchets.baselines import version1
 from ratchets.checking.base_counts import base_counts
 from ratchets.checking.changes import ChangedFiles
-from ratchets.checking.listed_findings import with_messages
 from ratchets.checking.measurement import Measurement, blocking_failures, known_cells, measure
 from ratchets.checking.plan import from_other_packages, make_plans
 from ratchets.checking.setup import Setup
@@ -113,6 +111,8 @@ class RuleCheck:
     def _with_messages(self, baseline: Baseline, at_base: bool) -> Baseline:
         if not self.rule.counting.knows_its_sites:
             return baseline
+        from ratchets.checking.listed_findings import with_messages
+
         sites = self.measurement.head.all_sites()
         return with_messages(self.rule.counting, baseline, sites, self._edits, at_base)
 
@@ -121,6 +121,8 @@ class RuleCheck:
         rule, at_base, at_head = self.rule, self.setup.base_stored, self.setup.head_stored
         if at_head.file is None or not at_head.file.count_records or not rule.admits_reasons:
             return at_head.baseline(rule)
+        from ratchets.baselines import version1
+
         base = at_base.baseline(rule)
         old = at_base.file.count_records if at_base.file else ()
         new = version1.new_ones(at_head.file.count_records, old, base.records, self.changes.renames)

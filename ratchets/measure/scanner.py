@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain, compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.git.objects import CHECKED_OUT, STORED, Objects
 from ratchets.git.repository import Repository
 from ratchets.git.snapshots import UNHASHED, Snapshot
 from ratchets.languages.source import Source
 from ratchets.measure import workers
-from ratchets.measure.cache import Cache
 from ratchets.measure.kept import KeptSources
 from ratchets.measure.workers import Job, Result, Worker
 from ratchets.rules import Rule
 from ratchets.sites import Measured, Problem, Site
 from ratchets.trees import Tree
+
+if TYPE_CHECKING:
+    from ratchets.measure.cache import Cache
 
 Progress = Callable[[Iterator[list[Result]], int], Iterable[list[Result]]]
 Request = tuple[Snapshot, Rule, Collection[str]]
@@ -84,6 +86,8 @@ class Scanner:
         """Much will be asked of these rules, so their caches are worth opening."""
         for rule in rules:
             if not self.thorough and rule.signature not in self._caches:
+                from ratchets.measure.cache import Cache
+
                 cache = Cache(self._repo.common_dir, rule)
                 self._caches[rule.signature] = cache
                 self._results[rule.signature] = cache.entries | self._results.get(rule.signature, {})
