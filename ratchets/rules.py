@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 ADVISE, SHRINK, FROZEN, FORBID = "advise", "shrink", "frozen", "forbid"
 OWN_FILE, PYPROJECT, BASELINES = "ratchet.toml", "pyproject.toml", "baselines/"
 TEST_FILES = ["tests/", "test/", "__tests__/", "test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*"]
-TEST_FILES += ["*_test.go"]
+TEST_FILES += ["*_test.go", "tests.rs", "*_test.rs", "*_tests.rs"]
 COMMON_DEFAULTS = {"ci": "block", "baseline": True, "tests": True, "mode": SHRINK, "enabled": True}
 WORDS = ("message", "reason")
 """Keys that change no verdict of their own rule."""
-_NOT_FOR_SCANS = (*WORDS, "ci", "baseline", "enabled", "exclude", "tests")
+_NOT_FOR_SCANS = (*WORDS, "ci", "baseline", "enabled", "exclude")
 
 
 class Shared:
@@ -64,7 +64,7 @@ class _Condition(NamedTuple):
 
 def with_defaults(kind: type[Kind], table: dict[str, Any]) -> dict[str, Any]:
     own = {key: option["default"] for key, option in kind.options.items() if "default" in option}
-    settings = COMMON_DEFAULTS | kind.defaults | own
+    settings = COMMON_DEFAULTS | kind.defaults_for(table) | own
     if "artifacts" in table:
         settings["baseline"] = True  # The base's artifacts are seldom at hand, so its baseline stands in for them.
     return settings | table

@@ -8,7 +8,6 @@ from ratchets.findings import Verdict
 from ratchets.git.events import on_github
 from ratchets.git.repository import Repository
 from ratchets.renderers import terminal, text
-from ratchets.storage import write_document
 
 _STANDARD_OUTPUT = (None, "", "-")
 _BY_ENDING = {".json": "json", ".sarif": "sarif", ".md": "markdown"}
@@ -29,6 +28,8 @@ def show_verdict(repo: Repository, verdict: Verdict, form: str | None, output: s
     """`form` and `output` are the values of `--format` and `--output`."""
     printed = form or "text"
     if output is not None and output not in _STANDARD_OUTPUT:
+        from ratchets.storage import write_document
+
         _, ending = os.path.splitext(output)
         write_document(repo, output, _document(form or _BY_ENDING.get(ending, "text"), verdict))
         printed = "text"
@@ -58,6 +59,7 @@ def _document(form: str, verdict: Verdict) -> str:
 def _tell_github(repo: Repository, verdict: Verdict, to_stdout: bool) -> None:
     """The runner reads workflow commands on both streams, so a document keeps standard output to itself."""
     from ratchets.renderers import github, markdown
+    from ratchets.storage import write_document
 
     stream = sys.stdout if to_stdout else sys.stderr
     stream.write(github.annotations(verdict))

@@ -36,7 +36,7 @@ class EnvVars(Kind):
     stricter = {"budget": strictness.lower, "prefix": strictness.looser_if_added}
     defaults = {"ci": "warn", "tests": False}
     exemptible = False
-    revision = 2
+    revision = 3
     examples = (
         Example(
             "",

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from typing import Any
@@ -60,13 +61,31 @@ class Worker:
         return (source.note, *map(tuple, sites)) if sites or source.note else ()
 
     def _sites(self, rule: Rule, source: Source) -> list[Site]:
-        source.counts_only = rule.counts_only
+        # Tests that stand inside a source file are left out by their place, which a mere count does not have.
+        source.counts_only = rule.counts_only and not source.once(source.language.tests)
         find = rule.kind.inventory if self.thorough or rule.counting.needs_every_site else rule.kind.scan
         sites = list(find(source))
+        if sites and not rule.settings["tests"] and not rule.kind.reports:
+            sites = _outside_tests(source, sites)
         if sites and rule.honours_exemptions and not rule.kind.reports:
             with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
                 sites = allowed(source, sites, rule.name)
         return _summed(source.path, sites) if sites and rule.counts_only else sites
+
+
+def _outside_tests(source: Source, sites: list[Site]) -> list[Site]:
+    """Less the sites in the tests that a source file holds. A site with no extent stands for its whole file."""
+    tests = source.once(source.language.tests)
+    if not tests:
+        return sites
+    edges = [source.position(offset) for span in tests for offset in span]
+    kept = []
+    for site in sites:
+        start = (site.line, site.column)
+        is_inside = bisect_right(edges, start) % 2 == 1
+        if not is_inside or start == (site.end_line, site.end_column):
+            kept.append(site)
+    return kept
 
 
 def _summed(path: str, sites: list[Site]) -> list[Site]:
