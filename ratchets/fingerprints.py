@@ -1,7 +1,5 @@
 """Text with its layout taken out, so that a formatter's output equals its input."""
 
-from hashlib import blake2b
-
 _QUOTES = b"\"'`"
 _LAYOUT = b" \t\f\v\r,;|&()\\"
 _RESPELLED = bytes(range(256)).lower().translate(bytes.maketrans(_QUOTES, b'"""'))
@@ -21,4 +19,6 @@ def squeeze(text: str, keep_quotes: bool = False) -> str:
 
 def fingerprint(text: str) -> str:
     """A short hash that is the same however the text is wrapped or formatted."""
+    from hashlib import blake2b
+
     return blake2b(_squeezed(text, _LAYOUT + _QUOTES + b"\n"), digest_size=8).hexdigest()

@@ -18,6 +18,11 @@ class ChangedFiles:
         self.blobs = _really_changed(candidates, head.ids(self._watched))
         self.paths: Collection[str] = self.blobs.keys()
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is a base, and the head has the same files and symlinks."""
+        return self.base is not None and not self.paths and self.base.links == self.head.links
+
     @cached_property
     def in_base(self) -> list[str]:
         return [path for path, (old, _) in self.blobs.items() if old]

@@ -1,13 +1,15 @@
 """The main job: find the base, check the head against it, and give one verdict."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ratchets.baselines.folder import Stored
 from ratchets.checking.advice import Advice
 from ratchets.checking.branch import BranchCheck
-from ratchets.checking.rule_check import RuleCheck
 from ratchets.checking.setup import stored_at_head
 from ratchets.errors import RatchetError
 from ratchets.findings import RAISED, STALE, Finding, Verdict, plural, worst_first
@@ -17,6 +19,9 @@ from ratchets.git.events import on_github
 from ratchets.packages import CONFIGURATION_NAMES, Package
 from ratchets.rules import Rule
 from ratchets.workspace import Selection, Workspace, refuse_unknown_rules
+
+if TYPE_CHECKING:
+    from ratchets.checking.rule_check import RuleCheck
 
 
 def check(workspace: Workspace, selection: Selection, everything: bool = False, strict: bool = False) -> Verdict:
@@ -78,7 +83,7 @@ class Run:
         first = self.branches[0]
         commit = self._base.commits[0] if self._base else None
         files = what_was_compared(self._workspace, self._base, len(first.changes.paths))
-        compared = f"{files}, {plural(len(first.checks), 'rule')}"
+        compared = f"{files}, {plural(len(first.package_of), 'rule')}"
         return Verdict(
             worst_first(findings), commit, compared, first.balances(), notes(list(self._stored), self._selection)
         )

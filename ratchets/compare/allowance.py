@@ -1,35 +1,13 @@
 """What each cell is allowed, as a list of credits, each with its cause."""
 
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
 from typing import NamedTuple
 
 from ratchets.compare.baseline import Record
+from ratchets.compare.causes import Cause as Cause
 from ratchets.compare.cells import Counts
 from ratchets.compare.pairing import Unpaired, beyond, not_edited_in_place
 from ratchets.sites import Cell, Site
-
-
-class Cause(Enum):
-    BASE = auto()
-    """The base holds it."""
-    BASELINE = auto()
-    """A baseline's entry stands in for the base."""
-    EXEMPTED = auto()
-    """An old site got an exemption, which frees no room."""
-    NARROWED = auto()
-    MOVED = auto()
-    REFORMATTED = auto()
-    SPLIT = auto()
-    PACKED = auto()
-    """New statements share their lines with others."""
-    STRETCHED = auto()
-    """A suppression now silences old code too."""
-    SWAPPED = auto()
-    """A site replaces another, where one does not pay for the other."""
-    ACCEPTED = auto()
-    BUDGET = auto()
-    """The total of its group is not above what the group is allowed."""
 
 
 class Credit(NamedTuple):

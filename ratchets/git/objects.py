@@ -1,6 +1,5 @@
 """The bytes of a file, from the disk or from git's objects."""
 
-import hashlib
 import os
 import re
 from collections.abc import Collection
@@ -80,6 +79,8 @@ class Objects:
         return None
 
     def _id(self, data: bytes) -> str:
+        import hashlib  # It loads OpenSSL, which a run that reads no file does not need.
+
         digest = hashlib.new(self._repo.hash_name, b"blob %d\0" % len(data), usedforsecurity=False)
         digest.update(data)
         return digest.hexdigest()

@@ -6,8 +6,6 @@ from ratchets.compare.counting.sites import OnlyAsChange
 from ratchets.kinds.base import SOURCE, Change, Differences, Example, Kind
 from ratchets.languages.source import Source
 from ratchets.sites import Site
-from ratchets.tool_settings.catalog import concerned
-from ratchets.tool_settings.notices import one_for_each_cause
 
 
 class ToolSettings(Kind):
@@ -43,6 +41,8 @@ class ToolSettings(Kind):
         return ()
 
     def compare(self, change: Change) -> Differences:
+        from ratchets.tool_settings.notices import one_for_each_cause
+
         if not change.head.links and not change.base.links:
             sites, doubts = _differences(change)
             return Differences(sites, one_for_each_cause(doubts))
@@ -55,6 +55,8 @@ class ToolSettings(Kind):
 
 
 def _differences(change: Change) -> Differences:
+    from ratchets.tool_settings.catalog import concerned
+
     concerns = concerned(change)
     if not concerns:
         return Differences([], [])

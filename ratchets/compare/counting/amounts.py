@@ -1,15 +1,17 @@
 """Amounts, such as a file's lines or a figure in a report. A site's weight is its amount."""
 
-from collections.abc import Callable, Collection
+from __future__ import annotations
 
-from ratchets.compare.allowance import Step
-from ratchets.compare.cells import Tally
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
 from ratchets.compare.counting.base import Cap, Counting
-from ratchets.compare.results import Result
-from ratchets.compare.steps.layout import packing, reformatting
-from ratchets.compare.steps.moves import moves
-from ratchets.compare.steps.splits import reformatted_splits, splits
 from ratchets.sites import SCOPE, Cell, Site, number
+
+if TYPE_CHECKING:
+    from ratchets.compare.allowance import Step
+    from ratchets.compare.cells import Tally
+    from ratchets.compare.results import Result
 
 Tolerance = Callable[[float], float]
 
@@ -36,6 +38,9 @@ class Size(Counting):
         return self._tolerance(allowed)
 
     def steps(self, is_frozen: bool) -> list[Step]:
+        from ratchets.compare.steps.moves import moves
+        from ratchets.compare.steps.splits import splits
+
         return [moves, splits]
 
     def debt_word(self, debt: float) -> str:
@@ -57,6 +62,9 @@ class SizeOfCode(Size):
     """A size that a formatter can change without adding any code."""
 
     def steps(self, is_frozen: bool) -> list[Step]:
+        from ratchets.compare.steps.layout import packing, reformatting
+        from ratchets.compare.steps.splits import reformatted_splits
+
         return [packing, reformatting, reformatted_splits]
 
 

@@ -1,20 +1,21 @@
 """The usual way to count, sites per file and key, and the questions that every way answers."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from ratchets.compare.allowance import Allowance, Cause, Step
-from ratchets.compare.cells import Tally
-from ratchets.compare.results import Result
-from ratchets.compare.steps.budgets import GroupTotal
-from ratchets.compare.steps.exemptions import exemptions
-from ratchets.compare.steps.moves import moves, moves_before_swaps
-from ratchets.compare.steps.narrowing import narrowing
-from ratchets.compare.steps.stretches import stretches
-from ratchets.compare.steps.swaps import swaps
+from ratchets.compare.causes import Cause
 from ratchets.findings import plural
 from ratchets.sites import Cell, Site, counted, number
+
+if TYPE_CHECKING:
+    from ratchets.compare.allowance import Allowance, Step
+    from ratchets.compare.cells import Tally
+    from ratchets.compare.results import Result
+    from ratchets.compare.steps.budgets import GroupTotal
 
 Cap = Callable[[Cell], float | None]
 
@@ -109,7 +110,13 @@ class Counting:
         return 0
 
     def steps(self, is_frozen: bool) -> list[Step]:
-        """What adds to or takes from the base's counts, before any record does."""
+        """What adds to or takes from the base's counts, before any record does. Only a run with a base loads them."""
+        from ratchets.compare.steps.exemptions import exemptions
+        from ratchets.compare.steps.moves import moves, moves_before_swaps
+        from ratchets.compare.steps.narrowing import narrowing
+        from ratchets.compare.steps.stretches import stretches
+        from ratchets.compare.steps.swaps import swaps
+
         if self._swaps_grow or is_frozen:
             return [exemptions, narrowing, moves_before_swaps, stretches, swaps]
         return [exemptions, narrowing, moves, stretches]

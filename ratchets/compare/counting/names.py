@@ -1,15 +1,19 @@
 """Distinct names over the whole scope."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ratchets.compare.allowance import Allowance, Step
-from ratchets.compare.cells import Tally
 from ratchets.compare.counting.base import Counting
-from ratchets.compare.results import Result
-from ratchets.compare.steps.budgets import GroupTotal, budgets, group_totals
-from ratchets.compare.steps.exemptions import exempted_names
 from ratchets.sites import SCOPE, Cell, Site, number
+
+if TYPE_CHECKING:
+    from ratchets.compare.allowance import Allowance, Step
+    from ratchets.compare.cells import Tally
+    from ratchets.compare.results import Result
+    from ratchets.compare.steps.budgets import GroupTotal
 
 
 def _one_bucket(name: str) -> str:
@@ -51,12 +55,18 @@ class DistinctNames(Counting):
         return listed is not None and any(cell not in listed for cell in after)
 
     def steps(self, is_frozen: bool) -> list[Step]:
+        from ratchets.compare.steps.exemptions import exempted_names
+
         return [exempted_names]
 
     def last_steps(self) -> list[Step]:
+        from ratchets.compare.steps.budgets import budgets
+
         return [partial(budgets, budget_of=self._budget_of)]
 
     def group_totals(self, allowance: Allowance) -> Mapping[str, GroupTotal]:
+        from ratchets.compare.steps.budgets import group_totals
+
         return group_totals(allowance, self._budget_of)
 
     def _budget_of(self, bucket: str) -> float:

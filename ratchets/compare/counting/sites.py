@@ -1,14 +1,18 @@
 """Other ways to count sites."""
 
-from collections.abc import Collection
+from __future__ import annotations
 
-from ratchets.compare.allowance import Step
-from ratchets.compare.cells import Tally
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
 from ratchets.compare.counting.base import Cap, Counting
-from ratchets.compare.results import Result
-from ratchets.compare.steps.moves import moves
 from ratchets.findings import plural
 from ratchets.sites import SCOPE, Cell, Site, number
+
+if TYPE_CHECKING:
+    from ratchets.compare.allowance import Step
+    from ratchets.compare.cells import Tally
+    from ratchets.compare.results import Result
 
 _BEFORE_MESSAGE = ": "
 
@@ -48,6 +52,8 @@ class Floor(Counting):
         return None
 
     def steps(self, is_frozen: bool) -> list[Step]:
+        from ratchets.compare.steps.moves import moves
+
         return [moves]
 
     def growth(self, result: Result, what: str, mode: str) -> str:
