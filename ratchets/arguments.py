@@ -28,6 +28,9 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--output": {"metavar": "FILE", "help": "write the --format document there, and print text as usual"},
     "--html": {"metavar": "FILE", "help": "also write a self-contained page with charts"},
     "--limit": {"type": int, "default": 1000, "metavar": "N", "help": "the newest N commits (default: 1000)"},
+    "--since": {"metavar": "DATE", "help": "only the commits from this day on, such as 2026-01-31"},
+    "--by": {"choices": ("owner", "key", "folder"), "help": "each rule's debt by CODEOWNERS' owner, key or folder"},
+    "--sites": {"action": "store_true", "help": "list the debt, one `path:line:col` to a line"},
     "tool": {"nargs": "*", "metavar": "-- COMMAND", "help": "the tool and its arguments"},
     "ref": {"nargs": "?", "metavar": "REF", "help": "a commit; by default the checkout"},
     "name": {"nargs": "?", "metavar": "RULE", "help": "a rule or a kind; by default all are listed"},
@@ -68,12 +71,15 @@ _COMMANDS = {
         ['--reason "the vendor\'s client is untyped" --rule type-assertions src/billing'],
     ),
     "status": _Command(
-        "show the debt and the headroom now", "--rule --artifacts", ["", "--format json"], ("text", "json")
+        "show the debt and the headroom now",
+        "paths --by --sites --rule --artifacts",
+        ["", "--by owner", "--sites src/billing", "--format json"],
+        ("text", "json"),
     ),
     "history": _Command(
         "show each rule's total over first-parent history",
-        "ref --rule --limit --html",
-        ["", "origin/main --html debt.html"],
+        "ref --rule --since --limit --html",
+        ["", "origin/main --since 2026-01-01 --html debt.html"],
         ("text", "json", "csv"),
     ),
     "report": _Command("print the complete inventory as JSON", "ref --rule --artifacts", ["", "v1.2.0"]),

@@ -1,0 +1,1 @@
+"""Today's debt: how much there is, where it stands and who owns it."""
