@@ -62,10 +62,12 @@ def scope_of(snapshot: Snapshot, rule: Rule) -> Scope:
     return Scope(snapshot, rule, rule.scope(snapshot))
 
 
-def take(scanner: Scanner, scopes: Sequence[Scope]) -> list[Inventory]:
-    scanner.expect(scope.rule for scope in scopes if scope.paths and scope.rule.kind.reads_content)
-    scanner.prefetch(scopes)
-    return [Inventory(scope, scanner.measure(*scope)) for scope in scopes]
+def take(scanner: Scanner, scopes: Sequence[Scope], with_sites: bool = False) -> list[Inventory]:
+    """Without `with_sites`, the counts are right and the sites may have no place."""
+    scans = scopes if with_sites else [scope._replace(rule=scope.rule.for_counts) for scope in scopes]
+    scanner.expect(scan.rule for scan in scans if scan.paths and scan.rule.kind.reads_content)
+    scanner.prefetch(scans)
+    return [Inventory(scope, scanner.measure(*scan)) for scope, scan in zip(scopes, scans, strict=True)]
 
 
 def record_as_json(record: Record) -> dict[str, object]:

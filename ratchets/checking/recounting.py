@@ -23,7 +23,7 @@ def recounted(
     # The base's artifacts are not at hand, so the head's show what the two rules count.
     snapshot = changes.head if rule.artifacts else changes.base
     try:
-        (then,) = inventory.take(scanner, [inventory.scope_of(snapshot, former)])
+        (then,) = inventory.take(scanner, [inventory.scope_of(snapshot, former)], with_sites=True)
     except MissingArtifact:
         return {}
     now = measurement.head if rule.artifacts else measurement.base

@@ -66,7 +66,8 @@ def _measured(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """Each rule's part of the report, and why each file that has no count has none."""
     workspace.scanner.thorough = True
-    inventories = inventory.take(workspace.scanner, [inventory.scope_of(snapshot, chosen.rule) for chosen in rules])
+    scopes = [inventory.scope_of(snapshot, chosen.rule) for chosen in rules]
+    inventories = inventory.take(workspace.scanner, scopes, with_sites=True)
     parts = {
         chosen.label: _rule(found, _baseline(chosen, snapshot, workspace))
         for chosen, found in zip(rules, inventories, strict=True)

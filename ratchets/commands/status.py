@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
+from ratchets.adoption import unread
 from ratchets.checking.verdict import notes
 from ratchets.commands import selection_of
 from ratchets.named_paths import path_filter
@@ -21,10 +22,12 @@ def run(workspace: Workspace, args: Namespace) -> int:
     by = grouping(args.by, workspace.head) if args.by else None
     rules = [chosen for chosen in chosen_rules(workspace, selection) if _is_shown(chosen, args)]
     standings = standing.take(workspace, rules, selection, is_named)
+    not_read = {} if selection.paths else _unread(workspace)
     status: Json = {
         "version": 1,
         "complete": not any(each.unmeasured for each in standings),
-        "notes": _notes(workspace, selection, standings, by),
+        "notes": _notes(workspace, selection, standings, by) + unread.notes(not_read),
+        "unread": not_read,
         "rules": {each.chosen.label: _summary(each, by, args.sites) for each in standings},
     }
     if by:
@@ -48,6 +51,11 @@ def _is_shown(chosen: Chosen, args: Namespace) -> bool:
     if args.sites and rule.counting.sign < 0:  # The sites of a floor are wanted, and no debt to pay.
         return rule.name in args.rule
     return True
+
+
+def _unread(workspace: Workspace) -> dict[str, int]:
+    rules = [rule for package in workspace.packages() for rule in package.config.rules.values()]
+    return unread.counts(workspace.head, rules)
 
 
 def _summary(found: Standing, by: Grouping | None, with_sites: bool) -> Json:

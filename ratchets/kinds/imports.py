@@ -38,7 +38,7 @@ class Imports(Kind):
         Imports are resolved as the language does it, from the repository's files alone. Where chains or cycles are
         followed, a first-party import that resolves to no file is unmeasured, unless `generated` lists it.
     """
-    revision = 2
+    revision = 3
     noun = "forbidden import"
     fix = "move what is needed to a module that this file may import"
     options = {

@@ -201,3 +201,9 @@ def test_a_rule_on_artifacts_by_owner_and_key(repo):
         assert groups(repo, "key", "pay", *options) == {"lint": {"F821": 2}}
     assert repo.run("status", "--sites", "--artifacts", "web").out.startswith("web/b.py:1:1: lint: ")
     assert "Skipped without --artifacts" in repo.run("status", "--sites").err
+
+
+def test_source_that_no_rule_reads_is_named(repo):
+    repo.adopt(CASTS, {"a.py": "", "x.ipynb": "{}", "y.ipynb": "{}"})
+    assert status(repo)["unread"] == {"notebooks": 2}
+    assert repo.run("status").out.endswith("No rule reads these as code: notebooks (2 files).\n")
