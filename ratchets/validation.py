@@ -83,7 +83,11 @@ def _needed_properties(wanted: Schema, values: list[Any]) -> dict[str, Any]:
 
 @cache
 def _compiled(wanted: str) -> Any:
-    return fastjsonschema.compile(json.loads(wanted), use_default=False, use_formats=False)
+    """Without details in its errors it compiles in half the time, but fastjsonschema cannot leave out a `const`'s."""
+    has_const = '"const"' in wanted
+    return fastjsonschema.compile(
+        json.loads(wanted), use_default=False, use_formats=False, detailed_exceptions=has_const
+    )
 
 
 def _dotted(where: str, steps: Iterable[str | int]) -> str:
