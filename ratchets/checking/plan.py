@@ -10,7 +10,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, Rule
-from ratchets.sites import SCOPE
+from ratchets.sites import SCOPE, counted
 
 _MOST_QUICK_PROOFS = 100
 """More files than this are scanned sooner on every core."""
@@ -101,10 +101,10 @@ def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -
 
 def _with_untrue_files(scanner: Scanner, plan: Plan, setup: Setup) -> Plan:
     """A file whose counts are not its entries gets a finding, which names a site. So it is scanned in full."""
-    counted = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
-    counts = {(site.path, site.key): site.weight for site in counted.all_sites()}
+    found = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
+    counts = {(site.path, site.key): site.weight for site in counted(found.all_sites())}
     entries = setup.head_stored.baseline(plan.rule).entries
-    untrue = {path for (path, _), _ in counts.items() ^ entries.items()} & counted.sites.keys()
+    untrue = {path for (path, _), _ in counts.items() ^ entries.items()} & found.sites.keys()
     if not untrue:
         return plan
     return plan._replace(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -118,19 +117,9 @@ class Run:
         ]
 
     def path_filter(self, arguments: Sequence[str]) -> Callable[[str], bool]:
-        """Whether a path is one of those that the user named, or below one. A mistyped path must not pass."""
-        repo = self._workspace.repo
-        named = {repo.relative(argument): argument for argument in arguments}
-        for path, argument in named.items():
-            if not os.path.lexists(repo.on_disk(path)) and not self._is_known(path):
-                raise RatchetError(f"{argument}: there is no such file or folder; check its spelling")
-        folders = tuple(f"{path}/" if path else "" for path in named)
-        return lambda path: path in named or path.startswith(folders)
+        from ratchets import named_paths
 
-    def _is_known(self, path: str) -> bool:
-        """Whether it is a file or folder that is not on the disk: deleted, or left out of a sparse checkout."""
-        known = [*self.branches[0].changes.paths, *self._workspace.head.files]
-        return any(file == path or file.startswith(f"{path}/") for file in known)
+        return named_paths.path_filter(self._workspace.head, arguments, self.branches[0].changes.paths)
 
 
 def what_was_compared(workspace: Workspace, base: Base | None, changed: int) -> str:

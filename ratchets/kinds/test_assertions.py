@@ -140,10 +140,13 @@ def _with_key(scanned: Measured, key: str) -> list[Site]:
 
 
 def _one_for_each_run(sites: list[Site], held: dict[str, int]) -> list[Site]:
+    once = []
     runs: Counter[Site] = Counter()
     for site in sites:
-        times = int(site.weight) * held.get(site.detail, 1)
-        if site.weight != 1 or site.detail or site.message:
-            site = site._replace(key=_ASSERTION, weight=1, detail="", message="")
-        runs[site] += times
-    return sorted(runs.elements() if runs.total() <= MAX_RUNS else +runs)
+        if site.weight == 1 and not site.detail and not site.message:
+            once.append(site)
+        else:
+            plain = site._replace(key=_ASSERTION, weight=1, detail="", message="")
+            runs[plain] += int(site.weight) * held.get(site.detail, 1)
+    repeated = runs.elements() if len(once) + runs.total() <= MAX_RUNS else +runs
+    return sorted([*once, *repeated])

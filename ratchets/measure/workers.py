@@ -89,11 +89,12 @@ def _outside_tests(source: Source, sites: list[Site]) -> list[Site]:
 
 
 def _summed(path: str, sites: list[Site]) -> list[Site]:
-    """One site for each key, which weighs as much as all that count."""
+    """One site for each key, which weighs as much as all that count. Those that are exempt stay as they are."""
     totals: dict[str, float] = {}
     for site in counted(sites):
         totals[site.key] = totals.get(site.key, 0) + site.weight
-    return [Site(path, key, weight=total) for key, total in totals.items()]
+    exempt = [site for site in sites if site.exemption is not None]
+    return [Site(path, key, weight=total) for key, total in totals.items()] + exempt
 
 
 def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Result]]:

@@ -180,3 +180,26 @@ def test_rules_and_paths_narrow_the_check(repo):
     for mistake, words in ((("scr",), "no such file"), (("--rule", "line-caps"), "did you mean `line-cap`")):
         result = repo.check(*mistake)
         assert (result.status, words in result.err) == (2, True)
+
+
+def test_all_names_the_site_in_a_file_whose_count_is_not_its_entry(repo):
+    """Other files are only counted, and this one has to be scanned again for the place."""
+    exempt = "# SAFETY: it was checked above\nsafe = cast(int, read())\n"
+    repo.adopt(
+        CASTS + SUPPRESSIONS, {"a.py": casts("a", "b") + exempt, "b.py": casts("c") + "import os  # noqa: F401\n"}
+    )
+    assert repo.run("check", "--all", "--format", "json").verdict == (0,)
+    repo.write({"a.py": casts("a", "b") + exempt + "last = cast(int, read())\n", "b.py": casts("c")})
+    result = repo.run("check", "--all", "--format", "json")
+    assert [(f["code"], f["path"], f["line"], f["column"]) for f in result.findings()] == [
+        ("growth", "a.py", 6, 8),
+        ("stale", "b.py", 1, 1),
+    ]
+
+
+def test_a_branch_that_changed_nothing_reports_every_rule_with_no_debt_compared(repo):
+    repo.adopt(CASTS + CAP, {"a.py": casts("a") + lines(9)})
+    document = repo.check().json
+    assert document["findings"] == []
+    assert document["compared"].endswith("2 rules")
+    assert document["rules"]["type-assertions"] == {"base": 0, "head": 0, "added": 0, "paid": 0}
