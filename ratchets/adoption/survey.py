@@ -63,7 +63,7 @@ def look(workspace: Workspace) -> Choices:
     inventories = inventory.take(workspace.scanner, [inventory.scope_of(head, rule) for rule in rules])
     excluded |= _by_header(workspace.repo, inventories, folder) | _unmeasurable(inventories, folder)
     names = [key for found in inventories if found.rule.name == OF_NAMES for _, key in found.entries]
-    languages = Counter(str(grammar_of(file)) for file in inventories[0].paths)
+    languages = Counter(grammar_of(file) or file.rpartition(".")[2] for file in inventories[0].paths)
     return Choices(folder, languages, excluded, cap, cap_source, _common_prefix(names))
 
 

@@ -9,7 +9,7 @@ from ratchets.sites import Site
 DOT, SLASH = ".", "/"
 """What stands between the parts of a module's name: `app.db`, or `lodash/fp`."""
 _READABLE = endings_of(PYTHON, ECMASCRIPT)
-_UNREADABLE = (".vue", ".svelte", ".astro", ".mdx")
+_UNREADABLE = (".mdx",)
 
 
 class Origin(IntEnum):

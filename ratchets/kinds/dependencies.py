@@ -37,7 +37,7 @@ class Dependencies(Kind):
         dependencies serve tests, scripts, configuration files, type-only imports and private packages, and never
         `artifacts`. A published package that needs a private package of the workspace is a site as well.
     """
-    revision = 2
+    revision = 3
     noun = "undeclared import"
     fix = "declare the package in the nearest manifest, or list it under `optional`"
     options = {

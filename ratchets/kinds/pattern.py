@@ -19,7 +19,7 @@ class Pattern(Kind):
     fix = "write it another way"
     options = syntax.OPTIONS
     required = ("language",)
-    revision = 2
+    revision = 3
     examples = (
         Example(
             'language = "rust"\npattern = "$X.unwrap()"',

@@ -30,6 +30,7 @@ class References(Kind):
     }
     stricter = {"names": strictness.longer}
     required = ("names",)
+    revision = 2
     examples = (
         Example(
             'names = ["time.sleep"]',

@@ -60,6 +60,7 @@ class Text(Kind):
     stricter = {"in": strictness.absent_or(lambda old, new: strictness.Effect.LOOSER)}
     required = ("regex",)
     skips_policy = True
+    revision = 2
     examples = (
         Example(
             "regex = '\\bFIXME\\b'\nin = \"comments\"",

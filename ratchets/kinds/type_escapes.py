@@ -53,6 +53,7 @@ class TypeEscapes(Kind):
     }
     stricter = {"only": strictness.absent_or(strictness.longer)}
     defaults = {"ci": "warn", "tests": False}
+    revision = 2
     examples = (
         Example(
             "",

@@ -49,19 +49,27 @@ GRAMMARS: dict[str, tuple[str, str]] = {
 }
 """Each grammar of the scanner, with its family and its file endings."""
 
+COMPONENTS = {
+    ".vue": "ratchets.languages.components.vue:Vue",
+    ".svelte": "ratchets.languages.components.svelte:Svelte",
+    ".astro": "ratchets.languages.components.astro:Astro",
+}
+"""Markup that holds JavaScript or TypeScript, by its ending. It belongs to their family, and has no grammar."""
+
 _BY_ENDING = {ending: grammar for grammar, (_, endings) in GRAMMARS.items() for ending in endings.split()}
 _DECLARATIONS = r"\.d\.(?:[mc]?ts|[^./]+\.ts)$"
 
 TYPESCRIPT_ENDINGS = (".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 
-WITH_COMMENTS = (*(f".{ending}" for ending in _BY_ENDING), *FORMATS)
+WITH_COMMENTS = (*(f".{ending}" for ending in _BY_ENDING), *COMPONENTS, *FORMATS)
 """The endings of the files whose comments and strings can be told from the rest."""
 
 
 def endings_of(*families: str) -> tuple[str, ...]:
     """The file endings, dot included, of these families."""
-    return tuple(f".{ending}" for ending, grammar in _BY_ENDING.items() if GRAMMARS[grammar][0] in families)
+    endings = tuple(f".{ending}" for ending, grammar in _BY_ENDING.items() if GRAMMARS[grammar][0] in families)
+    return (*endings, *COMPONENTS) if ECMASCRIPT in families else endings
 
 
 def grammar_of(path: str) -> str | None:
@@ -80,7 +88,12 @@ def language(grammar: str | None) -> Language:
     if grammar is None:
         return Language(None)
     family, _ = GRAMMARS[grammar]
-    module, _, name = _FAMILIES[family].partition(":")
+    return _loaded(_FAMILIES[family], grammar)
+
+
+@cache
+def _loaded(place: str, grammar: str | None) -> Language:
+    module, _, name = place.partition(":")
     found: Language = getattr(import_module(module), name)(grammar)
     return found
 
@@ -88,6 +101,9 @@ def language(grammar: str | None) -> Language:
 def language_of(path: str) -> Language:
     if grammar := grammar_of(path):
         return language(grammar)
+    for ending, place in COMPONENTS.items():
+        if path.endswith(ending):
+            return _loaded(place, None)
     for ending in FORMATS:
         if path.endswith(ending):
             return Plain(ending)

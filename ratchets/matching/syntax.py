@@ -10,7 +10,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from ratchets.errors import BadSetting
-from ratchets.languages import ECMASCRIPT, GRAMMARS, PYTHON, grammar_of
+from ratchets.languages import COMPONENTS, ECMASCRIPT, GRAMMARS, PYTHON, grammar_of
 from ratchets.languages.trees import parse
 from ratchets.options import Schema, Settings
 from ratchets.validation import nearest
@@ -64,7 +64,7 @@ class SyntaxQuery:
 
     def matches(self, source: Source) -> list[SgNode]:
         is_cpp_header = source.path.endswith(".h") and "cpp" in self._queries
-        grammar = "cpp" if is_cpp_header else grammar_of(source.path)
+        grammar = "cpp" if is_cpp_header else source.language.grammar_in(source)
         if grammar not in self._queries:
             return []
         if grammar not in _IGNORING_CASE and self._word not in source.text:
@@ -96,6 +96,8 @@ def _endings(grammars: Collection[str]) -> tuple[str, ...]:
     endings = [f".{ending}" for grammar in grammars for ending in GRAMMARS[grammar][1].split()]
     if "cpp" in grammars:
         endings.append(".h")
+    if any(GRAMMARS[grammar][0] == ECMASCRIPT for grammar in grammars):
+        endings += COMPONENTS
     return tuple(endings)
 
 
