@@ -3,6 +3,7 @@
 const fs = require("node:fs");
 const ts = require("typescript");
 const { Linter } = require("eslint");
+const { casts, compile, inCodePoints, isChecked, nodesOf, textOf, typeScriptEscapes } = require("./typescript.cjs");
 
 const PARSERS = [require("@typescript-eslint/parser"), require("hermes-eslint")];
 const linter = new Linter();
@@ -21,38 +22,6 @@ function lint(text, path, parser) {
   if (messages.some((message) => message.fatal)) return null;
   const counted = messages.find((message) => message.ruleId === "max-lines");
   return { lines: counted ? Number(/\((\d+)\)/.exec(counted.message)[1]) : 0, code: linter.getSourceCode() };
-}
-
-function isChecked(type) {
-  while (ts.isParenthesizedTypeNode(type)) type = type.type;
-  return type.kind === ts.SyntaxKind.UnknownKeyword || ts.isConstTypeReference(type);
-}
-
-function nodesOf(root) {
-  const found = new Set();
-  const pending = [root];
-  while (pending.length) {
-    const node = pending.pop();
-    found.add(node);
-    ts.forEachChild(node, (child) => void pending.push(child));
-  }
-  return [...found];
-}
-
-function compile(path, text) {
-  return ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
-}
-
-function casts(nodes) {
-  const unchecked = nodes.filter((node) => ts.isAssertionExpression(node) && !isChecked(node.type));
-  return unchecked.map((node) => [node.getStart(), node.end]);
-}
-
-function typeScriptEscapes(node) {
-  if (node.kind === ts.SyntaxKind.AnyKeyword) return [[node.end - 3, node.end]];
-  if (ts.isNonNullExpression(node)) return [[node.end - 1, node.end]];
-  const definite = (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node)) && node.exclamationToken;
-  return definite ? [[definite.end - 1, definite.end]] : [];
 }
 
 // Each comment is compiled by itself, since the compiler skips one that stands before no declaration.
@@ -83,12 +52,11 @@ function environment(code) {
 }
 
 function facts(path) {
-  const text = fs.readFileSync(path, "utf8").replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = textOf(path);
   const typed = /\.[mc]?tsx?$/.test(path);
   const linted = lint(text, path, PARSERS[0]) ?? (typed ? null : lint(text, path, PARSERS[1]));
   if (!linted) return null;
-  const pairs = [...text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)].map((match) => match.index);
-  const spans = (ranges) => ranges.map((range) => range.map((at) => at - pairs.filter((pair) => pair < at).length));
+  const spans = inCodePoints(text);
   const nodes = nodesOf(compile(path, text));
   const comments = linted.code.getAllComments().map((comment) => comment.range);
   const inJsDoc = () => [...nodes.flatMap(jsDocCast), ...comments.flatMap((comment) => jsDocAny(text, comment))];

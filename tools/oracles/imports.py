@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ratchets.imports.statements import TYPE_ONLY
 from ratchets.imports.targets import Origin
-from ratchets.languages import ECMASCRIPT, endings_of
+from ratchets.languages import JAVASCRIPT_ENDINGS, TYPESCRIPT_ENDINGS
 from tools.oracles import packages
 from tools.oracles.import_edges import Edge, Edges, Folder
 
@@ -67,7 +67,7 @@ def _edges(folder: Folder, scratch: Path) -> Iterator[Edges]:
         from tools.oracles import import_grimp
 
         yield import_grimp.edges(folder, sorted(python_packages))
-    if scripts := sorted(path for path in folder.paths if path.endswith(endings_of(ECMASCRIPT))):
+    if scripts := sorted(path for path in folder.paths if path.endswith(TYPESCRIPT_ENDINGS + JAVASCRIPT_ENDINGS)):
         yield _of_scripts(folder, scripts, scratch)
 
 

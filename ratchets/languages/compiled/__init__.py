@@ -43,5 +43,12 @@ class Compiled(Language):
         found = [*comments.FORMS[self.grammar or ""].in_comments(source), *attributes.find(source)]
         return sorted(found, key=lambda directive: directive.start)
 
+    def tests(self, source: Source) -> list[Span]:
+        if self.grammar != "rust" or "test" not in source.text:
+            return []
+        from ratchets.languages.compiled import rust_tests
+
+        return rust_tests.find(source)
+
     def definitions(self, source: Source) -> Iterable[Named]:
         return definitions.find(source.tree)

@@ -24,6 +24,8 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+    from ratchets.languages.functions import Function
+
 _RESPELLINGS = (r"/(?=>)", r"(?<![\w:-])(?:bind:|class:)?([\w$]++)=[\"']?(?=\{\1\})")
 """Prettier writes `<br />` for `<br>`, and in Svelte `{size}` for `size={size}`."""
 _LONGEST_ELEMENT = 30
@@ -103,6 +105,10 @@ class Component(Language):
         script = self._script(source)
         return self._parts(source).packed + script.language.packed(script)
 
+    def packed_in(self, source: Source, start: int, end: int) -> int:
+        script = self._script(source)
+        return script.language.packed_in(script, start, end)
+
     def without_respellings(self, code: str) -> str:
         return language("typescript").without_respellings(re.sub("|".join(_RESPELLINGS), "", code))
 
@@ -121,18 +127,22 @@ class Component(Language):
 
     def type_escapes(self, source: Source, forms: Collection[str]) -> Iterable[Named]:
         script = self._script(source)
-        found = [*script.language.type_escapes(script, forms), *self._in_type_parameters(source, forms)]
+        found = list(script.language.type_escapes(script, forms))
+        for declaration, shift in self._type_parameters(source):
+            for form, start, end in declaration.language.type_escapes(declaration, forms):
+                found.append(Named(form, start + shift, end + shift))
         return sorted(found, key=lambda escape: escape.start)
 
-    def _in_type_parameters(self, source: Source, forms: Collection[str]) -> Iterator[Named]:
-        """Their attribute leaves no room for a declaration around them, so they are read by themselves."""
+    def _type_parameters(self, source: Source) -> Iterator[tuple[Source, int]]:
+        """Each list as a program of its own, with how much later it stands in the file.
+
+        Their attribute leaves no room for a declaration around them.
+        """
         opener = "type _<"
         for start, end in self._parts(source).type_parameters:
             declaration = _Script(source, f"{opener}{source.text[start:end]}\n>=0", "typescript")
             declaration.lenient = True
-            shift = start - len(opener)
-            for form, first, last in declaration.language.type_escapes(declaration, forms):
-                yield Named(form, first + shift, last + shift)
+            yield declaration, start - len(opener)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         if not any(word in source.text for word in ("env", *prefixes)):
@@ -146,7 +156,15 @@ class Component(Language):
 
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         script = self._script(source)
-        return [*self._parts(source).imports, *script.language.imports(script, timed)]
+        found = [*self._parts(source).imports, *script.language.imports(script, timed)]
+        for declaration, shift in self._type_parameters(source):
+            for each in declaration.language.imports(declaration):
+                found.append(Import(each.name, each.start + shift, each.end + shift, type_only=True, lazy=False))
+        return found
 
     def definitions(self, source: Source) -> Iterable[Named]:
         return self._parts(source).blocks
+
+    def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
+        script = self._script(source)
+        return script.language.functions(script, least_lines, least_complexity)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ratchets.errors import Unmeasurable
 from ratchets.languages.base import Import, Named
 from ratchets.languages.components import styles
-from ratchets.languages.components.parts import Code, Element, Parts
+from ratchets.languages.components.parts import BEFORE_OBJECT, Code, Element, Parts
 from ratchets.sites import Span
 
 MAX_DEPTH = 10_000
@@ -130,9 +130,8 @@ class Reader:
         self.parts.code.append(self.expression_at(start, end))
 
     def expression_at(self, start: int, end: int) -> Code:
-        """Each becomes a block. At the start of one, an object would be read as another block."""
         is_object = self.text.startswith("{", self.past_space(start))
-        return Code(start, end, "{0," if is_object else "{")
+        return Code(start, end, BEFORE_OBJECT if is_object else "{")
 
     def start_tag(self, start: int) -> Tag:
         text = self.text

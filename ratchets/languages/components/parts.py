@@ -5,6 +5,9 @@ from typing import NamedTuple
 from ratchets.languages.base import Import, Named
 from ratchets.sites import Span
 
+BEFORE_OBJECT = "{0,"
+"""Opens a block whose expression is an object, which right after the brace would be read as another block."""
+
 
 class Code(NamedTuple):
     """A stretch of JavaScript or TypeScript, and what must stand around it to make it part of one program."""

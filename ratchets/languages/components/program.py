@@ -8,7 +8,7 @@ The markup becomes spaces, and each of its expressions a block:
 
 from collections.abc import Iterable
 
-from ratchets.languages.components.parts import Code
+from ratchets.languages.components.parts import BEFORE_OBJECT, Code
 
 
 def program(text: str, code: Iterable[Code]) -> str:
@@ -27,9 +27,10 @@ def program(text: str, code: Iterable[Code]) -> str:
 def _joint(gap: str, closer: str, opener: str) -> str:
     """The blanks between two stretches, with the closer of the first and the opener of the second.
 
-    Where those do not fit, a bare brace opens the second, or else both share a block.
+    Where those do not fit, an object joins the block before it. Other code gets a bare brace, or joins it as well.
     """
-    for left, right in ((closer, opener), (closer, opener[:1]), (";", "")):
+    shorter = (",", "") if (closer, opener) == ("}", BEFORE_OBJECT) else (closer, opener[:1])
+    for left, right in ((closer, opener), shorter, (";", "")):
         left_start, right_start = gap.find(" " * len(left)), gap.rfind(" " * len(right))
         left_end, right_end = left_start + len(left), right_start + len(right)
         if left_start >= 0 and left_end <= right_start:

@@ -1,0 +1,94 @@
+"""Compare what ratchet finds in components with what their frameworks' compilers do. Exits with 1 if any differ."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from ratchets.languages import COMPONENTS
+from ratchets.languages.base import ANY, NON_NULL
+from ratchets.languages.source import Source
+from ratchets.languages.trees import field_text, span
+from tools.oracles import packages
+from tools.oracles.differences import Facts, compare, print_header, print_row
+
+COMPILERS = (
+    "@vue/compiler-sfc@3.5.49",
+    "@vue/compiler-dom@3.5.49",
+    "svelte@5.64.0",
+    "@astrojs/compiler@4.0.0",
+    "typescript@5.9.3",
+    "postcss@8.5.35",
+    "postcss-scss@4.0.9",
+    "@jridgewell/trace-mapping@0.3.31",
+)
+PACKAGES = (
+    "@nuxt/ui@3.3.0",
+    "primevue@4.3.0",
+    "vitepress@1.6.3",
+    "flowbite-svelte@1.33.1",
+    "carbon-components-svelte@0.114.0",
+    "layerchart@2.5.0",
+    "@astrojs/starlight@0.43.3",
+    "astro@7.5.3",
+)
+COLUMNS = ("files", "rejected", "lines", "comments", "calls", "casts", "escapes", "environment", "imports")
+COLUMNS += ("differences",)
+PLAIN_READ = r"(?:process|import\.meta)\.env\s*\??\.\s*[\w$]+"
+"""The environment reads that the oracle knows: it follows no aliases."""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.oracles.components", description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="to compare in place of the pinned packages")
+    parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir(), "ratchet-oracles"))
+    options = parser.parse_args()
+    options.scratch.mkdir(parents=True, exist_ok=True)
+    modules = packages.install_node_tools(options.scratch, "compilers", COMPILERS)
+    subjects = {folder.name: folder for folder in options.folders}
+    subjects = subjects or {name: packages.unpacked(name, options.scratch) for name in PACKAGES}
+    print_header(COLUMNS)
+    total = Counter[str]()
+    for name, folder in subjects.items():
+        tally = _compare_folder(folder, modules)
+        print_row(name, tally, COLUMNS)
+        total += tally
+    print_row("total", total, COLUMNS)
+    return 1 if total["differences"] or not total["files"] else 0
+
+
+def _compare_folder(folder: Path, modules: Path) -> Counter[str]:
+    paths = sorted(str(path) for path in folder.rglob("*") if path.suffix in COMPONENTS and path.is_file())
+    command = ["node", str(Path(__file__).with_suffix(".cjs"))]
+    environment = os.environ | {"NODE_PATH": str(modules)}
+    answers = json.loads(subprocess.check_output(command, input=json.dumps(paths).encode(), env=environment))
+    tally = Counter[str]()
+    for path, expected in zip(paths, answers, strict=True):
+        tally += compare(path, expected, _measure)
+    return tally
+
+
+def _measure(source: Source) -> Facts:
+    """Casts are rare in markup, so the arguments of calls show that no expression is missed."""
+    language = source.language
+    reads = {(start, end) for _, start, end in language.environment(source, ())}
+    calls = [call for call in source.tree.find_all(kind="call_expression") if field_text(call, "function") != "import"]
+    arguments = [call.field("arguments") for call in calls]
+    return {
+        "lines": len(language.code_lines(source)),
+        "comments": source.comments,
+        "calls": [span(listed) for listed in arguments if listed and listed.kind() == "arguments"],
+        "casts": list(language.casts(source)),
+        "escapes": [(start, end) for _, start, end in language.type_escapes(source, (ANY, NON_NULL))],
+        "environment": [read for read in reads if re.fullmatch(PLAIN_READ, source.code(*read))],
+        "imports": sorted(found.name for found in language.imports(source)),
+    }
+
+
+if __name__ == "__main__":
+    sys.exit(main())
