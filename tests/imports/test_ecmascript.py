@@ -96,9 +96,9 @@ def test_assets_end_a_chain_and_need_not_exist(repo):
     assert sites(repo, {"src/a.ts": code, "src/a.css": "", "src/data.json": "{}", "src/b.ts": HEAVY}, **SETTINGS) == []
 
 
-@pytest.mark.parametrize("specifier", ["./gone", "@/b", "#b", "@acme/db", "./view.vue"])
+@pytest.mark.parametrize("specifier", ["./gone", "@/b", "#b", "@acme/db", "./view.mdx"])
 def test_what_cannot_be_followed_is_unmeasured(repo, specifier):
-    repo.adopt(rule(**SETTINGS), {"src/a.ts": "", "src/b.ts": "", "src/view.vue": "", **db(main="dist/x.js")})
+    repo.adopt(rule(**SETTINGS), {"src/a.ts": "", "src/b.ts": "", "src/view.mdx": "", **db(main="dist/x.js")})
     repo.write({"src/a.ts": f'\nimport "{specifier}";\n'})
     assert unmeasured(repo.check()) == ["src/a.ts:2"]
     assert sites(repo, {}, generated=[specifier.replace("./", "src/")], **SETTINGS) == []

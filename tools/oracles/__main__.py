@@ -10,18 +10,20 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ast_grep_py import SgNode
 
-from ratchets.languages import COMPILED, COMPONENTS, ECMASCRIPT, PYTHON, endings_of
+from ratchets.errors import Unmeasurable
+from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, PYTHON_ANY
 from ratchets.languages.masks import between
 from ratchets.languages.source import MAX_BYTES, Source
 from ratchets.languages.trees import ERRORS, span
 from tools.oracles import packages
-from tools.oracles.differences import Facts, compare, print_header, print_row
+
+Facts = dict[str, Any]
 
 HERE = Path(__file__).parent
 COLUMNS = ("files", "rejected", "lines", "comments", "casts", "environment", "escapes", "differences")
@@ -40,13 +42,13 @@ def main() -> int:
     parser.add_argument("--python", default=sys.executable, help="the interpreter, with LibCST, that judges Python")
     options = parser.parse_args()
     options.scratch.mkdir(parents=True, exist_ok=True)
-    print_header(COLUMNS)
+    print("| package | " + " | ".join(COLUMNS) + " |\n|---|" + "---:|" * len(COLUMNS))
     total = Counter[str]()
     for name, folder in _subjects(options.subjects, options.scratch):
         tally = _compare_folder(folder, options.scratch, options.python)
-        print_row(name, tally, COLUMNS)
+        _print_row(name, tally)
         total += tally
-    print_row("total", total, COLUMNS)
+    _print_row("total", total)
     return 1 if total["differences"] or not total["files"] else 0
 
 
@@ -60,11 +62,10 @@ def _subjects(wanted: list[str], scratch: Path) -> Iterator[tuple[str, Path]]:
 def _compare_folder(folder: Path, scratch: Path, python: str) -> Counter[str]:
     tally = Counter[str]()
     for family in (PYTHON, ECMASCRIPT, COMPILED):
-        endings = tuple(ending for ending in endings_of(family) if ending not in COMPONENTS)
-        found = (path for path in folder.rglob("*") if path.name.endswith(endings))
+        found = (path for path in folder.rglob("*") if path.name.endswith(endings_of(family)))
         paths = sorted(str(path) for path in found if path.is_file() and path.stat().st_size <= MAX_BYTES)
         for path, expected in zip(paths, _ask(family, paths, scratch, python), strict=True):
-            tally += compare(path, expected, partial(_measure, family))
+            tally += _compare(family, path, expected)
     return tally
 
 
@@ -75,7 +76,7 @@ def _ask(family: str, paths: list[str], scratch: Path, python: str) -> list[Fact
     if family == PYTHON:
         command, scripts = [python, "-P", "-m", "tools.oracles.cpython"], sorted(HERE.glob("cpython*.py"))
     else:
-        command, scripts = ["node", str(HERE / "ecmascript.cjs")], [HERE / "ecmascript.cjs", HERE / "typescript.cjs"]
+        command, scripts = ["node", str(HERE / "ecmascript.cjs")], [HERE / "ecmascript.cjs"]
     versions = [(path, os.stat(path).st_mtime_ns) for path in paths]
     question = repr((command, [script.read_text() for script in scripts], packages.NODE_TOOLS, versions))
     kept = scratch / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
@@ -124,6 +125,40 @@ def _measure(family: str, source: Source) -> Facts:
         "environment": [read for read in reads if re.fullmatch(PLAIN_READ[family], source.code(*read))],
         "escapes": [(start, end) for _, start, end in language.type_escapes(source, ESCAPES)],
     }
+
+
+def _compare(family: str, path: str, expected: Facts | None) -> Counter[str]:
+    if expected is None:
+        return Counter(rejected=1)
+    source = Source(path, Path(path).read_bytes())
+    tally = Counter(files=1)
+    try:
+        measured = _measure(family, source)
+    except Unmeasurable as error:
+        print(f"{path}:{error.line}: refused: {error}", file=sys.stderr)
+        return tally + Counter(differences=1)
+    for fact, theirs in expected.items():
+        tally[fact] = theirs if fact == "lines" else len(theirs)
+        for difference in _differences(source, fact, measured[fact], theirs):
+            print(f"{path}:{difference}", file=sys.stderr)
+            tally["differences"] += 1
+    source.close()
+    return tally
+
+
+def _differences(source: Source, fact: str, ours: Any, theirs: Any) -> Iterator[str]:
+    """Each starts with its line. `lines` is a number, and every other fact a list of spans."""
+    if fact == "lines":
+        if ours != theirs:
+            yield f"1: {ours} lines, and the oracle has {theirs}"
+        return
+    for start, end in sorted(set(map(tuple, theirs)) ^ set(ours)):
+        side = "only ratchet" if (start, end) in ours else "only the oracle"
+        yield f"{source.line_of(start)}: {fact}: {side} has {source.text[start:end][:120]!r}"
+
+
+def _print_row(name: str, tally: Counter[str]) -> None:
+    print(f"| {name} | " + " | ".join(f"{tally[column]:,}" for column in COLUMNS) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ PACKAGES = (
     "@astrojs/starlight@0.43.3",
     "astro@7.5.3",
 )
-COLUMNS = ("files", "rejected", "lines", "comments", "calls", "casts", "escapes", "environment", "imports")
-COLUMNS += ("differences",)
+FACTS = ("lines", "comments", "calls", "casts", "escapes", "environment", "imports")
+COLUMNS = ("files", "rejected", *FACTS, "differences")
 PLAIN_READ = r"(?:process|import\.meta)\.env\s*\??\.\s*[\w$]+"
 """The environment reads that the oracle knows: it follows no aliases."""
 

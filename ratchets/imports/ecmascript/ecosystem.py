@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ratchets.folders import name_of
+from ratchets.imports.ecmascript.files import NUXT_CONFIGS, SVELTE_CONFIGS
 from ratchets.imports.ecosystem import Ecosystem, Modules, Settings
 from ratchets.imports.layout import Layout, is_content
 from ratchets.languages import ECMASCRIPT, endings_of
@@ -33,7 +34,7 @@ class EcmaScript(Ecosystem):
     def may_read(self, path: str) -> bool:
         """A `tsconfig.json` can extend a JSON file of any name."""
         name = name_of(path)
-        if name in (self.manifest_name, "pnpm-workspace.yaml"):
+        if name in (self.manifest_name, "pnpm-workspace.yaml", *SVELTE_CONFIGS, *NUXT_CONFIGS):
             return True
         if not name.endswith((".json", ".jsonc")) or name in _NEVER_EXTENDED:
             return False

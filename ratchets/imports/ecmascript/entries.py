@@ -16,7 +16,8 @@ _FORMAT = re.compile(r"[.-](?:esm?|cjs|mjs|umd|min|modern|module)$")
 _OUTPUT_FOLDERS = re.compile(
     r"(?:(?:dist|build|lib|out|output|esm?|cjs|mjs|commonjs|umd|types|src)(?:[-_]\w+|\d+)?/){0,8}"
 )
-_SOURCE_FOLDERS = ("src/", "source/", "lib/", "")
+_SOURCE_FOLDERS = ("src/", "source/", "lib/", "", "src/lib/")
+"""SvelteKit packages the last."""
 
 
 class Entries:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+SVELTE_CONFIGS = ("svelte.config.js", "svelte.config.ts", "svelte.config.mjs")
+NUXT_CONFIGS = ("nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs")
+
 _CODE = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 _IMPLIED = (*_CODE, ".d.ts", ".json", ".vue", ".node")
 _SOURCES = {

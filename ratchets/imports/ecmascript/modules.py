@@ -11,6 +11,7 @@ from ratchets.imports.ecmascript import files, packages, specifiers
 from ratchets.imports.ecmascript.aliases import Aliases
 from ratchets.imports.ecmascript.entries import Entries
 from ratchets.imports.ecmascript.exports import mapped
+from ratchets.imports.ecmascript.frameworks import Frameworks
 from ratchets.imports.ecmascript.path_maps import PathMaps
 from ratchets.imports.ecmascript.tsconfig import Tsconfigs
 from ratchets.imports.ecosystem import Modules, Settings
@@ -38,7 +39,9 @@ class EcmaScriptModules(Modules):
         self._packages = packages.Packages(layout)
         self._tsconfigs = Tsconfigs(layout, self._packages)
         maps = PathMaps(self._tsconfigs)
-        self._aliases = Aliases(settings.get("aliases", {}), layout.folder, maps, is_built="artifacts" in settings)
+        self._frameworks = Frameworks(layout)
+        configured = settings.get("aliases", {})
+        self._aliases = Aliases(configured, layout.folder, maps, self._frameworks, is_built="artifacts" in settings)
         self._entries = Entries(layout.paths, self._packages, maps, self._conditions)
         self._described = Memo(self._describe)
         self._answers = Memo[_Importer, Memo[str, Resolved]](lambda importer: Memo(partial(self._resolve, importer)))
@@ -97,6 +100,9 @@ class EcmaScriptModules(Modules):
     def _resolve(self, importer: _Importer, written: str) -> Resolved:
         specifier = specifiers.plain(written)
         found = self._find(importer, specifier)
+        is_missing = all(target.origin is Origin.MISSING for target in found)
+        if is_missing and self._frameworks.makes(importer.folder, specifier):
+            return Resolved((Target(Origin.BUILT_IN, (specifier,), SLASH, package=specifier.partition("/")[0]),))
         if inert := specifiers.inert_origins(written, specifier):
             found = tuple(one._replace(origin=Origin.INERT) if one.origin in inert else one for one in found)
         return Resolved(found)
