@@ -38,7 +38,7 @@ def pieces(text):
         ("p|ab|q", "p|ab||q", 1),
         ("p|q", "|p|q", 1),
         ("|ab", "|a|b", 1),
-        ("ab|ab", "x|a|b|y", 0),
+        ("ab|ab", "x|a|b|y", 1),
         ("x|ab|y", "z|ab|ab|w", 0),
         ('"a"b', '"a"|b', 1),
         ('"a"b', "a|b", 1),
@@ -59,18 +59,23 @@ def broken(text, breaks):
 @given(st.sets(st.integers(1, 25)), st.sets(st.integers(1, 25)))
 def test_the_same_text_is_found_whole_however_it_is_broken(old_breaks, new_breaks):
     old, new = broken(ascii_lowercase, old_breaks), broken(ascii_lowercase, new_breaks)
-    assert reflow.rewrapped(old, new) == (old, new)
+    assert reflow.OldLines(old).rewrapped(new) == (old, new)
     assert reflow.gain(old, new) == max(len(new) - len(old), 0)
 
 
 def test_a_new_line_is_the_partner_of_one_old_line():
     line = "a_long_statement"
-    assert reflow.rewrapped(pieces(f"{line}|{line}"), pieces("a_long|_statement")).old == pieces(line)
+    assert reflow.OldLines(pieces(f"{line}|{line}")).rewrapped(pieces("a_long|_statement")).old == pieces(line)
+
+
+def test_an_old_line_is_the_partner_of_one_new_line():
+    found = reflow.OldLines(pieces("a_long_statement")).rewrapped(pieces("a_long|_statement|a_long_|statement"))
+    assert found.new == pieces("a_long|_statement")
 
 
 def test_a_line_is_found_behind_one_that_is_gone_and_before_the_last_one_found():
-    found = reflow.rewrapped(pieces("gone|the_second_one|the_first_line"), pieces("the_first|_line|the_second|_one"))
-    assert found.old == pieces("the_second_one|the_first_line")
+    old = reflow.OldLines(pieces("gone|the_second_one|the_first_line"))
+    assert old.rewrapped(pieces("the_first|_line|the_second|_one")).old == pieces("the_first_line|the_second_one")
 
 
 def allowed(base, changes, cap=5):
@@ -161,6 +166,15 @@ def test_a_part_of_which_no_line_is_as_it_was_is_looked_for_in_the_files_that_sh
 
 def test_among_twins_a_line_is_found_before_the_last_one_found():
     twin, last = "a_long_statement", "the_last_statement"
-    before = pieces(f"{last}|{twin}_x")
-    after = pieces(f"{twin}|_x|" + f"{twin}_y|" * 2 + f"{last}|" + f"{twin}_z|" * 8 + "end")
-    assert reflow.rewrapped(before, after).old == before
+    before = pieces(f"{twin}|_x|" + f"{twin}_y|" * 2 + f"{last}|" + f"{twin}_z|" * 8 + "end")
+    after = pieces(f"{last}|{twin}_x")
+    assert reflow.OldLines(before).rewrapped(after).new == after
+
+
+@pytest.mark.parametrize(("new_lines", "growing"), [(0, []), (30, ["part4.py"])])
+def test_reformatted_parts_are_found_anywhere_in_a_source_whose_lines_start_alike(new_lines, growing):
+    calls = [f"registry.register(handler_{n}, priority)\n" for n in range(200)]
+    parts = {f"part{n}.py": "".join(calls[160 - 40 * n : 200 - 40 * n]).replace("(", "(\n") for n in range(5)}
+    parts["part4.py"] += lines(new_lines)
+    branch = Branch("line-cap", {"a.py": "".join(calls)}, {"a.py": ""} | parts, settings={"max": 5})
+    assert list(branch.figures) == growing

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ratchets.compare.edits import Piece
 
-_PROBE = 12
-"""The characters by which the start of a line is looked up."""
+_PROBE, _LONG_PROBE = 12, 80
+"""The characters by which the start of a line is looked up, and by which lines that start alike are told apart."""
 _CANDIDATES = 8
 _LITERAL = '"'
 """In a piece, it marks a literal. Formatters drop some marks, and add none."""
@@ -40,7 +40,7 @@ def gain(before: list[Piece], after: list[Piece]) -> int:
     """The lines that a file gained by nothing but other line breaks. Most edits leave both of its ends alone."""
     start = _common_lines(before, after)
     end = _common_lines(before[start:][::-1], after[start:][::-1])
-    return rewrapped(before[start : len(before) - end], after[start : len(after) - end]).gain
+    return OldLines(before[start : len(before) - end]).rewrapped(after[start : len(after) - end]).gain
 
 
 def _common_lines(old: list[Piece], new: list[Piece]) -> int:
@@ -53,26 +53,38 @@ def _common_lines(old: list[Piece], new: list[Piece]) -> int:
     return max(count - 1, 0)
 
 
-def rewrapped(before: list[Piece], after: list[Piece]) -> Rewrapped:
-    """The runs of old lines that stand among the new ones with the same text, and those new lines."""
-    old, new = _Lines(before), _Lines(after)
-    candidates: dict[str, list[int]] = defaultdict(list)
-    for index in range(new.count):
-        candidates[new.probe(index)].append(index)
-    found = Rewrapped([], [])
-    index = expected = 0
-    while index < old.count:
-        for start in _nearest(candidates.get(old.probe(index), []), expected):
-            if ends := _common_run(old, index, new, start):
-                old_end, new_end = ends
-                found.old.extend(old.pieces(index, old_end))
-                found.new.extend(new.pieces(start, new_end))
-                new.taken.update(range(start, new_end))
-                index, expected = old_end, new_end
-                break
-        else:
-            index += 1
-    return found
+class OldLines:
+    """Lines among which new ones are looked up. A search takes as long as the new lines are many."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._old = _Lines(pieces)
+
+    def rewrapped(self, after: list[Piece]) -> Rewrapped:
+        """The runs of new lines that stand among the old ones with the same text, and those old lines."""
+        old, new = self._old, _Lines(after)
+        found = Rewrapped([], [])
+        taken: set[int] = set()
+        index = expected = 0
+        while index < new.count:
+            for start in self._likely_starts(new, index, expected):
+                if ends := _common_run(old, start, new, index, taken):
+                    old_end, new_end = ends
+                    found.old.extend(old.pieces(start, old_end))
+                    found.new.extend(new.pieces(index, new_end))
+                    taken.update(range(start, old_end))
+                    index, expected = new_end, old_end
+                    break
+            else:
+                index += 1
+        return found
+
+    def _likely_starts(self, new: "_Lines", index: int, expected: int) -> Iterator[int]:
+        """The old lines at which a new one may have started, the likeliest first."""
+        yield expected
+        alike = self._old.starting_with(new.probe(index, _PROBE), _PROBE)
+        if len(alike) > _CANDIDATES:
+            yield from _nearest(self._old.starting_with(new.probe(index, _LONG_PROBE), _LONG_PROBE), expected)
+        yield from _nearest(alike, expected)
 
 
 class _Lines:
@@ -86,10 +98,18 @@ class _Lines:
         self.joined = "".join(texts)
         self.offsets = [0, *accumulate(len(texts[index]) for index in starts)]
         """Where each line starts in `joined`."""
-        self.taken: set[int] = set()
+        self._by_probe: dict[int, dict[str, list[int]]] = {}
+        """For each length of probe that was asked for."""
 
-    def probe(self, index: int) -> str:
-        return self.joined[self.offsets[index] : self.offsets[index] + _PROBE]
+    def probe(self, index: int, length: int) -> str:
+        return self.joined[self.offsets[index] : self.offsets[index] + length]
+
+    def starting_with(self, probe: str, length: int) -> list[int]:
+        if length not in self._by_probe:
+            self._by_probe[length] = defaultdict(list)
+            for index in range(self.count):
+                self._by_probe[length][self.probe(index, length)].append(index)
+        return self._by_probe[length].get(probe, [])
 
     def pieces(self, first: int, end: int) -> list[Piece]:
         return self._pieces[self._starts[first] : self._starts[end]]
@@ -99,18 +119,17 @@ class _Lines:
 
 
 def _nearest(indexes: list[int], expected: int) -> Iterator[int]:
-    yield expected
     at = bisect_left(indexes, expected)
     yield from indexes[at : at + _CANDIDATES]
     yield from reversed(indexes[max(at - _CANDIDATES, 0) : at])
 
 
-def _common_run(old: _Lines, old_first: int, new: _Lines, new_first: int) -> tuple[int, int] | None:
-    """The ends of the shortest runs, from these two lines on, that have the same text."""
+def _common_run(old: _Lines, old_first: int, new: _Lines, new_first: int, taken: set[int]) -> tuple[int, int] | None:
+    """The ends of the shortest runs, from these two lines on, that have the same text. Old lines serve once."""
     old_end, new_end = old_first + 1, new_first + 1
     old_offset = old.offsets[old_first]
     compared = 0
-    while old_end <= old.count and new_end <= new.count and new_end - 1 not in new.taken:
+    while old_end <= old.count and new_end <= new.count and old_end - 1 not in taken:
         old_length, new_length = old.length(old_first, old_end), new.length(new_first, new_end)
         shared = min(old_length, new_length)
         text = old.joined[old_offset + compared : old_offset + shared]

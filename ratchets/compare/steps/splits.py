@@ -72,6 +72,7 @@ class _Sources:
     def __init__(self, allowance: Allowance) -> None:
         self.shed: dict[Cell, float] = {}
         self._left: dict[Cell, list[Piece]] = {}
+        self._searchable: dict[Cell, reflow.OldLines] = {}
         self._unclaimed: dict[str, dict[Cell, int]] = defaultdict(dict)
         for counts in allowance.counts.changed:
             shed = counts.excess(allowance.allowed(counts.cell)) - counts.excess(counts.current)
@@ -96,11 +97,17 @@ class _Sources:
         restored: list[Piece] = []
         gain = 0
         for source in dict.fromkeys(likely + self._largest):
-            found = reflow.rewrapped(self._left[source], arrived)
+            found = self._lines_that_left(source).rewrapped(arrived)
             restored += found.old
             arrived = beyond(arrived, found.new)
             gain += found.gain
         return restored + arrived, gain
+
+    def _lines_that_left(self, source: Cell) -> reflow.OldLines:
+        """Made once for all the parts of a source."""
+        if source not in self._searchable:
+            self._searchable[source] = reflow.OldLines(self._left[source])
+        return self._searchable[source]
 
     def claim(self, arrived: Counter[str]) -> Counter[Cell]:
         """How much of what arrived left each source. A line that left is claimed once."""
