@@ -64,9 +64,9 @@ def _text(choices: Choices, start: str) -> str:
         lines += ["", _summary(name), *_table(start, name, settings)]
         if name == OF_NAMES and choices.prefix:
             lines.append(f"# {prefix_hint(toml(choices.prefix))}")
-    for name in OFFERED:
+    for name, settings in OFFERED.items():
         lines += ["", _summary(name), "# To use it, take the marks off these lines and run `ratchet init` again."]
-        lines += [f"# {line}" for line in _table(start, name, {})]
+        lines += [f"# {line}" for line in _table(start, name, settings)]
     return "\n".join(lines) + "\n"
 
 

@@ -15,7 +15,7 @@ def balance(label: str, check: RuleCheck) -> Balance:
         for credit in allowance.credits(cell):
             if credit.cause in (Cause.BASE, Cause.BASELINE):
                 inherited += credit.amount
-            elif credit.cause == Cause.ACCEPTED:
+            elif credit.cause in (Cause.ACCEPTED, Cause.TOLERATED):
                 accepted += credit.amount
             elif credit.cause == Cause.EXEMPTED:
                 exempted -= credit.amount

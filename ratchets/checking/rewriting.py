@@ -53,12 +53,13 @@ def _compared(check: RuleCheck, head: Baseline) -> Comparison:
 def _with_sample(check: RuleCheck, record: Record) -> Record:
     """Main may have renamed an old record's file without pruning. Its last version says best what to look for."""
     path, changes = record.cell[0], check.changes
-    if record.reason.id not in check.old_reasons or record.sites:
+    is_of_whole_file = check.rule.counting.lines_of([]) is None
+    if record.reason.id not in check.old_reasons or record.sites or not is_of_whole_file:
         return record
     if path == SCOPE or path in changes.paths or check.rule.artifacts or check.head_texts.exists(path):
         return record
     lines = _last_version(changes.head.repo, path)
-    return record._replace(sample=marks.sample_of(lines)) if lines else record
+    return record._replace(sample=marks.sample_of(marks.line_marks(lines))) if lines else record
 
 
 def _last_version(repo: Repository, path: str) -> list[str]:

@@ -15,6 +15,7 @@ from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import Baselines, HeadSide, Inputs
 from ratchets.compare.tallying import head_counts
 from ratchets.measure.scanner import Scanner
+from ratchets.rules import FORBID
 from ratchets.sites import Cell
 
 
@@ -40,7 +41,8 @@ class RuleCheck:
         self.changes, self.setup, self.measurement = changes, setup, measurement
         self.rule, plan = setup.rule, measurement.plan
         self.blocking = blocking_failures(measurement, changes)
-        self.base_texts = SnapshotTexts(scanner, plan.base or changes.base, self.rule.kind, set(plan.base_paths))
+        inheritable = set() if self.rule.mode == FORBID else set(plan.base_paths)
+        self.base_texts = SnapshotTexts(scanner, plan.base or changes.base, self.rule.kind, inheritable)
         self.head_texts = SnapshotTexts(scanner, plan.head, self.rule.kind, set(plan.head_paths))
         self._edits = Edits(self.base_texts, self.head_texts, changes.paths, changes.renames)
         self.base_counts = base_counts(measurement, changes, self._edits)
@@ -134,6 +136,6 @@ class RuleCheck:
         def allowed(cell: Cell) -> float:
             if not self.base_counts.is_measured:
                 return recorded.get(cell, 0)
-            return allowance.allowed((self._edits.new_path(cell[0]), cell[1]))
+            return allowance.allowed(self._edits.new_cell(cell))
 
         return version1.with_amounts(rule, without_new, new, base, allowed)

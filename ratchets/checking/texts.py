@@ -9,6 +9,7 @@ from ratchets.git.snapshots import Snapshot
 from ratchets.kinds.base import Kind
 from ratchets.languages.source import Source
 from ratchets.measure.scanner import Scanner
+from ratchets.sites import Site
 
 T = TypeVar("T")
 
@@ -37,6 +38,20 @@ class SnapshotTexts:
 
     def packed(self, path: str) -> int:
         return self.ask(path, self._kind.packed, 0) if path in self._measured else 0
+
+    def every_site(self, path: str) -> list[Site]:
+        if path not in self._measured:
+            return []
+        return self.ask(path, lambda source: list(self._kind.inventory(source)), [])
+
+    def code_in(self, site: Site) -> str:
+        return self.ask(site.path, lambda source: self._kind.code_in(source, site), "")
+
+    def pieces_in(self, site: Site) -> list[Piece]:
+        return self.ask(site.path, lambda source: list(map(Piece._make, self._kind.pieces_in(source, site))), [])
+
+    def packed_in(self, site: Site) -> int:
+        return self.ask(site.path, lambda source: self._kind.packed_in(source, site), 0)
 
     def ask(self, path: str, question: Callable[[Source], T], otherwise: T) -> T:
         """`otherwise` is the answer for a file that is absent or cannot be read."""

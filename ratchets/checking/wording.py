@@ -70,7 +70,7 @@ class Wording:
 
     def _finding(self, result: Result, is_advised: bool) -> Finding:
         cell = result.counts.cell
-        site = result.site or self._place(result)
+        site = self._counting.marked(result.site) if result.site else self._place(result)
         message, advice = self._words(result, site)
         if advice is None:
             advice = self._own_advice(result, site, is_advised)

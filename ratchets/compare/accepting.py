@@ -8,7 +8,6 @@ from ratchets.compare.baseline import Baseline, Reason, Record
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.comparison import Comparison
 from ratchets.compare.entries import ROUNDING
-from ratchets.compare.tallying import renamed
 from ratchets.sites import SCOPE, Cell, Site, number
 
 Compare = Callable[[Baseline], Comparison]
@@ -33,6 +32,8 @@ def unrecorded_cells(comparison: Comparison, is_named: Callable[[CellCounts], bo
     """The cells whose excess the base had too, and that neither an entry nor a record has."""
     cells = []
     for counts in comparison.cells.values():
+        if comparison.entries.is_tolerated(counts):
+            continue
         missing = comparison.unrecorded(counts)
         is_excess = comparison.entries.exceeds(counts.current, counts.current - missing)
         if is_excess and not comparison.grows(counts) and is_named(counts):
@@ -46,7 +47,8 @@ def without_replaced_records(comparison: Comparison, cells: Collection[Cell]) ->
     if not comparison.inputs.counting.replaces_records:
         return head
     replaced, pending = set(cells), comparison.inputs.baselines.pending
-    kept = [r for r in head.records if renamed(comparison.inputs, r.cell) not in replaced or r.reason.id in pending]
+    cell_of = comparison.allowance.counts.cell_of
+    kept = [r for r in head.records if cell_of(r) not in replaced or r.reason.id in pending]
     return head._replace(records=kept)
 
 
@@ -73,9 +75,9 @@ def _with_unrecorded(comparison: Comparison, record: Record) -> Record:
 
 
 def marked(comparison: Comparison, record: Record, sites: list[Site]) -> Record:
-    """With the marks of its sites or, where those cannot tell, with a sample of its file."""
+    """With the marks of its sites or, where those cannot tell, with a sample of its lines."""
     if record.cell[0] == SCOPE:
         return record
     if sites and all(site.fingerprint for site in sites) and comparison.inputs.counting.counts_sites:
         return record._replace(sites=tuple(sorted(map(marks.site_mark, sites))))
-    return record._replace(sample=marks.sample_of(comparison.inputs.edits.head.lines(record.cell[0])))
+    return record._replace(sample=marks.sample_of(comparison.allowance.counts.marks_of(record.cell)))

@@ -20,6 +20,8 @@ class Cause(Enum):
     """A suppression now silences old code too."""
     SWAPPED = auto()
     """A site replaces another, where one does not pay for the other."""
+    TOLERATED = auto()
+    """What is left of the tolerance above a baseline's entry."""
     ACCEPTED = auto()
     BUDGET = auto()
     """The total of its group is not above what the group is allowed."""

@@ -1,6 +1,6 @@
 """What the base and the head hold, cell by cell. Nothing here changes once it is made."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ratchets.compare.baseline import Record
@@ -48,27 +48,44 @@ class CellCounts(NamedTuple):
 
 class Counts:
     def __init__(
-        self, cells: Mapping[Cell, CellCounts], base: Sequence[Site], head: Sequence[Site], edits: Edits, sign: int
+        self,
+        cells: Mapping[Cell, CellCounts],
+        base: Sequence[Site],
+        head: Sequence[Site],
+        edits: Edits,
+        sign: int,
+        lines_of: Callable[[list[Site]], range | None],
     ) -> None:
         """`cells` are under the head's paths. `base` and `head` also have the sites that do not count."""
         self.cells, self.edits = cells, edits
         self.base_sites, self.head_sites = base, head
-        self._sign = sign
+        self._sign, self._lines_of = sign, lines_of
         self.changed = [counts for counts in cells.values() if counts.old != counts.new]
         self._unpaired: dict[Cell, Unpaired] = {}
-        self._line_marks: dict[str, set[str]] = {}
+        self._line_marks: dict[tuple[str, range | None], set[str]] = {}
 
-    def share_moved(self, record: Record, path: str) -> float:
-        """How much of a record's sample has left the record's own file and stands in this one."""
+    def cell_of(self, record: Record) -> Cell:
+        """Where a record of the head belongs. It may have been written before a rename, or after it."""
+        own = self.cells.get(record.cell)
+        return record.cell if own and own.debt else self.edits.new_cell(record.cell)
+
+    def share_moved(self, record: Record, cell: Cell) -> float:
+        """How much of a record's sample has left the record's own cell and stands in this one."""
         if not record.sample:
             return 0
-        left = set(record.sample) - self._marks_of(record.cell[0])
-        return len(left & self._marks_of(path)) / len(record.sample)
+        left = set(record.sample) - self.marks_of(record.cell)
+        return len(left & self.marks_of(cell)) / len(record.sample)
 
-    def _marks_of(self, path: str) -> set[str]:
-        if path not in self._line_marks:
-            self._line_marks[path] = line_marks(self.edits.head.lines(path))
-        return self._line_marks[path]
+    def marks_of(self, cell: Cell) -> set[str]:
+        """Of the head's lines that a cell is about."""
+        path = cell[0]
+        numbers = self._lines_of(self.cells[cell].new if cell in self.cells else [])
+        if (path, numbers) not in self._line_marks:
+            lines = self.edits.head.lines(path)
+            if numbers is not None:
+                lines = lines[numbers.start - 1 : numbers.stop - 1]
+            self._line_marks[path, numbers] = line_marks(lines)
+        return self._line_marks[path, numbers]
 
     def paid(self, cell: Cell) -> list[Site]:
         """The sites whose allowance the cell no longer needs: those that went or, under a floor, that came."""

@@ -15,18 +15,22 @@ from ratchets.compare.results import Result
 from ratchets.compare.steps.exemptions import new_exemptions
 from ratchets.compare.steps.records import records
 from ratchets.compare.steps.swaps import swapped_sites
-from ratchets.compare.tallying import base_allowance, cell_counts, count_cells, renamed
+from ratchets.compare.steps.tolerance import tolerance
+from ratchets.compare.tallying import base_allowance, cell_counts, count_cells, followed
 from ratchets.findings import ACCEPTED, GROWTH, INHERITED, RAISED, has_a_word
 from ratchets.sites import Cell, Site
 
 
 def compare(inputs: Inputs) -> "Comparison":
     """Count the cells, start from what the base held, and take each step in turn."""
+    inputs = followed(inputs)
     counting, new_records = inputs.counting, _new_records(inputs)
     allowance = base_allowance(inputs, count_cells(inputs))
     steps: list[Step] = []
     if inputs.base.sites is not None:  # These follow the base's sites, and an entry has none.
         steps += counting.steps(is_frozen=not inputs.admits_reasons)
+    if inputs.baselines.is_kept:
+        steps.append(partial(tolerance, baseline=inputs.baselines.base, entry_tolerance=counting.entry_tolerance))
     steps += [partial(records, new_records=new_records), *counting.last_steps()]
     for step in steps:
         allowance = allowance.plus(step(allowance))
@@ -108,7 +112,7 @@ class Comparison:
         inherited: dict[Cell, list[Record]] = defaultdict(list)
         for record in self.new_records:
             if record.inherited:
-                inherited[renamed(self.inputs, record.cell)].append(record)
+                inherited[self.allowance.counts.cell_of(record)].append(record)
         for counts in passing:
             in_use = self.allowance.records(counts.cell)
             if counts.debt or counts.cap is None:
@@ -163,7 +167,7 @@ class Comparison:
     def _in_records(self) -> dict[Cell, float]:
         amounts: dict[Cell, float] = defaultdict(float)
         for record in self.inputs.baselines.head.records:
-            amounts[renamed(self.inputs, record.cell)] += record.amount
+            amounts[self.allowance.counts.cell_of(record)] += record.amount
         return amounts
 
     def _always_mentioned(self, found: list[Result]) -> list[Result]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from ratchets.compare.diff import Diff
+from ratchets.sites import Cell, Site
 
 
 class Piece(NamedTuple):
@@ -27,14 +28,45 @@ class Texts(Protocol):
     def packed(self, path: str) -> int:
         """How much larger the file would be with one statement to a line."""
 
+    def every_site(self, path: str) -> list[Site]:
+        """Also those that a scan leaves out."""
+
+    def code_in(self, site: Site) -> str: ...
+
+    def pieces_in(self, site: Site) -> list[Piece]: ...
+
+    def packed_in(self, site: Site) -> int: ...
+
 
 class Edits:
-    def __init__(self, base: Texts, head: Texts, touched: Collection[str], renames: Mapping[str, str]) -> None:
-        """`touched` has the paths that were added, edited or deleted. `renames` maps old paths to new ones."""
+    def __init__(
+        self,
+        base: Texts,
+        head: Texts,
+        touched: Collection[str],
+        renames: Mapping[str, str],
+        successors: Mapping[Cell, Cell] | None = None,
+    ) -> None:
+        """`touched` has the paths that were added, edited or deleted. `renames` maps old paths to new ones.
+
+        `successors` maps old cells to new ones, where the rename of a file does not say it all.
+        """
         self.base, self.head = base, head
         self.touched, self.renames = touched, renames
+        self.successors = successors or {}
         self._old_paths = {new: old for old, new in renames.items()}
+        self._old_cells = {new: old for old, new in self.successors.items()}
         self._diffs: dict[str, Diff] = {}
+
+    def with_successors(self, successors: Mapping[Cell, Cell]) -> "Edits":
+        return Edits(self.base, self.head, self.touched, self.renames, successors) if successors else self
+
+    def new_cell(self, old_cell: Cell) -> Cell:
+        """The head's cell that takes over a cell of the base."""
+        return self.successors.get(old_cell) or (self.new_path(old_cell[0]), old_cell[1])
+
+    def old_cell(self, new_cell: Cell) -> Cell:
+        return self._old_cells.get(new_cell) or (self.old_path(new_cell[0]), new_cell[1])
 
     def new_path(self, old_path: str) -> str:
         return self.renames.get(old_path, old_path)

@@ -9,7 +9,6 @@ from ratchets.compare.allowance import Allowance, Cause
 from ratchets.compare.baseline import Baseline, Record
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.inputs import Inputs
-from ratchets.compare.tallying import renamed
 from ratchets.findings import INHERITED, STALE
 from ratchets.sites import Cell
 
@@ -69,7 +68,7 @@ class Entries:
         """What the records that the base lacks account for."""
         amounts: dict[Cell, float] = defaultdict(float)
         for record in self._new_records:
-            amounts[renamed(self._inputs, record.cell)] += record.inherited
+            amounts[self._allowance.counts.cell_of(record)] += record.inherited
         if self._new_records:
             for cell in self._cells:
                 amounts[cell] += self._allowance.amount(cell, Cause.ACCEPTED)
@@ -106,6 +105,7 @@ class Entries:
 
     def _permitted(self, wanted: Mapping[Cell, float]) -> dict[Cell, float]:
         """The highest entries, up to `wanted`, to which the base's may be brought without a record."""
+        wanted = {cell: self._without_creep(cell, count) for cell, count in wanted.items()}
         fallen: dict[str, float] = defaultdict(float)
         rises = []
         for cell, count in wanted.items():
@@ -116,9 +116,8 @@ class Entries:
             fallen[counts.group] += max(counts.excess(old) - counts.excess(count), 0)
             room = self._room(counts)
             if counts.excess(count) > room:
-                is_explained = self._allowance.has(cell, Cause.MOVED, Cause.SPLIT, Cause.BUDGET) or self._is_renamed(
-                    cell
-                )
+                has_moved = self._allowance.has(cell, Cause.MOVED, Cause.SPLIT, Cause.BUDGET)
+                is_explained = has_moved or self._is_renamed(cell)
                 rises.append(_Rise(not is_explained, self.at_head.get(cell, 0) <= old, cell, room))
         for group, unused in self._unused_budgets().items():
             fallen[group] += unused
@@ -132,8 +131,25 @@ class Entries:
                 permitted[rise.cell] = (counts.cap or 0) + rise.room + taken
         return permitted
 
+    def _without_creep(self, cell: Cell, count: float) -> float:
+        """An entry that a tolerance is counted from does not rise with the count, not even as far as others fell."""
+        old_cell, baselines = self._inputs.edits.old_cell(cell), self._inputs.baselines
+        entry = self.at_base.get(old_cell, 0)
+        if not entry or not self._inputs.counting.entry_tolerance(entry) or not baselines.is_base_complete:
+            return count
+        if self._inputs.edits.new_cell(old_cell) != cell:
+            return count  # The entry went with another function.
+        split_off = max(self._allowance.amount(cell, Cause.SPLIT), 0)
+        reformatted = self._allowance.amount(cell, Cause.REFORMATTED)
+        return min(count, entry + split_off + reformatted + max(baselines.recounted.get(old_cell, 0), 0))
+
+    def is_tolerated(self, counts: CellCounts) -> bool:
+        """Whether a cell has an entry, and debt that is within the tolerance of it."""
+        entry = self.at_head.get(counts.cell, 0)
+        return bool(entry and counts.debt) and abs(counts.debt - entry) <= self._inputs.counting.entry_tolerance(entry)
+
     def _is_renamed(self, cell: Cell) -> bool:
-        return self._inputs.edits.old_path(cell[0]) != cell[0]
+        return self._inputs.edits.old_cell(cell) != cell
 
     def _unused_budgets(self) -> dict[str, float]:
         if not self._totals:
@@ -144,11 +160,11 @@ class Entries:
     def _room(self, counts: CellCounts) -> float:
         """The excess that an entry may have although none fell: its old one, and what is only counted differently."""
         cell, inputs = counts.cell, self._inputs
-        old_cell = (inputs.edits.old_path(cell[0]), cell[1])
+        old_cell = inputs.edits.old_cell(cell)
         room = counts.excess(self.at_base.get(cell, 0) + max(inputs.baselines.recounted.get(old_cell, 0), 0))
         if not inputs.baselines.is_base_complete:
-            accepted = self._allowance.amount(cell, Cause.ACCEPTED)
-            return max(room, counts.excess(self._allowance.allowed(cell) - accepted))
+            added = self._allowance.amount(cell, Cause.ACCEPTED, Cause.TOLERATED)
+            return max(room, counts.excess(self._allowance.allowed(cell) - added))
         room += self._allowance.amount(cell, Cause.NARROWED, Cause.REFORMATTED)
         if old_cell != cell and counts.cap is not None:
             room += max((inputs.counting.cap(old_cell) or 0) - counts.cap, 0)  # It was renamed to a stricter cap.
@@ -157,7 +173,7 @@ class Entries:
     def untrue(self, counts: CellCounts) -> str | None:
         """`STALE` if the branch made the entry untrue and `prune` mends it, `INHERITED` if it is untrue otherwise."""
         entry, debt = self.at_head.get(counts.cell, 0), counts.debt
-        if entry == debt:
+        if entry == debt or self.is_tolerated(counts):
             return None
         if entry > debt:
             if not self._inputs.head.is_exact or entry - debt <= self._inputs.counting.tolerance(abs(entry)) + ROUNDING:
@@ -175,7 +191,7 @@ class Entries:
         if cell in inputs.base.entries:
             return entry - counts.entry_for(inputs.base.entries[cell])
         held = inputs.base.leftovers.get(cell, 0)
-        successor = self._cells.get(renamed(inputs, cell))
-        if successor and not self._is_renamed(cell):
+        successor = self._cells.get(inputs.edits.new_cell(cell))
+        if successor and inputs.edits.old_cell(successor.cell) == cell:
             held += successor.inherited
         return entry - counts.entry_for(held)

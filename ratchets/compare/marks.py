@@ -21,9 +21,9 @@ def line_marks(lines: Sequence[str]) -> set[str]:
     return {f"{crc32(line.encode()):08x}"[:_MARK_LENGTH] for line in squeezed if line}
 
 
-def sample_of(lines: Sequence[str]) -> tuple[str, ...]:
+def sample_of(marks: set[str]) -> tuple[str, ...]:
     """The lowest marks are a fair sample, wherever in the file their lines stand."""
-    return tuple(sorted(line_marks(lines))[:_SAMPLE_SIZE])
+    return tuple(sorted(marks)[:_SAMPLE_SIZE])
 
 
 def marks_among(record: Record, sites: Sequence[Site]) -> list[str]:

@@ -12,7 +12,6 @@ from ratchets.compare.cells import CellCounts
 from ratchets.compare.comparison import Comparison
 from ratchets.compare.entries import ROUNDING
 from ratchets.compare.pairing import beyond
-from ratchets.compare.tallying import renamed
 from ratchets.sites import SCOPE, Cell, number
 
 _LEAST_SHARE = 0.25
@@ -27,7 +26,7 @@ def pruned(comparison: Comparison) -> Baseline:
     if not inputs.baselines.is_kept:
         return Baseline(inputs.baselines.head.entries, records)
     unmeasured = {
-        renamed(inputs, cell): entry
+        inputs.edits.new_cell(cell): entry
         for cell, entry in inputs.baselines.head.entries.items()
         if cell not in comparison.cells
     }
@@ -85,7 +84,7 @@ class _OldRecords:
         """Under the head's paths. What a new record admits is settled already, where its cell was measured."""
         new = set(self._comparison.new_records)
         for written in self._inputs.baselines.head.records:
-            record = written._replace(cell=renamed(self._inputs, written.cell))
+            record = written._replace(cell=self._comparison.allowance.counts.cell_of(written))
             is_settled = written in new and written.added > 0 and record.cell in self._comparison.cells
             if not is_settled:
                 yield record
@@ -137,7 +136,7 @@ class _OldRecords:
         """What a cell is known to have held before."""
         if counts.cap is None:
             return counts.current
-        old_cell = (self._inputs.edits.old_path(counts.cell[0]), counts.cell[1])
+        old_cell = self._inputs.edits.old_cell(counts.cell)
         written = self._comparison.entries.at_head
         if self._inputs.baselines.is_kept:
             return max(written.get(counts.cell, 0), written.get(old_cell, 0))
@@ -180,7 +179,7 @@ class _OldRecords:
         if marks.marks_among(record, counts.new):
             return True
         if record.sample:
-            return self._comparison.allowance.counts.share_moved(record, counts.cell[0]) >= _LEAST_SHARE
+            return self._comparison.allowance.counts.share_moved(record, counts.cell) >= _LEAST_SHARE
         return self._has_moved(self._comparison.cells[record.cell]) and self._has_moved(counts) and not record.sites
 
     @cached_property

@@ -19,9 +19,16 @@ def head_counts(counting: Counting, sites: Iterable[Site]) -> list[CellCounts]:
     return [cell_counts(counting, cell, [], found) for cell, found in counting.tally(sites).items()]
 
 
-def renamed(inputs: Inputs, cell: Cell) -> Cell:
-    """The head's cell that takes over a cell of the base."""
-    return inputs.edits.new_path(cell[0]), cell[1]
+def followed(inputs: Inputs) -> Inputs:
+    """With what the way of counting knows of cells that went elsewhere than their files did."""
+    if inputs.base.sites is None:
+        return inputs
+    found = inputs.counting.follow(inputs.base.sites, inputs.head.sites, inputs.edits)
+    return inputs._replace(
+        edits=inputs.edits.with_successors(found.successors),
+        base=inputs.base._replace(sites=found.base),
+        head=inputs.head._replace(sites=found.head),
+    )
 
 
 def count_cells(inputs: Inputs) -> Counts:
@@ -30,21 +37,21 @@ def count_cells(inputs: Inputs) -> Counts:
     new = counting.tally(inputs.head.sites)
     old: Tally = {}
     if inputs.base.sites is not None:
-        old = {renamed(inputs, cell): sites for cell, sites in counting.tally(inputs.base.sites).items()}
+        old = {inputs.edits.new_cell(cell): sites for cell, sites in counting.tally(inputs.base.sites).items()}
     written = baselines.head.recorded() | baselines.base.recorded()
     candidates = {*new, *old, *written}
-    if inputs.edits.renames:
-        candidates.update(renamed(inputs, cell) for cell in written)
+    if inputs.edits.renames or inputs.edits.successors:
+        candidates.update(inputs.edits.new_cell(cell) for cell in written)
     cells = {
         cell: cell_counts(counting, cell, old.get(cell, []), new.get(cell, []))
         for cell in sorted(filter(inputs.head.is_known, candidates))
     }
-    return Counts(cells, inputs.base.sites or (), inputs.head.sites, inputs.edits, counting.sign)
+    return Counts(cells, inputs.base.sites or (), inputs.head.sites, inputs.edits, counting.sign, counting.lines_of)
 
 
 def base_allowance(inputs: Inputs, counts: Counts) -> Allowance:
     """Laws 1 and 2: what the base holds is allowed. An entry counts only where it stands in for a measurement."""
-    standing_in = {renamed(inputs, cell): entry for cell, entry in inputs.base.entries.items()}
+    standing_in = {inputs.edits.new_cell(cell): entry for cell, entry in inputs.base.entries.items()}
     credits = []
     for cell, held in counts.cells.items():
         entry = standing_in.get(cell)

@@ -28,6 +28,8 @@ BUILT_IN = {
     "test-assertions": "test_assertions:TestAssertions",
     "metric": "metric:Metric",
     "lint": "lint:Lint",
+    "function-length": "functions:FunctionLength",
+    "complexity": "functions:Complexity",
     "tool-settings": "tool_settings:ToolSettings",
 }
 

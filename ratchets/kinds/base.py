@@ -178,6 +178,18 @@ class Kind:
         """For amounts: the squeezed text and the weight of each line, so that code can be followed."""
         return []
 
+    def code_in(self, source: Source, site: Site) -> str:
+        """For functions: the code of one, by which it is followed."""
+        return ""
+
+    def pieces_in(self, source: Source, site: Site) -> list[tuple[str, int]]:
+        """As `pieces`, for one function."""
+        return []
+
+    def packed_in(self, source: Source, site: Site) -> int:
+        """As `packed`, for one function."""
+        return 0
+
     def advice(self, source: Source, site: Site) -> str:
         """What to do about one finding."""
         return self.fix

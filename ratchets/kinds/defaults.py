@@ -8,8 +8,12 @@ CAPPED = "line-cap"
 """The default rule that reads every source file."""
 OF_NAMES = "env-vars"
 """The one whose names may share a prefix."""
-OFFERED = ("type-escapes",)
-"""`ratchet init` writes these as comments."""
+OFFERED: dict[str, dict[str, Any]] = {
+    "type-escapes": {},
+    "function-length": {"max": 60, "tests": False},
+    "complexity": {"max": 10},
+}
+"""`ratchet init` writes these as comments, with these settings."""
 _WITHOUT_SETTINGS = (
     "suppressions",
     "blanket-suppressions",

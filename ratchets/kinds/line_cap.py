@@ -5,16 +5,14 @@ from collections.abc import Iterable, Iterator
 from ratchets import strictness
 from ratchets.compare.counting.amounts import SizeOfCode
 from ratchets.fingerprints import squeeze
-from ratchets.kinds.base import CLOSE_TO_CAP, Example, Kind, Settings, strings
+from ratchets.kinds.base import Example
+from ratchets.kinds.capped import Capped, cap_options
 from ratchets.languages import COMPILED, ECMASCRIPT, PYTHON, endings_of
 from ratchets.languages.base import Language
 from ratchets.languages.masks import overwritten
 from ratchets.languages.source import Source
-from ratchets.patterns import Patterns
-from ratchets.sites import Cell, Site
-from ratchets.strictness import Effect, Samples
+from ratchets.sites import Site
 
-_MAX = {"type": "integer", "minimum": 1, "description": "The lines that a file may have."}
 _UNIT = "lines"
 _LARGEST_NAMED = 3
 
@@ -24,7 +22,12 @@ def _unformatted(code: str, language: Language) -> str:
     return squeeze(language.without_respellings(code).replace("()", '""'), keep_quotes=True)
 
 
-class LineCap(Kind):
+def code_pieces(lines: list[str], language: Language) -> list[tuple[str, int]]:
+    """As `Kind.pieces`, for lines of code."""
+    return [(line, 1) for line in _unformatted("\n".join(lines), language).split("\n")]
+
+
+class LineCap(Capped):
     summary = "Lines that hold code, in files above a cap."
     explanation = """
         A long file is hard to read, review and merge. One that is above its cap may shrink, and may not grow.
@@ -34,25 +37,17 @@ class LineCap(Kind):
 
         Statements that a branch packs onto one line count as a line each: `a; b`, Python's `if a: b`, and a
         statement after a block's `}`. The count that `ratchet report` gives stays that of the lines.
+
+        With `tolerance`, a file may stand that far above its entry in the baseline. `prune` does not raise the entry,
+        so small fixes pass and cannot add up. A file without an entry is held to the cap.
     """
     noun = "long file"
     fix = "move a part of it to a file of its own"
     options = {
-        "max": {**_MAX, "default": 700},
+        **cap_options(700, "The lines that a file may have."),
         "count": {"enum": ["code", "all"], "default": "code", "description": "Count lines of code, or every line."},
-        "overrides": {
-            "type": "array",
-            "description": "Other caps for some files. The last match wins.",
-            "items": {
-                "type": "object",
-                "properties": {"include": strings("The files that get this cap."), "max": _MAX},
-                "required": ["include", "max"],
-                "additionalProperties": False,
-            },
-        },
     }
-    stricter = {"count": strictness.first_of("all", "code")}
-    defaults = {"ci": "warn", "baseline": False}
+    stricter = Capped.stricter | {"count": strictness.first_of("all", "code")}
     revision = 2
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
@@ -64,39 +59,11 @@ class LineCap(Kind):
         ),
     )
 
-    def __init__(self, settings: Settings, folder: str) -> None:
-        super().__init__(settings, folder)
-        self._overrides = [(Patterns(each["include"], folder), each["max"]) for each in settings.get("overrides", ())]
-        self._lowest = min([settings["max"], *(cap for _, cap in self._overrides)])
-
     def counting(self) -> SizeOfCode:
-        return SizeOfCode(_UNIT, self.cap)
-
-    def effect(self, key: str, former: Kind, samples: Samples) -> Effect:
-        """Overrides are looser if some file gets a higher cap from one than it had."""
-        if key != "overrides" or not isinstance(former, LineCap):
-            return super().effect(key, former, samples)
-        old_patterns, new_patterns = former._override_patterns(), self._override_patterns()
-        for old_path, new_path in samples(old_patterns, new_patterns):
-            cap, old_cap = self.cap((new_path, _UNIT)), former.cap((old_path, _UNIT))
-            is_plain_rise = (cap, old_cap) == (self.settings["max"], former.settings["max"])  # That is `max`'s own.
-            if cap > old_cap and not is_plain_rise and cap > former.cap((new_path, _UNIT)):
-                return Effect.LOOSER
-        return Effect.AS_STRICT
-
-    def _override_patterns(self) -> list[str]:
-        return [pattern for override in self.settings.get("overrides", ()) for pattern in override["include"]]
-
-    def cap(self, cell: Cell) -> float:
-        path, _ = cell
-        for matches, cap in reversed(self._overrides):
-            if matches(path):
-                return float(cap)
-        return float(self.settings["max"])
+        return SizeOfCode(_UNIT, self.cap, entry_tolerance=self.entry_tolerance)
 
     def scan(self, source: Source) -> Iterable[Site]:
-        most = source.language.most_lines(source.text)
-        if most < CLOSE_TO_CAP * self._lowest or most < CLOSE_TO_CAP * self.cap((source.path, _UNIT)):
+        if self.is_far_below_cap(source.path, source.language.most_lines(source.text)):
             return ()
         return self.inventory(source)
 
@@ -109,8 +76,7 @@ class LineCap(Kind):
     def pieces(self, source: Source) -> list[tuple[str, int]]:
         source, language = self._counted(source), source.language
         if self.settings["count"] == "code":
-            code = _unformatted("\n".join(self._lines(source)), language)
-            return [(line, 1) for line in code.split("\n")]
+            return code_pieces(self._lines(source), language)
         # The blank lines that formatters add become layout. Any other blank line is a line like the rest.
         lines = language.with_blanks_marked(source.text).removesuffix("\n").split("\n")
         return [(_unformatted(line, language) if line.strip() else " ", 1) for line in lines]

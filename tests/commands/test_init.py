@@ -101,7 +101,7 @@ def test_it_keeps_every_byte_of_a_pyproject(repo, own):
 def test_it_offers_a_rule_that_works_once_its_marks_are_taken_off(repo):
     repo.adopt(None, {"a.ts": "let a: any;\n"}).run("init")
     offer = '# [rules.type-escapes]\n# ci = "warn"\n'
-    assert repo.read("ratchet.toml").endswith(offer)
+    assert offer in repo.read("ratchet.toml")
     repo.write({"ratchet.toml": repo.read("ratchet.toml").replace(offer, offer.replace("# ", ""))})
     assert "Wrote baselines/type-escapes.toml: 1 site" in repo.run("init").out
 

@@ -56,8 +56,8 @@ def test_a_record_is_marked_by_its_sites_or_else_by_its_file(way, name, fingerpr
 def test_marks_are_the_same_in_every_release():
     (site,) = sites("a.py", ["0123456789"])
     assert marks.site_mark(site) == "012345"
-    assert marks.sample_of(["a", "", "  b"]) == ("71beef", "e8b7be")
-    assert len(marks.sample_of(lines(20).splitlines())) == 8
+    assert marks.sample_of(marks.line_marks(["a", "", "  b"])) == ("71beef", "e8b7be")
+    assert len(marks.sample_of(marks.line_marks(lines(20).splitlines()))) == 8
 
 
 def test_a_record_is_divided_from_its_growth_on():

@@ -107,7 +107,7 @@ def test_a_record_whose_debt_was_paid_does_not_follow_a_move_from_another_file()
     [(True, {"a.py": ""}, ["b.py lines"]), (False, {"a.py": None}, ["b.py lines"]), (False, {"a.py": ""}, [])],
 )
 def test_a_record_finds_its_file_under_a_name_that_the_base_gave_it(is_kept, changes, places):
-    written = record(OLD, "a.py lines", 3, sample=marks.sample_of(lines(8).splitlines()))
+    written = record(OLD, "a.py lines", 3, sample=marks.sample_of(marks.line_marks(lines(8).splitlines())))
     base = {"b.py": lines(8), "c.py": lines(8, "other")}
     baseline = recorded({"a.py lines": 5, "c.py lines": 8}, written)
     branch = Branch("line-cap", base, changes, baseline=baseline, is_kept=is_kept, settings=CAP)
@@ -220,7 +220,9 @@ def test_without_a_baseline_each_part_takes_no_more_of_a_record_than_its_excess(
 
 @pytest.mark.parametrize(("shared", "places"), [(1, []), (2, ["b.py lines"])])
 def test_an_old_record_follows_a_quarter_of_its_sample(shared, places):
-    baseline = recorded({}, record(OLD, "a.py lines", 3, sample=marks.sample_of(lines(8).splitlines())))
+    baseline = recorded(
+        {}, record(OLD, "a.py lines", 3, sample=marks.sample_of(marks.line_marks(lines(8).splitlines())))
+    )
     base = {"b.py": lines(shared) + lines(8, "other")}
     branch = Branch("line-cap", base, {}, baseline=baseline, is_kept=False, settings=CAP)
     assert [place for _, place, _, _ in branch.records] == places

@@ -27,15 +27,19 @@ class Size(Counting):
     replaces_records = True
     shows_swaps = False
 
-    def __init__(self, unit: str, cap: Cap, tolerance: Tolerance = _exact) -> None:
+    def __init__(self, unit: str, cap: Cap, tolerance: Tolerance = _exact, entry_tolerance: Tolerance = _exact) -> None:
         super().__init__()
-        self._unit, self._cap_of, self._tolerance = unit, cap, tolerance
+        self._unit, self._cap_of = unit, cap
+        self._tolerance, self._entry_tolerance = tolerance, entry_tolerance
 
     def cap(self, cell: Cell) -> float | None:
         return self._cap_of(cell)
 
     def tolerance(self, allowed: float) -> float:
         return self._tolerance(allowed)
+
+    def entry_tolerance(self, entry: float) -> float:
+        return self._entry_tolerance(entry)
 
     def steps(self, is_frozen: bool) -> list[Step]:
         from ratchets.compare.steps.moves import moves

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from ratchets.sites import Cell, Site, counted, number
 if TYPE_CHECKING:
     from ratchets.compare.allowance import Allowance, Step
     from ratchets.compare.cells import Tally
+    from ratchets.compare.edits import Edits
     from ratchets.compare.results import Result
     from ratchets.compare.steps.budgets import GroupTotal
 
@@ -27,6 +28,7 @@ _GAINED = {
     Cause.MOVED: "moved here",
     Cause.REFORMATTED: "from reformatting",
     Cause.SPLIT: "split off another file",
+    Cause.TOLERATED: "left of the tolerance",
     Cause.ACCEPTED: "accepted",
     Cause.BUDGET: "within the total",
 }
@@ -38,6 +40,13 @@ _LOST = {
     Cause.STRETCHED: "stretched",
     Cause.SWAPPED: "paid, which buys no other",
 }
+
+
+class Followed:
+    """The sites of both sides, and the cells of the base that other cells of the head take over."""
+
+    def __init__(self, base: Sequence[Site], head: Sequence[Site], successors: Mapping[Cell, Cell]) -> None:
+        self.base, self.head, self.successors = base, head, successors
 
 
 class Counting:
@@ -62,6 +71,8 @@ class Counting:
     """Whether a baseline's key says which site it is for, and not only how many there are."""
     needs_every_site = False
     """Whether a site that is far below any cap matters too."""
+    gained_words: Mapping[Cause, str] = _GAINED
+    """What follows the amount of each cause that adds to an allowance."""
 
     def __init__(self, cap: float = 0, swaps_grow: bool = False) -> None:
         self._cap, self._swaps_grow = cap, swaps_grow
@@ -100,6 +111,14 @@ class Counting:
         """Whether the untouched files matter, given what the touched ones hold and the cells of any baseline."""
         return False
 
+    def follow(self, base: Sequence[Site], head: Sequence[Site], edits: Edits) -> Followed:
+        """By default a cell follows only its file."""
+        return Followed(base, head, {})
+
+    def lines_of(self, sites: list[Site]) -> range | None:
+        """The lines of its file that the cell with these sites is about. `None` is all of them."""
+        return None
+
     # The allowance
 
     def cap(self, cell: Cell) -> float | None:
@@ -107,6 +126,10 @@ class Counting:
 
     def tolerance(self, allowed: float) -> float:
         """How far a count may stray from what it is held to."""
+        return 0
+
+    def entry_tolerance(self, entry: float) -> float:
+        """How far a count may stray from its entry. Unlike `tolerance`, it is not counted from the base's count."""
         return 0
 
     def steps(self, is_frozen: bool) -> list[Step]:
@@ -150,6 +173,10 @@ class Counting:
     def shown_key(self, key: str) -> str:
         return key
 
+    def marked(self, site: Site) -> Site:
+        """The part of a site that a finding points at."""
+        return site
+
     def message_in(self, key: str) -> str:
         """The part of a key that is a site's `message`."""
         return ""
@@ -181,10 +208,11 @@ class Counting:
 
     def causes(self, result: Result) -> str:
         """Such as `800 at the base and 500 from reformatting, less 20 split off`."""
-        gained = [f"{number(n):,} {_GAINED[cause]}" for cause, n in result.causes.items() if n > 0 and cause in _GAINED]
+        words = self.gained_words
+        gained = [f"{number(n):,} {words[cause]}" for cause, n in result.causes.items() if n > 0 and cause in words]
         lost = [f"{number(-n):,} {_LOST[cause]}" for cause, n in result.causes.items() if n < 0 and cause in _LOST]
-        words = " and ".join(gained) or "none at the base"
-        return f"{words}, less {' and '.join(lost)}" if lost else words
+        gains = " and ".join(gained) or "none at the base"
+        return f"{gains}, less {' and '.join(lost)}" if lost else gains
 
     def origin(self, result: Result) -> str:
         """Where a count that passes comes from."""

@@ -36,7 +36,7 @@ def _follow(record: Record, whole: float, growth: "_Growth") -> Iterator[Credit]
         if record.sites:
             share = float(len(marks.marks_among(record, growth.sites(cell))))
         else:
-            share = 2 * whole * growth.counts.share_moved(record, cell[0])  # Half alike is a rename, and takes all.
+            share = 2 * whole * growth.counts.share_moved(record, cell)  # Half alike is a rename, and takes all.
         if credit := growth.admit(record, cell, min(record.added, int(share))):
             yield credit
             record = _rest(record, credit)
@@ -66,8 +66,7 @@ class _Growth:
 
     def in_family_of(self, record: Record) -> list[Cell]:
         """Its own cell comes first."""
-        path, key = record.cell
-        own = (self.counts.edits.new_path(path), key)
+        own = self.counts.cell_of(record)
         if own not in self.counts.cells:
             return []
         if self._missing.get(own, 0) >= record.added:
@@ -84,7 +83,7 @@ class _Growth:
         for mark in record.sites:
             found.update(self._cells_by_mark().get(mark, ()))
         if record.sample:
-            found.update(cell for cell in self._missing if self.counts.share_moved(record, cell[0]))
+            found.update(cell for cell in self._missing if self.counts.share_moved(record, cell))
         return sorted(cell for cell in found if self.counts.cells[cell].group == source.group)
 
     def _cells_by_mark(self) -> dict[str, list[Cell]]:
