@@ -30,7 +30,10 @@ class Text:
         return [(start, start + len(comment.string)) for start, comment in zip(starts, comments, strict=True)]
 
     def lines_without(self, holes: list[Span]) -> int:
+        return sum(bool(line.strip()) for line in self.without(holes).split("\n"))
+
+    def without(self, holes: list[Span]) -> str:
         code = list(self.text)
         for start, end in holes:
             code[start:end] = re.sub(".", " ", self.text[start:end])
-        return sum(bool(line.strip()) for line in "".join(code).split("\n"))
+        return "".join(code)
