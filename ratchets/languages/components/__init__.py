@@ -16,7 +16,6 @@ from ratchets.languages.base import Import, Language, Named
 from ratchets.languages.components import suppressions
 from ratchets.languages.components.markup import Reader
 from ratchets.languages.components.parts import Parts
-from ratchets.languages.components.program import program
 from ratchets.languages.directives import Directive
 from ratchets.languages.source import Source
 from ratchets.sites import Span
@@ -66,7 +65,7 @@ class Component(Language):
 
     def _make_script(self, source: Source) -> Source:
         parts = self._parts(source)
-        return _Script(source, program(source.text, parts.code), parts.grammar)
+        return _Script(source, parts.program.text(), parts.grammar)
 
     def _parts(self, source: Source) -> Parts:
         return source.once(self._read)

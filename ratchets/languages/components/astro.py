@@ -6,7 +6,7 @@ from ratchets.languages.base import Named
 from ratchets.languages.components import Component
 from ratchets.languages.components.expressions import MARKUP, Expression
 from ratchets.languages.components.markup import Reader, Tag
-from ratchets.languages.components.parts import Code
+from ratchets.languages.components.program import Code
 
 MAX_NESTING = 80
 """Of expressions inside the markup inside expressions."""
@@ -64,13 +64,13 @@ class _Reader(Reader):
         self._nesting += 1
         while (stop := expression.stop(at, (closer, "<"))) is not None and self.text[stop] == "<":
             is_comment = self.text.startswith("<!--", stop)
-            self.parts.code.append(Code(at, stop, opener, "" if is_comment else "["))
+            self.parts.program.add(Code(at, stop, opener, "" if is_comment else "["))
             at = self.comment(stop) if is_comment else self._elements(stop)
             opener = "" if is_comment else "]"
         self._nesting -= 1
         if stop is None:
             raise self.broken("an expression does not end", start)
-        self.parts.code.append(Code(at, stop + 1 if closer == "`" else stop, opener, around.closer))
+        self.parts.program.add(Code(at, stop + 1 if closer == "`" else stop, opener, around.closer))
         return stop
 
     def _elements(self, at: int) -> int:
@@ -87,14 +87,13 @@ class _Reader(Reader):
     def expression_at(self, start: int, end: int) -> Code:
         if not self._nesting:
             return super().expression_at(start, end)
-        is_first_in_array = bool(self.parts.code) and self.parts.code[-1].closer == "["
+        is_first_in_array = self.parts.program.last.closer == "["
         return Code(start, end, "" if is_first_in_array else ",", "")
 
-    def add_script(self, start: int, end: int) -> None:
-        super().add_script(start, end)
-        if self._nesting:  # Only a function's body can hold statements inside an array.
-            script = self.parts.code[-1]
-            self.parts.code[-1] = script._replace(opener=",_=>{", closer=script.closer + "}")
+    def script_at(self, start: int, end: int) -> Code:
+        """Only a function's body can hold statements inside an array."""
+        script = super().script_at(start, end)
+        return script._replace(opener=",_=>{", closer=script.closer + "}") if self._nesting else script
 
     def attribute(self, tag: Tag, start: int) -> int:
         return self._braces(start) if self.text[start] == "{" else super().attribute(tag, start)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ratchets.errors import Unmeasurable
 from ratchets.languages.base import Import, Named
 from ratchets.languages.components import styles
-from ratchets.languages.components.parts import BEFORE_OBJECT, Code, Element, Parts
+from ratchets.languages.components.parts import Element, Parts
+from ratchets.languages.components.program import BEFORE_OBJECT, Code
 from ratchets.sites import Span
 
 MAX_DEPTH = 10_000
@@ -63,7 +64,7 @@ class Reader:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.parts = Parts(self.grammar)
+        self.parts = Parts(text, self.grammar)
         self.open: list[_Open] = []
         self._open_names = Counter[str]()
         self._after_comment = Element(-1)
@@ -127,7 +128,7 @@ class Reader:
             self.add_expression(start, end)
 
     def add_expression(self, start: int, end: int) -> None:
-        self.parts.code.append(self.expression_at(start, end))
+        self.parts.program.add(self.expression_at(start, end))
 
     def expression_at(self, start: int, end: int) -> Code:
         is_object = self.text.startswith("{", self.past_space(start))
@@ -253,11 +254,14 @@ class Reader:
         return end
 
     def add_script(self, start: int, end: int) -> None:
+        self.parts.program.add(self.script_at(start, end))
+        self.parts.scripts.append((start, end))
+
+    def script_at(self, start: int, end: int) -> Code:
         """A comment on its last line must end with it, and U+2028 ends one without starting a line."""
         last_line = max(self.text.rfind("\n", start, end), start)
         may_end_in_comment = self.text.find("//", last_line, end) >= 0
-        self.parts.code.append(Code(start, end, "", "\u2028;" if may_end_in_comment else ";"))
-        self.parts.scripts.append((start, end))
+        return Code(start, end, "", "\u2028;" if may_end_in_comment else ";")
 
     def import_src(self, tag: Tag) -> None:
         """A URL is for the browser to load."""

@@ -1,23 +1,8 @@
 """What a component is made of."""
 
-from typing import NamedTuple
-
 from ratchets.languages.base import Import, Named
+from ratchets.languages.components.program import Program
 from ratchets.sites import Span
-
-BEFORE_OBJECT = "{0,"
-"""Opens a block whose expression is an object, which right after the brace would be read as another block."""
-
-
-class Code(NamedTuple):
-    """A stretch of JavaScript or TypeScript, and what must stand around it to make it part of one program."""
-
-    start: int
-    end: int
-    opener: str = "{"
-    closer: str = "}"
-    respelled: str = ""
-    """Stands in its place where the markup spells it otherwise, as `&amp;` for `&`. It is no longer than that."""
 
 
 class Element:
@@ -32,10 +17,10 @@ class Element:
 class Parts:
     """Every list is in the order of the file."""
 
-    def __init__(self, grammar: str) -> None:
+    def __init__(self, text: str, grammar: str) -> None:
         self.grammar = grammar
         """That of its scripts and expressions."""
-        self.code: list[Code] = []
+        self.program = Program(text)
         self.scripts: list[Span] = []
         """The code that is a whole script or the front matter."""
         self.type_parameters: list[Span] = []

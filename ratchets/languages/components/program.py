@@ -6,33 +6,51 @@ The markup becomes spaces, and each of its expressions a block:
               {row as Row}  { name }
 """
 
-from collections.abc import Iterable
+from io import StringIO
+from typing import NamedTuple
 
-from ratchets.languages.components.parts import BEFORE_OBJECT, Code
-
-
-def program(text: str, code: Iterable[Code]) -> str:
-    blank = "\n".join(" " * len(line) for line in text.split("\n"))
-    pieces = []
-    at, closer = 0, ""
-    for stretch in code:
-        pieces.append(_joint(blank[at : stretch.start], closer, stretch.opener))
-        written = stretch.respelled or text[stretch.start : stretch.end]
-        pieces.append(written.ljust(stretch.end - stretch.start))
-        at, closer = stretch.end, stretch.closer
-    pieces.append(_joint(blank[at:], closer, ""))
-    return "".join(pieces)
+BEFORE_OBJECT = "{0,"
+"""Opens a block whose expression is an object, which right after the brace would be read as another block."""
 
 
-def _joint(gap: str, closer: str, opener: str) -> str:
-    """The blanks between two stretches, with the closer of the first and the opener of the second.
+class Code(NamedTuple):
+    """A stretch of JavaScript or TypeScript, and what must stand around it to make it part of the program."""
 
-    Where those do not fit, an object joins the block before it. Other code gets a bare brace, or joins it as well.
-    """
-    shorter = (",", "") if (closer, opener) == ("}", BEFORE_OBJECT) else (closer, opener[:1])
-    for left, right in ((closer, opener), shorter, (";", "")):
-        left_start, right_start = gap.find(" " * len(left)), gap.rfind(" " * len(right))
-        left_end, right_end = left_start + len(left), right_start + len(right)
-        if left_start >= 0 and left_end <= right_start:
-            return gap[:left_start] + left + gap[left_end:right_start] + right + gap[right_end:]
-    return gap
+    start: int
+    end: int
+    opener: str = "{"
+    closer: str = "}"
+    respelled: str = ""
+    """Stands in its place where the markup spells it otherwise, as `&amp;` for `&`. It is no longer than that."""
+
+
+class Program:
+    def __init__(self, component: str) -> None:
+        self._component = component
+        self._written = StringIO()
+        self.last = Code(0, 0, "", "")
+        """What was added last. Its closer is not written yet."""
+
+    def add(self, code: Code) -> None:
+        """In the order of the file."""
+        text = code.respelled or self._component[code.start : code.end]
+        self._written.write(self._joint(code.start, code.opener) + text.ljust(code.end - code.start))
+        self.last = code
+
+    def text(self) -> str:
+        return self._written.getvalue() + self._joint(len(self._component), "")
+
+    def _joint(self, end: int, opener: str) -> str:
+        """Blanks from the last code up to `end`, with the closer of that code and the opener of the next.
+
+        Where those do not fit, an object joins the block before it. Other code gets a bare brace, or joins it as well.
+        """
+        markup, closer = self._component[self.last.end : end], self.last.closer
+        gap = "\n".join([" " * len(line) for line in markup.split("\n")])
+        shorter = (",", "") if (closer, opener) == ("}", BEFORE_OBJECT) else (closer, opener[:1])
+        for left, right in ((closer, opener), shorter, (";", "")):
+            left_start, right_start = gap.find(" " * len(left)), gap.rfind(" " * len(right))
+            left_end, right_end = left_start + len(left), right_start + len(right)
+            if left_start >= 0 and left_end <= right_start:
+                return gap[:left_start] + left + gap[left_end:right_start] + right + gap[right_end:]
+        return gap

@@ -5,7 +5,7 @@ import re
 from ratchets.languages.components import Component
 from ratchets.languages.components.expressions import Expression
 from ratchets.languages.components.markup import NAME_PATH, Reader, Tag
-from ratchets.languages.components.parts import Code
+from ratchets.languages.components.program import Code
 from ratchets.languages.ecmascript import literals
 
 _KEYWORD = re.compile(r"\s*+(?P<word>:else\s++if\b|[#:@][a-z]++|\.\.\.)?")
@@ -17,20 +17,15 @@ _FUNCTION_DIRECTIVE = re.compile(rf"(?:use|transition|in|out|animate):({NAME_PAT
 _COMMENT = re.compile(literals.COMMENT)
 _IN_VALUE = {quote: re.compile(f"[{{{quote}]") for quote in "\"'"}
 _IN_UNQUOTED_VALUE = re.compile(r"[{\s>]|/>")
+_TYPED_SCRIPT = re.compile(r"""\slang\s*+=\s*+["']?(?:ts|typescript)["'\s>]""")
 _RAW = ("script", "style")
 
 
 class _Reader(Reader):
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._snippets: list[int] = []
-        """Indexes into `parts.code`. How a snippet is spelled depends on a script that may follow it."""
-
-    def read(self) -> None:
-        super().read()
-        if self.parts.grammar == "javascript":
-            for index in self._snippets:
-                self.parts.code[index] = self._parameters(self.parts.code[index])
+        self._is_typed = _TYPED_SCRIPT.search(text) is not None
+        """Known ahead, since the script may follow the markup."""
 
     def braces(self, start: int) -> int:
         if block_end := _BLOCK_END.match(self.text, start + 1):
@@ -56,10 +51,9 @@ class _Reader(Reader):
         elif word == "#await":
             self._await(expression, start, end)
         elif word == "#snippet":
-            self._snippets.append(len(self.parts.code))
-            self.parts.code.append(Code(start, end, "function ", ";"))
+            self.parts.program.add(self._snippet(start, end))
         elif word in _DECLARING:
-            self.parts.code.append(Code(start, end, "{let "))
+            self.parts.program.add(Code(start, end, "{let "))
         else:
             self.add_expression(start, end)
 
@@ -84,13 +78,16 @@ class _Reader(Reader):
 
     def _declare(self, start: int, end: int, names_start: int, names_end: int) -> None:
         """An expression, and the names that get their values from it: `{let _= list , item, index}`."""
-        self.parts.code += [Code(start, end, "{let _=", ","), Code(names_start, names_end, "", "}")]
+        self.parts.program.add(Code(start, end, "{let _=", ","))
+        self.parts.program.add(Code(names_start, names_end, "", "}"))
 
-    def _parameters(self, snippet: Code) -> Code:
-        """JavaScript has no function without a body, so a snippet's parameters become variables."""
-        start = self.text.find("(", snippet.start, snippet.end) + 1 or snippet.end
-        listed = self.text[start : snippet.end].rpartition(")")[0].rstrip().removesuffix(",")
-        return Code(start, start + len(listed), "{let " if listed else "{")
+    def _snippet(self, start: int, end: int) -> Code:
+        """A function without a body. JavaScript has none, so there its parameters become variables."""
+        if self._is_typed:
+            return Code(start, end, "function ", ";")
+        first = self.text.find("(", start, end) + 1 or end
+        listed = self.text[first:end].rpartition(")")[0].rstrip().removesuffix(",")
+        return Code(first, first + len(listed), "{let " if listed else "{")
 
     def attribute(self, tag: Tag, start: int) -> int:
         if self.text[start] == "{":

@@ -5,7 +5,7 @@ import re
 from ratchets.languages.base import Named
 from ratchets.languages.components import Component
 from ratchets.languages.components.markup import NAME_PATH, Reader, Tag, unquoted
-from ratchets.languages.components.parts import Code
+from ratchets.languages.components.program import Code
 
 _DIRECTIVES = ("v-", ":", "@", "#", ".")
 _SLOTS = ("#", "v-slot")
@@ -46,7 +46,7 @@ class _Reader(Reader):
         if len(words) == 1:
             super().tag_name(start, end)
         elif NAME_PATH.fullmatch(name):
-            self.parts.code.append(Code(start, end, respelled=name))
+            self.parts.program.add(Code(start, end, respelled=name))
 
     def content(self, tag: Tag) -> int:
         is_block = len(self.open) == 1
@@ -114,7 +114,7 @@ class _Reader(Reader):
         """Vue decodes the entities in an expression."""
         if self.text.find("&", code.start, code.end) >= 0:
             code = code._replace(respelled=re.sub(_ENTITIES, _decoded, self.text[code.start : code.end]))
-        self.parts.code.append(code)
+        self.parts.program.add(code)
 
 
 def _decoded(entities: re.Match[str]) -> str:
