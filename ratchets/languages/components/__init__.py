@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages import language
+from ratchets.languages import formatters, language
 from ratchets.languages.base import Import, Language, Named
 from ratchets.languages.components import suppressions
 from ratchets.languages.components.markup import Reader
@@ -25,8 +25,13 @@ if TYPE_CHECKING:
 
     from ratchets.languages.functions import Function
 
-_RESPELLINGS = (r"/(?=>)", r"(?<![\w:-])(?:bind:|class:)?([\w$]++)=[\"']?(?=\{\1\})")
-"""Prettier writes `<br />` for `<br>`, and in Svelte `{size}` for `size={size}`."""
+_RESPELLINGS = (
+    r"/(?=>)",  # Prettier writes `<br />` for `<br>`,
+    r"(?<![\w:-])([\w$]++)=[\"']?(?=\{\1\})",  # `{size}` for `size={size}`,
+    r"(?:(?<=\.[1-9])|(?<=\.\d[1-9]))0++(?!\d)",  # and `0.2` for `0.20`.
+)
+_DIRECTIVE_OF_SAME_NAME = r"(:([\w$]++))=([\"']?)\{\2\}\3"
+"""Prettier writes `bind:size` for `bind:size={size}`."""
 _LONGEST_ELEMENT = 30
 """The most lines that may have been one."""
 
@@ -109,7 +114,8 @@ class Component(Language):
         return script.language.packed_in(script, start, end)
 
     def without_respellings(self, code: str) -> str:
-        return language("typescript").without_respellings(re.sub("|".join(_RESPELLINGS), "", code))
+        code = re.sub(_DIRECTIVE_OF_SAME_NAME, r"\1", code)
+        return language("typescript").without_respellings(formatters.without(code, *_RESPELLINGS))
 
     def directives(self, source: Source) -> Iterable[Directive]:
         if not suppressions.may_hold_one(source.text):

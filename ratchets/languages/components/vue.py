@@ -63,9 +63,13 @@ class _Reader(Reader):
             return self.only_braces(tag, "{{")
         return self.raw_text(tag) if tag.name in ("script", "style") else tag.end
 
+    def enter(self, name: str, start: int, tag_end: int) -> None:
+        """An end tag may spell the name in another case."""
+        super().enter(name.lower(), start, tag_end)
+
     def leave(self, name: str, end: int) -> None:
         block = self.open[0] if self.open else None
-        super().leave(name, end)
+        super().leave(name.lower(), end)
         if len(self.open) < self._verbatim_depth:
             self._verbatim_depth = 0
         if block and block.name == "template" and not self.open:
