@@ -57,7 +57,7 @@ def reasons_by_line(source: Source, marker: str, rule: str | None = None) -> dic
         if stands_alone:
             if last > below:
                 below = _below_comments(source, last)
-            reasons[below] = reason
+            reasons.update(dict.fromkeys(source.language.lines_tied_to(source, below), reason))
     return reasons
 
 
@@ -79,13 +79,13 @@ def _reason(rest: str) -> str:
 
 def _below_comments(source: Source, line: int) -> int:
     """The first line from this one on that is not comment-only."""
-    while line < len(source.lines) and _is_comment_only(source, line):
+    while line < source.line_count and _is_comment_only(source, line):
         line += 1
     return line
 
 
 def _is_comment_only(source: Source, line: int) -> bool:
     """A blank line inside a block comment belongs to that comment."""
-    if source.lines[line - 1].strip():
+    if source.line(line).strip():
         return source.code_on(line) in _NO_CODE
     return source.in_comment(source.line_starts[line - 1])

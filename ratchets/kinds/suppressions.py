@@ -1,5 +1,6 @@
 """Comments that silence other tools."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -38,11 +39,21 @@ def _covered_keys(suppression: Suppression) -> list[str]:
     return keys
 
 
+def _found(source: Source) -> list[tuple[Suppression, Site]]:
+    """Each suppression with its site, which has no key yet."""
+    return source.once(_summed if source.counts_only else _placed)
+
+
+def _summed(source: Source) -> list[tuple[Suppression, Site]]:
+    """One suppression stands for all that have the same key, and its site has their number as its weight."""
+    alike: dict[tuple[str, str, str], list[Suppression]] = defaultdict(list)
+    for suppression in suppressions(source, with_reaches=False):
+        alike[suppression.directive.tool, suppression.rule, suppression.extent].append(suppression)
+    return [(group[0], Site(source.path, "", weight=len(group))) for group in alike.values()]
+
+
 def _placed(source: Source) -> list[tuple[Suppression, Site]]:
-    """Each suppression with its site, which has no key yet. The rules of one comment share the work."""
-    if source.counts_only:
-        nowhere = Site(source.path, "")
-        return [(suppression, nowhere) for suppression in suppressions(source)]
+    """The rules of one comment share the work."""
     placed = []
     sites: dict[tuple[int, str, Lines | None], Site] = {}
     for suppression in suppressions(source):
@@ -102,7 +113,7 @@ class Suppressions(Kind):
     options = {"only": strings("Count only these keys or tools. `*` matches any text.", minItems=1)}
     stricter = {"only": strictness.absent_or(strictness.longer)}
     defaults = {"ci": "warn"}
-    revision = 2
+    revision = 3
     counts_exemptions = True
     endings = endings_of(PYTHON, ECMASCRIPT, COMPILED)
     exemptible = False
@@ -118,7 +129,7 @@ class Suppressions(Kind):
 
     def scan(self, source: Source) -> Iterable[Site]:
         only = self.settings.get("only")
-        for suppression, site in source.once(_placed):
+        for suppression, site in _found(source):
             if suppression.rule:
                 if not _is_wanted(only, suppression):
                     continue
@@ -152,7 +163,7 @@ class BlanketSuppressions(Suppressions):
         return Counting(self.settings.get("max", 0), swaps_grow=True)
 
     def scan(self, source: Source) -> Iterable[Site]:
-        for suppression, site in source.once(_placed):
+        for suppression, site in _found(source):
             if suppression.rule or not _is_wanted(self.settings.get("only"), suppression):
                 continue
             yield self._keyed(site, suppression, _prefix(suppression))

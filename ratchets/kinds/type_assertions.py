@@ -6,9 +6,14 @@ from ratchets.kinds.base import Example, Kind
 from ratchets.kinds.exemptions import reasons_by_line
 from ratchets.languages import is_declaration_file
 from ratchets.languages.source import Source
-from ratchets.sites import Site
+from ratchets.sites import Site, Span
 
 _SAFETY = r"SAFETY:(?<!\wSAFETY:)"
+
+
+def _site(source: Source, cast: Span) -> Site:
+    identity = "" if source.counts_only else source.language.cast_text(source.code(*cast))
+    return source.site("cast", *cast, identity)
 
 
 class TypeAssertions(Kind):
@@ -25,7 +30,7 @@ class TypeAssertions(Kind):
     noun = "unchecked cast"
     fix = "narrow the type, or say why it holds in a `SAFETY: ...` comment"
     defaults = {"tests": False}
-    revision = 2
+    revision = 3
     exemptible = False
     can_only_count = True
     examples = (
@@ -42,7 +47,7 @@ class TypeAssertions(Kind):
 
     def scan(self, source: Source) -> Iterable[Site]:
         casts = list(source.language.casts(source))
-        sites = [source.site("cast", *cast, source.language.cast_text(source.code(*cast))) for cast in casts]
+        sites = [_site(source, cast) for cast in casts]
         reasons = reasons_by_line(source, _SAFETY) if sites else {}
         if not reasons:
             return sites

@@ -107,6 +107,39 @@ _EVERYWHERE = (
 )
 
 
+class _Placements:
+    """Says where comments stand. They are asked about in order."""
+
+    def __init__(self, text: str, comments: list[Span]) -> None:
+        self._text, self._comments = text, comments
+        self._leading = next((index for index in range(len(comments)) if self._gap(index).strip()), len(comments))
+        """How many comments stand before all code."""
+        self._last_index, self._last_is_alone = -1, True
+
+    def of(self, index: int) -> Comment:
+        _, newline, indent = self._gap(index).rpartition("\n")
+        is_alone = not indent.strip() and (bool(newline) or self._is_alone(index - 1))
+        self._last_index, self._last_is_alone = index, is_alone
+        return _comment(is_alone, bool(indent), index < self._leading)
+
+    def _is_alone(self, index: int) -> bool:
+        """Go back along the line, from comment to comment."""
+        while index > self._last_index:
+            _, newline, indent = self._gap(index).rpartition("\n")
+            if newline or indent.strip():
+                return not indent.strip()
+            index -= 1
+        return self._last_is_alone
+
+    def _gap(self, index: int) -> str:
+        """The text between a comment and the one before it."""
+        return self._text[self._comments[index - 1][1] if index else 0 : self._comments[index][0]]
+
+
+_comment = cache(Comment)
+"""There are only a few, and they are slow to make."""
+
+
 class Forms:
     """The forms of one language, together with those that every language has."""
 
@@ -118,21 +151,16 @@ class Forms:
 
     def in_comments(self, source: Source) -> list[Directive]:
         """The directives of a file's comments, in order."""
-        text = source.text
         words = source.once(self.words_in)
         if not words:
             return []
-        has_word = _any_of(words).search
+        text, has_word = source.text, _any_of(words).search
+        placements = _Placements(text, source.comments)
         found = []
-        previous_end, leading, alone = 0, True, True
-        for start, end in source.comments:
-            gap, own = text[previous_end:start], text[start:end]
-            _, newline, indent = gap.rpartition("\n")
-            previous_end = end
-            leading = leading and not gap.strip()
-            alone = (alone or bool(newline)) and not indent.strip()
+        for index, (start, end) in enumerate(source.comments):
+            own = text[start:end]
             if has_word(own.lower()):
-                for directive in self.read(own, Comment(alone, bool(indent), leading)):
+                for directive in self.read(own, placements.of(index)):
                     found.append(directive.at(start, end))
         return found
 

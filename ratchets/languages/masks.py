@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from io import StringIO
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -16,6 +18,7 @@ LITERAL = '"'
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PARTNERS = _CLOSERS | {right: left for left, right in _CLOSERS.items()}
 _NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
+_ALL_ROUND = bytes.maketrans(b"[]{}", b"()()")
 _BRACKET = r"[()\[\]{}]"
 
 
@@ -30,12 +33,26 @@ class Fault(NamedTuple):
     cause: str
 
 
-class Tokens(NamedTuple):
-    comments: list[Span]
-    strings: list[Span]
+class Lexed:
+    """What a lexer found in a text. It does not refer to its source."""
+
     code: str
     """As long as the text, with spaces for comments and `LITERAL` for each character of a literal."""
-    fault: Fault | None
+
+
+class Tokens(Lexed):
+    def __init__(self, comments: list[Span], strings: list[Edit], code: str, fault: Fault | None) -> None:
+        self.comments, self._strings, self.code, self.fault = comments, strings, code, fault
+
+    @cached_property
+    def strings(self) -> list[Span]:
+        return [(start, end) for start, end, _ in self._strings]
+
+
+@lru_cache(maxsize=256)
+def _filling(length: int) -> str:
+    """Shared, since a file of data holds a million strings."""
+    return LITERAL * length
 
 
 class Scan:
@@ -44,7 +61,8 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.comments: list[Span] = []
-        self.strings: list[Span] = []
+        self.strings: list[Edit] = []
+        """The holes that are strings."""
         self.holes: list[Edit] = []
         """Everything that is not code, with what stands for it in the mask."""
         self.unended: list[int] = []
@@ -54,9 +72,11 @@ class Scan:
         self.comments.append((start, end))
         self.holes.append((start, end, " " * (end - start)))
 
-    def add_string(self, start: int, end: int) -> None:
-        self.strings.append((start, end))
-        self.holes.append((start, end, LITERAL * (end - start)))
+    def add_string(self, start: int, end: int, masked: str = "") -> None:
+        """`masked` is what stands for it in the mask, where that is not all `LITERAL`."""
+        hole = (start, end, masked or _filling(end - start))
+        self.strings.append(hole)
+        self.holes.append(hole)
 
     def add_literal(self, start: int, end: int) -> None:
         """One that is no string, such as a regex."""
@@ -108,12 +128,12 @@ def between(start: int, end: int, holes: Iterable[Span]) -> list[Span]:
 
 def overwritten(text: str, edits: Iterable[Edit]) -> str:
     """The text with each stretch replaced. The edits are in order."""
-    pieces: list[str] = []
+    result = StringIO()  # A list of the pieces would take ten times the memory.
     at = 0
     for start, end, replacement in edits:
-        pieces += (text[at:start], replacement)
+        result.write(text[at:start] + replacement)
         at = end
-    return "".join(pieces) + text[at:]
+    return result.getvalue() + text[at:]
 
 
 def closed_at(code: str, start: int) -> int:
@@ -129,10 +149,23 @@ def closed_at(code: str, start: int) -> int:
     return at
 
 
+def end_before(code: str, at: int) -> int:
+    """The end of the last token before an offset of a mask."""
+    while at and code[at - 1].isspace():
+        at -= 1
+    return at
+
+
 def is_paired(code: str) -> bool:
     """Whether as many brackets of each sort close as open."""
     brackets = code.encode(errors="replace").translate(None, _NO_BRACKETS)
     return all(brackets.count(ord(left)) == brackets.count(ord(right)) for left, right in _CLOSERS.items())
+
+
+def left_open(code: str) -> int:
+    """How many more brackets open than close."""
+    brackets = code.encode(errors="replace").translate(_ALL_ROUND, _NO_BRACKETS)
+    return brackets.count(b"(") - brackets.count(b")")
 
 
 def checked(source: Source, tokens: Tokens) -> Tokens:

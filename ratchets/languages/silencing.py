@@ -12,7 +12,7 @@ from ratchets.languages.directives import BLOCK, CLOSE, FILE, LINE, OPEN, OPEN_I
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_BLANKS = re.compile(r"\}?\s*")
+_BLANKS = r"\}?\s*"
 """JSX wraps a comment in braces."""
 
 
@@ -56,8 +56,11 @@ class _Blocks:
                     yield block
 
 
-def suppressions(source: Source) -> list[Suppression]:
-    """In order. A comment that says the same thing twice counts once."""
+def suppressions(source: Source, with_reaches: bool = True) -> list[Suppression]:
+    """In order. A comment that says the same thing twice counts once.
+
+    Without `with_reaches`, only openers have a reach, since it decides which closer ends them.
+    """
     found: list[Suppression] = []
     seen: set[tuple[str, str, str, int]] = set()
     blocks = _Blocks()
@@ -67,7 +70,7 @@ def suppressions(source: Source) -> list[Suppression]:
                 lines = (block.first, min(source.line_of(directive.start), block.last))
                 found[block.position] = found[block.position]._replace(extent=BLOCK, reach=lines)
             continue
-        extent, reach = _unclosed(source, directive)
+        extent, reach = _unclosed(source, directive, with_reaches)
         for rule in directive.rules or ("",):
             identity = (directive.tool, rule, directive.extent, directive.start)
             if identity in seen:
@@ -79,13 +82,13 @@ def suppressions(source: Source) -> list[Suppression]:
     return found
 
 
-def _unclosed(source: Source, directive: Directive) -> tuple[str, Lines | None]:
+def _unclosed(source: Source, directive: Directive, with_reaches: bool) -> tuple[str, Lines | None]:
     """The extent and the reach, as they are if no closer follows."""
     if directive.extent == OPEN:
         return FILE, _limits(source, directive)
     if directive.extent == OPEN_INSIDE:
         return BLOCK, _limits(source, directive)
-    if directive.reach and not source.counts_only:
+    if directive.reach and with_reaches:
         return directive.extent, directive.reach(source, (directive.start, directive.end))
     return directive.extent, None
 
@@ -94,7 +97,7 @@ def _limits(source: Source, directive: Directive) -> Lines:
     """The lines on which an opener or a closer can act: by default, the rest of the file."""
     if directive.reach:
         return directive.reach(source, (directive.start, directive.end))
-    return source.line_of(directive.end), len(source.lines)
+    return source.line_of(directive.end), source.line_count
 
 
 def silenced_code(source: Source, suppression: Suppression) -> str:
@@ -116,5 +119,5 @@ def _code_after_comments(source: Source) -> dict[int, int]:
 
 
 def _past_blanks(source: Source, offset: int) -> int:
-    blanks = _BLANKS.match(source.text, offset)
+    blanks = re.compile(_BLANKS).match(source.text, offset)
     return blanks.end() if blanks else offset

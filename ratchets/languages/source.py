@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.languages import language_of
+from ratchets.languages.lines import LineStarts
+from ratchets.languages.masks import Lexed
 from ratchets.sites import Site, Span
 
 if TYPE_CHECKING:
@@ -38,12 +39,13 @@ class Source:
         self.lenient = False
         """Whether a best guess is wanted for broken source."""
         self.counts_only = False
-        """Whether the sites will only be counted. Set it before the first scan.
+        """Whether the sites of the next scan will only be counted.
 
-        Their keys, weights and exemptions are then as always. They may lack a position, a fingerprint, a context, a
-        detail and a reach, and those that only cover others are left out.
+        Their keys and exemptions are then as always, but one site may stand for several, with their summed weight.
+        They may lack a position, a fingerprint, a context, a detail and a reach, and none only covers others.
         """
         self._memo: dict[object, Any] = {}
+        self._failures: dict[object, Unmeasurable] = {}
         self._contexts: dict[tuple[int, int], tuple[int, int, int]] = {}
         """By a site's first and last line."""
 
@@ -75,21 +77,36 @@ class Source:
             raise Unmeasurable("it holds binary data or UTF-16; save it as UTF-8 or exclude it")
         return self.language.decode(self.data)
 
+    def with_text(self, text: str) -> Source:
+        """A file of the same path and language that holds another text."""
+        other = Source(self.path, b"")
+        other.text, other.language, other.lenient = text, self.language, self.lenient
+        return other
+
     def once(self, work: Callable[[Source], T]) -> T:
         """`work(self)`, shared by every rule that asks, its failure too."""
-        if work not in self._memo:
-            try:
-                self._memo[work] = work(self)
-            except Unmeasurable as error:
-                self._memo[work] = error
-        if isinstance(self._memo[work], Unmeasurable):
-            raise self._memo[work]
-        result: T = self._memo[work]
+        if work in self._memo:
+            known: T = self._memo[work]
+            return known
+        if work in self._failures:
+            raise self._failures[work]
+        try:
+            result = self._memo[work] = work(self)
+        except Unmeasurable as error:
+            self._failures[work] = error
+            raise
         return result
 
     def close(self) -> None:
-        """Free the syntax tree now: results refer back to their source, so they would wait for the collector."""
-        self._memo.clear()
+        """Free the syntax tree now: results refer back to their source, so they would wait for the collector.
+
+        The lexer's results and the copies of the text are kept, since they are light and often asked for again.
+        """
+        for result in self._memo.values():
+            if isinstance(result, Source):
+                result.close()
+        self._memo = {work: result for work, result in self._memo.items() if isinstance(result, (Lexed, str))}
+        self._failures.clear()
 
     @property
     def tree(self) -> SgNode:
@@ -104,17 +121,28 @@ class Source:
         return self.text.split("\n")
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        """The offset of each line, and one past the end of the text."""
-        return [0, *accumulate([len(line) + 1 for line in self.lines])]
+    def line_starts(self) -> LineStarts:
+        return LineStarts(self.text)
+
+    @property
+    def line_count(self) -> int:
+        return len(self.line_starts) - 1
+
+    def line(self, number: int) -> str:
+        """One line's text, from 1. It is empty outside the file."""
+        starts = self.line_starts
+        return self.text[starts[number - 1] : starts[number] - 1] if 0 < number < len(starts) else ""
+
+    def line_length(self, number: int) -> int:
+        return self.line_starts[number] - self.line_starts[number - 1] - 1
 
     def line_of(self, offset: int) -> int:
         """From 1."""
-        return bisect_right(self.line_starts, offset)
+        return self.line_starts.line_of(offset)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, from 1."""
-        line = bisect_right(self.line_starts, offset)
+        line = self.line_starts.line_of(offset)
         return line, offset - self.line_starts[line - 1] + 1
 
     def without(self, holes: Iterable[Span], start: int = 0, end: int | None = None) -> str:
@@ -147,13 +175,13 @@ class Source:
     def statement_at(self, offset: int) -> str:
         """The code on a line, with the nearby lines over which its brackets reach, so that wrapping changes nothing."""
         line = self.line_of(offset)
-        if len(self.lines[line - 1]) > _LONGEST_LINE:
+        if self.line_length(line) > _LONGEST_LINE:
             return self.text[max(offset - _LONGEST_LINE // 2, 0) : offset + _LONGEST_LINE // 2]
         code = self.code_on(line)
         first = last = line
         while last - first < _LONGEST_STATEMENT and len(code) < _LONGEST_LINE:
             depth = code.count("(") + code.count("[") - code.count(")") - code.count("]")
-            if depth > 0 and last < len(self.lines):
+            if depth > 0 and last < self.line_count:
                 last += 1
                 code += self.code_on(last)
             elif depth < 0 and first > 1:
@@ -165,28 +193,26 @@ class Source:
 
     def site(self, key: str, start: int, end: int, identity: str | None = None, detail: str = "") -> Site:
         """A site whose fingerprint stands for `identity`, by default its own code."""
-        starts = self.line_starts
-        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
-        if self.counts_only:
-            return Site(self.path, key, line, end_line=end_line)  # Exemptions go by lines.
+        if self.counts_only:  # Exemptions go by lines.
+            return Site(self.path, key, self.line_of(start), end_line=self.line_of(end))
+        (line, column), (end_line, end_column) = self.position(start), self.position(end)
         context = self._contexts.get((line, end_line)) or self._context(line, end_line)
         mark = fingerprint(self.code(start, end) if identity is None else identity)
-        column, end_column = start - starts[line - 1] + 1, end - starts[end_line - 1] + 1
         return Site(self.path, key, line, column, end_line, end_column, mark, 1, context, detail)
 
     def _context(self, line: int, end_line: int) -> tuple[int, int, int]:
         """Checksums of a line, and of the nearest ones above it and below `end_line` that are not blank."""
-        lines = self.lines
-        above, below = line - 2, end_line  # As indexes, which start at 0.
-        while above > 0 and not lines[above].strip():
-            above -= 1
-        while below < len(lines) - 1 and not lines[below].strip():
-            below += 1
-        before = lines[above] if above >= 0 else ""
-        after = lines[below] if below < len(lines) else ""
-        context = _checksum(lines[line - 1]), _checksum(before), _checksum(after)
+        above = self._first_filled(range(line - 1, 0, -1))
+        below = self._first_filled(range(end_line + 1, self.line_count + 1))
+        context = _checksum(self.line(line)), _checksum(above), _checksum(below)
         self._contexts[line, end_line] = context
         return context
+
+    def _first_filled(self, numbers: range) -> str:
+        for number in numbers:
+            if line := self.line(number).strip():
+                return line
+        return ""
 
 
 def _checksum(line: str) -> int:

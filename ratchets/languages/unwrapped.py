@@ -38,7 +38,7 @@ class Unwrapped:
         """
         source = self._source
         line = source.line_of(offset)
-        if len(source.lines[line - 1]) > _LONGEST_LINE:
+        if source.line_length(line) > _LONGEST_LINE:
             return source.statement_at(offset)
         if line not in self._statements:
             self._statements[line] = self._statement(line)
@@ -52,7 +52,7 @@ class Unwrapped:
         first = last = line
         while first > max(line - _MOST_LINES, 1) and self._is_tied(first - 1, first):
             first -= 1
-        while last < min(line + _MOST_LINES, len(self._source.lines)) and self._is_tied(last, last + 1):
+        while last < min(line + _MOST_LINES, self._source.line_count) and self._is_tied(last, last + 1):
             last += 1
         code = "".join(map(self._code_on, range(first, last + 1)))
         return _Statement(self._source.line_starts[first - 1], fingerprint(code), fingerprint(code.partition("(")[0]))

@@ -113,7 +113,7 @@ def test_broken_source_has_no_count(repo):
         "swallowed.ts": "const a = x as + + ;\n",
         "deep.ts": "`${" * 300 + "x as A" + "}`" * 300,
         "syntax.py": "from typing import cast\na = = cast(int, x)\n",
-        "chain.py": "from typing import cast\na = " + " + ".join(["cast(int, x)"] * 4000),
+        "chain.py": "import typing\na = " + " + ".join(["typing.cast(int, x)"] * 4000),
     }
     assert counts(repo, CASTS, broken) == dict.fromkeys(broken)
 
@@ -132,7 +132,7 @@ def test_a_long_module_keeps_its_line_numbers(repo):
     filler = "".join(f"def f{number}(a):\n    return a\n" for number in range(300))
     source = f"from typing import cast\n{filler}def g(a):\n    return cast(int, a)\n{filler}b = cast(int, c)\n"
     assert sites(repo, CASTS, {"a.py": source}) == [(603, "cast"), (1204, "cast")]
-    assert counts(repo, CASTS, {"a.py": source + "d = = 1\n"}) == {"a.py": None}
+    assert counts(repo, CASTS, {"a.py": source + "d = (1\n"}) == {"a.py": None}
 
 
 @pytest.mark.parametrize(("value", "growth"), [("row", []), ("other", ["b.py:2", "b.py:2"])])

@@ -7,8 +7,9 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ratchets.languages import abridging, runs
 from ratchets.languages.ecmascript import casts
-from ratchets.languages.python import abridged
+from ratchets.languages.python import lexer
 from ratchets.languages.source import Source
 from ratchets.languages.trees import span
 
@@ -65,18 +66,72 @@ BLOCKS = [
     "def forced():\n    return force(int, a)\n",
     "env = os.environ\n",
     "def aliased():\n    return env['D']\n",
+    "if a:\n    b = 1\nelif c:\n    b = 2\n    b = cast(int, a)\nelse:\n    b = 3\n",
+    "try:\n    os.getenv('E')\nexcept A:\n    pass\nfinally:\n    pass\n",
+    "match a:\n    case 1:\n        pass\n    case _:\n        b: Any = cast(object, a)\n",
+    "@wraps(cast(int, a))\n@other\ndef wrapper():\n    pass\n",
+    "a = 1 + \\\ncast(int, f'{cast(str, b)}')\n",
+    "a = b.cast(int), 'cast(int, a)'  # cast(int, a)\n",
+    "import typing as t\nb = t.cast(int, a)\n",
+    "def cast(a):\n    pass\n",
+    "b = cast(dict[str, object], cast(typ=object, val=a))\n",
+    "b = \uff43ast(int, a)\n",
+    "ROWS = [1, 2, 3, {'a': 1, 'b': 2, 'c': 3, 'd': os.environ['F'], 'e': 4}, 4, 5, print(6)]\n",
+    "from typing import Any, TYPE_CHECKING as T\nLoose = Any\n",
+    "if T:\n    a: Loose\nelse:\n    import b\n",
+    "def late(os):\n    a = 1  # type: Any\n    import c\n    return os.getenv('G')\n",
 ]
+
+
+STATEMENTS = [
+    "const KEY = 'A';",
+    "const Names = { X: 'X', Y: 'Y', B: 'B', Z: 'Z' }\n",
+    "f(a, b, c, process.env[KEY], d, e);",
+    "function g(process) { a(); b(); c(); return process.env.C; }",
+    "function h() { a(); const KEY = 'D'; b(); return process.env[KEY] }",
+    "if (a) b(); else c(process.env[Names.B]);",
+    "do a(); while (process.env.E);",
+    "for (let i = 0; i < 1; i++) { a(); b(); console.log(i) }",
+    "switch (a) { case 1: a(); b(); case 2: c(); process.env.F; }",
+    "class A { a = 1; b = 2; m() { a(); b() } c = process.env.G }",
+    "const { H, I, J, K } = process.env;",
+    "const alias = process.env;",
+    "a(); alias.L; b();",
+    "import { env as imported } from 'node:process';",
+    "`${a}${imported.M}`;",
+    "var p = 1, q = 2, r = 3, s = 'ACME_N';",
+    "const t = f()\nconst u = [1]\nconst v = 2\n",
+]
+
+
+def everything(path, text, is_abridged):
+    source = Source(path, text.encode())
+    language = source.language
+    with (
+        mock.patch.object(abridging, "WORTHWHILE", 0 if is_abridged else 10**9),
+        mock.patch.object(runs, "LONG_LIST", 8),
+    ):
+        return [
+            list(language.casts(source)),
+            list(language.environment(source, ("ACME_",))),
+            list(language.references(source, ["print", "console.log"])),
+            list(language.type_escapes(source, ["Any"])),
+            list(language.imports(source)),
+        ]
 
 
 @seeded
 @given(st.lists(st.sampled_from(BLOCKS), max_size=7))
 def test_an_abridged_module_gives_the_sites_of_the_whole(blocks):
-    def sites(worthwhile):
-        source = Source("a.py", "".join(["import os\nfrom typing import cast\n", *blocks]).encode())
-        with mock.patch.object(abridged, "WORTHWHILE", worthwhile):
-            return list(source.language.casts(source)), list(source.language.environment(source, ()))
+    text = "".join(["import os\nfrom typing import cast\n", *blocks])
+    assert everything("a.py", text, is_abridged=True) == everything("a.py", text, is_abridged=False)
 
-    assert sites(0) == sites(10**9)
+
+@seeded
+@given(st.lists(st.sampled_from(STATEMENTS), max_size=7))
+def test_an_abridged_script_gives_the_sites_of_the_whole(statements):
+    text = "".join(statements)
+    assert everything("a.js", text, is_abridged=True) == everything("a.js", text, is_abridged=False)
 
 
 @st.composite
@@ -89,9 +144,26 @@ def literals(draw):
 
 
 @seeded
-@given(st.lists(filled(["a = §  # '", "f(§, §)", '# " {', "a if § else b #"], literals()), max_size=4))
-def test_the_python_lexer_finds_the_comments_of_tokenize(lines):
+@given(
+    st.lists(filled(["a = §  # '", "f(§, §)", '# " {', "a if § else b #"], literals()), max_size=4), st.integers(1, 80)
+)
+def test_the_python_lexer_finds_the_comments_of_tokenize(lines, window):
     text = "\n".join(lines) + "\n"
     tokens = tokenize.generate_tokens(io.StringIO(text).readline)
     source = Source("a.py", text.encode())
-    assert [text[a:b] for a, b in source.comments] == [t.string for t in tokens if t.type == tokenize.COMMENT]
+    with mock.patch.object(lexer, "_WINDOW", window):
+        assert [text[a:b] for a, b in source.comments] == [t.string for t in tokens if t.type == tokenize.COMMENT]
+
+
+@seeded
+@given(st.lists(st.sampled_from([0, 1, 700, 2047, 2048, 5000]), min_size=1, max_size=8))
+def test_lines_are_found_as_a_split_finds_them(lengths):
+    lines = ["a" * length for length in lengths]
+    source = Source("a.txt", "\n".join(lines).encode())
+    start = 0
+    for number, line in enumerate(lines, 1):
+        assert source.line(number) == line
+        assert source.position(start) == (number, 1)
+        assert source.position(start + len(line)) == (number, len(line) + 1)
+        start += len(line) + 1
+    assert source.line_count == len(lines)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ratchets.languages.abridging import names_looked_up
 from ratchets.languages.ecmascript.scopes import Scopes
 from ratchets.languages.ecmascript.values import innermost, spelled
 from ratchets.languages.trees import field_text, parent_of
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Constants:
     def __init__(self, source: Source) -> None:
         self._scopes = source.once(Scopes)
+        self._looked_up = source.once(names_looked_up)
         self._held: dict[tuple[str, Span], list[str]] = {}
         """By a key's text, and the scope of its variable."""
 
@@ -35,6 +37,7 @@ class Constants:
         return self._held[identity]
 
     def _strings_in(self, variable: SgNode, member: str) -> list[str]:
+        self._looked_up.add(member)
         held = []
         for declaration in map(parent_of, self._scopes.declarations(variable)):
             if value := declaration.field("value") or declaration.field("body"):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.languages import abridging
 from ratchets.languages.base import Named
-from ratchets.languages.ecmascript import names, values, words
+from ratchets.languages.ecmascript import cuts, names, values, words
 from ratchets.languages.ecmascript.constants import Constants
 from ratchets.languages.ecmascript.origins import Use
 from ratchets.languages.trees import field_text, is_field, of_kinds, parent_of, span
@@ -39,19 +42,28 @@ class _Read(NamedTuple):
     """The expression that names the variable."""
 
 
-def reads(source: Source) -> Iterator[Named]:
-    wanted: list[str] = []
-    for word, environments in _ENVIRONMENTS.items():
-        if words.mentions(source, word, unless=_NO_WAY_TO_ENV):
-            wanted += environments
+def reads(source: Source) -> list[Named]:
+    if not words.is_taken(source, "env"):
+        return []
+    owners = {word for word in _ENVIRONMENTS if words.mentions(source, word, unless=_NO_WAY_TO_ENV)}
+    wanted = [name for owner in owners for name in _ENVIRONMENTS[owner]]
+    return abridging.find(source, {*owners, "env"}, partial(_reads, wanted), cuts.find) if wanted else []
+
+
+def _reads(wanted: list[str], source: Source) -> Iterator[Named]:
     for use in names.find(source, wanted, aliases=True):
         for expression, key in _reads_through(source, use):
             if key:
                 yield from (Named(name, *span(expression)) for name in source.once(Constants).strings(key))
 
 
-def literals(source: Source, prefixes: tuple[str, ...]) -> Iterator[Named]:
+def literals(source: Source, prefixes: tuple[str, ...]) -> list[Named]:
     """Every string or property that is one word with a prefix, less those under which something is set."""
+    spelled = {word for prefix in prefixes for word in re.findall(rf"{re.escape(prefix)}\w*", source.text)}
+    return abridging.find(source, spelled, partial(_literals, prefixes), cuts.find)
+
+
+def _literals(prefixes: tuple[str, ...], source: Source) -> Iterator[Named]:
     starts = "|".join(map(_escaped, prefixes))
     kinds = of_kinds("string", "template_string", *_PROPERTIES)
     for node in source.tree.find_all(any=kinds, regex=rf"""^["'`]?(?:{starts})\w*["'`]?$"""):

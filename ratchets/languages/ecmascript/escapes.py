@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.languages.ecmascript import lexer, words
+from ratchets.languages.ecmascript import lexer
 from ratchets.languages.ecmascript.excerpts import Excerpts
+from ratchets.languages.masks import end_before
 from ratchets.languages.trees import parent_of, span
 from ratchets.sites import Span
 
@@ -44,7 +45,7 @@ def _is_name(node: SgNode, code: str) -> bool:
     if "identifier" not in node.kind() or node.kind() == "type_identifier":
         return False
     start, end = span(node)
-    before = words.end_before(code, start)
+    before = end_before(code, start)
     if node.kind() == "property_identifier" and code.endswith(":", 0, before):
         return False  # The grammar takes the property in `abstract: any` for a modifier, and its type for the name.
     follows_type_mark = code.endswith(_BEFORE_TYPE, 0, before)
@@ -67,4 +68,4 @@ def _is_postfix(excerpts: Excerpts, start: int, end: int) -> bool:
     code = excerpts.code
     if _STARTS_NO_OPERAND.match(code, end):
         return True
-    return "\n" not in code[words.end_before(code, start) : start] and excerpts.follows_operand(start)
+    return "\n" not in code[end_before(code, start) : start] and excerpts.follows_operand(start)

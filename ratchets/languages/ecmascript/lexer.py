@@ -50,16 +50,16 @@ def _line_end(text: str, at: int) -> int:
 
 @cache
 def _token(with_jsx: bool, with_braces: bool) -> re.Pattern[str]:
-    """A whole comment or string, or one character that needs a closer look.
-
-    Every branch starts with a literal, which lets the regex engine skip the text between tokens.
-    """
-    branches = [literals.COMMENT, literals.STRING, f"`{literals.TEMPLATE_TEXT}`", "/", "`", '"', "'"]
-    if with_jsx:
-        branches.append(ANGLE + "(?![<=])(?<!<<)")
+    """Code, and then as a group a whole comment or string, or one character that needs a closer look."""
+    marks = "/`\"'"
     if with_braces:
-        branches += [r"\{", r"\}"]
-    return re.compile("|".join(branches), re.DOTALL)
+        marks += "{}"
+    code = f"[^{marks}]*+"
+    if with_jsx:
+        marks += "<"
+        code = f"[^{marks}]*+(?:(?!{ANGLE}(?![<=])(?<!<<))<[^{marks}]*+)*+"
+    whole = f"{literals.COMMENT}|{literals.STRING}|`{literals.TEMPLATE_TEXT}`"
+    return re.compile(f"{code}({whole}|.)", re.DOTALL)
 
 
 class _Regexes(NamedTuple):
@@ -80,10 +80,10 @@ class _Lexer:
         if depth > jsx.MAX_NESTING:
             raise Unmeasurable(f"its templates or JSX nest more than {jsx.MAX_NESTING} deep; simplify or exclude it")
         text, scan = self._text, self._scan
-        search = _token(self._with_jsx, depth > 0).search
+        next_token = _token(self._with_jsx, depth > 0).match
         braces = 0
-        while match := search(text, at):
-            start, at = match.span()
+        while match := next_token(text, at):
+            start, at = match.span(1)
             mark = text[start]
             if at - start > 1:
                 add = scan.add_comment if mark == "/" else scan.add_string
@@ -120,8 +120,7 @@ class _Lexer:
             is_last = text[end - 1] == "`"
             left = LITERAL if text[start] == "`" else ")"
             right = LITERAL if is_last else "("
-            self._scan.strings.append((start, end))
-            self._scan.holes.append((start, end, left + LITERAL * (end - start - 2) + right))
+            self._scan.add_string(start, end, left + LITERAL * (end - start - 2) + right)
             if is_last:
                 return end
             closed = self.code(end, depth + 1)

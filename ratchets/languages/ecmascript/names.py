@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import leading_parts
-from ratchets.languages.ecmascript import origins, values, words
+from ratchets.languages import abridging
+from ratchets.languages.base import Named, leading_parts
+from ratchets.languages.ecmascript import cuts, origins, values, words
 from ratchets.languages.ecmascript.origins import Use
 from ratchets.languages.ecmascript.scopes import Scopes
 from ratchets.languages.trees import field_text, parent_of, span
@@ -16,6 +18,17 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 _VARIABLES = ("identifier", "shorthand_property_identifier_pattern")
+
+
+def references(source: Source, names: Collection[str]) -> list[Named]:
+    """The uses of the names that a rule retires."""
+    names = {name for name in names if _may_be_used(source, name)}
+    parts = {part for name in names for part in name.split(".")}
+    return abridging.find(source, parts, partial(_references, names), cuts.find) if names else []
+
+
+def _references(names: Collection[str], source: Source) -> list[Named]:
+    return [Named(use.name, *span(use.node)) for use in find(source, names, local_heads=True)]
 
 
 def find(source: Source, names: Collection[str], aliases: bool = False, local_heads: bool = False) -> list[Use]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ratchets.languages.ecmascript.words import end_before
+from ratchets.languages.masks import end_before
 from ratchets.languages.packing import Joint, joints
 
 _CONTINUES = r"(?:else|catch|finally|while|from|as|satisfies|in|of|instanceof|extends|implements)(?![\w$])"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ratchets.languages.abridging import names_looked_up
 from ratchets.languages.trees import is_field, of_kinds, parent_of, shallow, span
 from ratchets.sites import Span
 
@@ -38,6 +39,7 @@ _BLOCKS = ("statement_block", "for_statement", "switch_body")
 class Scopes:
     def __init__(self, source: Source) -> None:
         types = () if source.language.grammar == "javascript" else ("type_identifier",)
+        self._looked_up = source.once(names_looked_up)
         self._nodes: dict[str, list[SgNode]] = {}
         for node in source.tree.find_all(any=of_kinds(*_VARIABLES, *types)):
             self._nodes.setdefault(node.text(), []).append(node)
@@ -67,6 +69,7 @@ class Scopes:
 
     def _reads_by_scope(self, name: str) -> dict[Span, list[SgNode]]:
         if name not in self._reads:
+            self._looked_up.add(name)
             self._reads[name] = self._resolve(name, shallow(self._nodes.get(name, [])))
         return self._reads[name]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages.ecmascript import lexer
-from ratchets.languages.masks import LITERAL
+from ratchets.languages.masks import LITERAL, end_before
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -41,10 +41,3 @@ def places(source: Source, word: str, unless: str = _NOTHING) -> Iterator[int]:
     for match in re.finditer(rf"{escaped}(?![\w$])(?<![\w$]{escaped})(?!{unless})", source.text):
         if lexer.tokens(source).code[match.start()] != " ":
             yield match.start()
-
-
-def end_before(code: str, at: int) -> int:
-    """The end of the last token before an offset of a mask."""
-    while at and code[at - 1].isspace():
-        at -= 1
-    return at

@@ -48,13 +48,13 @@ class Opinion:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        _refuse_deep_nesting(source.once(lexer.tokens).skeleton)
+        _refuse_deep_nesting(source.once(lexer.tokens).code)
         # LibCST binds no name for a lazy import, so it gets the plain one, of the same length.
         self._text = _LAZY.sub(r"\1\3\2    ", source.text)
         try:
             self._wrapper = MetadataWrapper(_deeply(lambda: cst.parse_module(self._text)), unsafe_skip_copy=True)
         except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError) as error:
-            line = min(getattr(error, "raw_line", 1), len(source.lines))
+            line = min(getattr(error, "raw_line", 1), source.line_count)
             raise Unmeasurable(f"it is not valid Python ({_cause(error)}); fix it or exclude it", line) from error
         self._positions = _deeply(lambda: self._wrapper.resolve(PositionProvider))
 
@@ -114,11 +114,11 @@ def _cause(error: Exception) -> str:
     return textwrap.shorten(words[:1].lower() + words[1:], _LONGEST_CAUSE, placeholder="...")
 
 
-def _refuse_deep_nesting(skeleton: str) -> None:
+def _refuse_deep_nesting(code: str) -> None:
     """LibCST's native parser would overflow its stack, which no handler can catch."""
     at_brackets: list[int] = []  # The depth of the tree at each open bracket.
     depth = 0
-    for mark in _NESTING_MARK.findall(skeleton.replace("\\\n", "")):
+    for mark in _NESTING_MARK.findall(code.replace("\\\n", "")):
         if mark in ")]}":
             depth = at_brackets.pop() if at_brackets else depth
         elif mark in ",\n":

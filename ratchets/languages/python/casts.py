@@ -1,30 +1,39 @@
-"""Calls of `typing.cast`."""
+"""Calls of `typing.cast`. Where a file only imports the name and calls it, the mask shows them without a parse."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.languages.base import Named
-from ratchets.languages.python import abridged, names, nodes, variables
+from ratchets.languages import abridging
+from ratchets.languages.abridging import places_of
+from ratchets.languages.masks import LITERAL, closed_at, end_before, outside
+from ratchets.languages.python import lexer, spellings
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_CASTS = ("typing.cast", "typing_extensions.cast")
-_OBJECT = r"""["'(]*(?:builtins\.)?object[)"']*"""
-_MAY_CALL = r"cast(?<!\wcast)[\s)\\]*+[(#]"
+_CALLED_OR_RENAMED = r"cast(?<!\wcast)[\s)\\]*+(?:[(#]|as\b)"
+_ASSIGNED = r"=[\s(\\]*+(?:\w++\s*+\.\s*+)*+cast\b"
+_IMPORT = r"from typing(?<![^\n]from typing)(?:_extensions)? import (?:\([^()]*+\)|[\w, ]*+(?=\n))"
+"""At the margin."""
+_BETWEEN_NAMES = r" import |[,()]"
+_MAY_BE_OBJECT = r"object(?![\w\]])"
+_MOST_NESTED = 10
 _CALLEE = r"\A[\w\s.(]*?\w[\s)]*(?=\()|(?<![\w.])(?:\w++\.)?cast(?=\()"
 
 
 def find(source: Source) -> list[Span]:
-    if not variables.mentions(source, "cast"):
+    text = spellings.normal_text(source)
+    if not re.search(_CALLED_OR_RENAMED, text) and not re.search(_ASSIGNED, text):
         return []
-    if not re.search(_MAY_CALL, source.text) and not abridged.is_renamed(source, "cast"):
-        return []
-    return [(start, end) for _, start, end in dict.fromkeys(abridged.find(source, ["cast"], _unchecked))]
+    calls = _plain_calls(source) if len(text) >= abridging.WORTHWHILE else None
+    if calls is not None:
+        return calls
+    from ratchets.languages.python import resolved_casts
+
+    return resolved_casts.find(source)
 
 
 def without_callee(code: str) -> str:
@@ -32,9 +41,42 @@ def without_callee(code: str) -> str:
     return re.sub(_CALLEE, "", code)
 
 
-def _unchecked(source: Source) -> Iterator[Named]:
-    for use in names.find(source, _CASTS, aliases=True):
-        if call := nodes.call_of(use.node):
-            target = nodes.argument(call, "typ")
-            if not (target and re.fullmatch(_OBJECT, target.text())):
-                yield Named("cast", *nodes.extent(call))
+def _plain_calls(source: Source) -> list[Span] | None:
+    """`None` where it takes a parse to tell what one of the mentions of `cast` is."""
+    tokens = source.once(lexer.tokens)
+    if tokens.suspect or spellings.unusual_places(source) or "typing" in source.path:
+        return None
+    starts = _plain_callees(source.text, tokens)
+    if starts is None:
+        return None
+    calls = []
+    read = 0
+    for start in starts:
+        end = closed_at(tokens.code, start + len("cast"))
+        read += end - start
+        if read > _MOST_NESTED * len(source.text) or re.compile(_MAY_BE_OBJECT).search(source.text, start, end):
+            return None
+        calls.append((start, end))
+    return calls
+
+
+def _plain_callees(text: str, tokens: lexer.Tokens) -> list[int] | None:
+    """Where `cast(` stands, if every other mention is its import from `typing`, prose, or a member of an object."""
+    code = tokens.code
+    imports = [match.span() for match in re.finditer(_IMPORT, code)]
+    imported = [name.strip() for start, end in imports for name in re.split(_BETWEEN_NAMES, code[start:end])]
+    if "cast" not in imported or any(name.startswith("cast") and name != "cast" for name in imported):
+        return None
+    callees, has_members = [], False
+    for start, end in outside([(at, at + len("cast")) for at in places_of("cast", text)], imports):
+        if code[start] in (" ", LITERAL) and not tokens.is_in_formatted_string(start):
+            continue
+        before = end_before(code, start)
+        if code.endswith(".", 0, before):
+            has_members = True
+        elif code.startswith("(", end) and not code.endswith(("def", "class", "\\"), 0, before):
+            callees.append(start)
+        else:
+            return None
+    is_module_named = has_members and code.count("typing") > len(imports)
+    return None if is_module_named else callees

@@ -9,7 +9,7 @@ _REMEDY = "save it as UTF-8 or exclude it"
 def decode(data: bytes) -> str:
     try:
         if b"coding" not in _first_two_lines(data):
-            return unified(data.decode("utf-8-sig"))
+            return unified(data.decode().removeprefix("\ufeff"))
         from importlib.util import decode_source
 
         return decode_source(data)

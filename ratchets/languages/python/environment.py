@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.languages import abridging
 from ratchets.languages.base import Named
-from ratchets.languages.python import abridged, names, nodes, strings
+from ratchets.languages.python import cuts, names, nodes, strings
 from ratchets.languages.python.constants import Constants
 from ratchets.languages.trees import is_field, parent_of
 from ratchets.sites import Span
@@ -33,10 +34,11 @@ class _Read(NamedTuple):
 
 
 def reads(source: Source) -> list[Named]:
-    return abridged.find(source, [names.last_word(name) for name in _GETTERS + _MAPPINGS], _reads)
+    words = {names.last_word(name) for name in names.mentioned(source, _GETTERS + _MAPPINGS)}
+    return abridging.find(source, {*words, "os"}, _reads, cuts.find) if words else []
 
 
-def literals(text: str, spans: list[Span], prefixes: tuple[str, ...]) -> Iterator[Named]:
+def literals(text: str, spans: Iterable[Span], prefixes: tuple[str, ...]) -> Iterator[Named]:
     """Every string that is one word with a prefix, less those that set or delete a variable, or are a prefix."""
     for quote, end in spans:
         word = text[quote:end].strip(text[quote])

@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ratchets.languages import abridging
+from ratchets.languages.base import Named
 from ratchets.languages.masks import closed_at
-from ratchets.languages.python import bindings, lexer, names, nodes, quoted, variables
+from ratchets.languages.python import bindings, cuts, lexer, names, nodes, quoted, variables
+from ratchets.languages.python.spellings import mentions
 from ratchets.languages.trees import parent_of, span
 from ratchets.sites import Span
 
@@ -24,8 +27,12 @@ _VALUES = r"(?P<values>Literal|Annotated)\s*+\["
 
 
 def find(source: Source) -> list[Span]:
-    if not variables.mentions(source, "Any") or not re.search(r"typing(?:_extensions)?\b", source.text):
+    if not mentions(source, "Any") or not re.search(r"typing(?:_extensions)?\b", source.text):
         return []
+    return [(start, end) for _, start, end in abridging.find(source, {"Any", "typing"}, _uses, cuts.find)]
+
+
+def _uses(source: Source) -> list[Named]:
     spellings = bindings.spellings(source, _ANY)
     pending = [use.node for use in names.find(source, _ANY)]
     found = set()
@@ -37,7 +44,7 @@ def find(source: Source) -> list[Span]:
         if alias and alias not in spellings:
             spellings.add(alias)
             pending += _module_reads(source, alias)
-    return sorted(found.union(_in_written_types(source, spellings)))
+    return [Named("Any", *place) for place in sorted(found.union(_in_written_types(source, spellings)))]
 
 
 def _is_compared(node: SgNode) -> bool:
@@ -87,7 +94,7 @@ def _in_written_types(source: Source, spellings: set[str]) -> Iterator[Span]:
     spelled = re.compile(rf"(?<![\w.])(?:{words})(?![\w.])")
     text, tokens = source.text, source.once(lexer.tokens)
     types = _type_comments(text, tokens.comments)
-    if any(spelled.search(text, start, end) for start, end in tokens.strings):
+    if any(spelled.search(text, start, end) for start, end in tokens.each_string()):
         types += quoted.types(source, holding=words)
     for start, end in types:
         written = _without_values(text[start:end])

@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchets.languages.abridging import names_looked_up
 from ratchets.languages.python import syntax
 from ratchets.languages.python.nodes import name_of
 from ratchets.languages.trees import field_text, of_kinds, span
@@ -58,6 +59,7 @@ class Timing:
         flags = {_FLAG, *(f"{module}.{_FLAG}" for module in _TYPING), *self._imported_flags()}
         assigned = re.findall(_ASSIGNMENT, self._source.text)
         flags |= {name for name, value in assigned if value in flags}
+        self._source.once(names_looked_up).update(flags)
         return flags - {name for name, value in assigned if value == "True"}
 
     def _imported_flags(self) -> list[str]:

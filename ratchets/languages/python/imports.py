@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ratchets.languages import abridging
 from ratchets.languages.base import Import
-from ratchets.languages.python import names, syntax
+from ratchets.languages.python import cuts, names, syntax
 from ratchets.languages.python.import_timing import Timing
 from ratchets.languages.python.nodes import call_of, literal, name_of
 from ratchets.languages.trees import field_text, items_of, span
@@ -18,13 +19,18 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 _LOADERS = ("importlib.import_module", "importlib.__import__", "__import__")
+_WORDS = {"importlib", "import_module", "__import__", "TYPE_CHECKING"}
 _MODULE = re.compile(r"\.*\w+(?:\.\w+)*|\.+")
 
 
-def find(source: Source) -> Iterator[Import]:
+def find(source: Source) -> list[Import]:
     """Each is called `module`, or `module member member`."""
     if "import" not in source.text:
-        return
+        return []
+    return abridging.find(source, _WORDS, _imports, cuts.find)
+
+
+def _imports(source: Source) -> Iterator[Import]:
     timing = Timing(source)
     for statement in source.once(syntax.analyse).imports:
         start, end = span(statement)

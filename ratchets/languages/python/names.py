@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.base import leading_parts
-from ratchets.languages.python import bindings, meanings, variables
+from ratchets.languages.python import bindings, meanings, spellings, variables
 from ratchets.languages.python.nodes import BINDING_FIELDS, is_bound, name_of, outermost, scope_of, scopes_around
 from ratchets.languages.trees import is_field, span
 
@@ -32,7 +32,7 @@ def last_word(name: str) -> str:
 
 def mentioned(source: Source, names: Iterable[str]) -> list[str]:
     """The names that the file may use. One with a `$` is JavaScript's."""
-    return [name for name in names if "$" not in name and variables.mentions(source, last_word(name))]
+    return [name for name in names if "$" not in name and spellings.mentions(source, last_word(name))]
 
 
 def find(source: Source, names: Collection[str], aliases: bool = False) -> list[Use]:

@@ -2,30 +2,31 @@
 
 import re
 
-from ratchets.languages.python.lexer import STRING
+from ratchets.languages.masks import LITERAL
 
-_BRACKET = re.compile(r"[()\[\]{}]")
-_INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*+[)\]}]")
+_NO_BRACKET = r"[^()\[\]{}]*+"
+_SHALLOW = rf"[(\[{{]{_NO_BRACKET}(?:[(\[{{]{_NO_BRACKET}[)\]}}]{_NO_BRACKET})*+[)\]}}]"
+_UP_TO_BRACKETS = re.compile(rf"({_NO_BRACKET})(?:{_SHALLOW}|(.)|\Z)")
+"""Code, and then a pair of brackets with at most one more level in it, or else a single bracket."""
 _AFTER_SEMICOLON = re.compile(r";[ \t]*+[^\s\\]")
 _KEYWORD = r"(?:if|elif|else|for|while|try|except|finally|with|def|class|async)\b|case[ \t](?![ \t]*+[=:])"
-_REST_OF_HEADER = r"(?:\blambda\b[^:\n]*+:|:=|\\\n|[^:\n])*+"
-_AFTER_HEADER = re.compile(rf"(?m)^(?<!\\\n)[ \t]*+(?:{_KEYWORD}){_REST_OF_HEADER}:[ \t]*+(?!\.\.\.[ \t]*+$)[^\s\\]")
+_REST_OF_HEADER = r"(?:\blambda\b[^:\n]*+:|:=|\\\n|[^:\nl\\]++|[l\\])*+"
+_AFTER_HEADER = re.compile(rf"(?m)\n(?<!\\\n)[ \t]*+(?:{_KEYWORD}){_REST_OF_HEADER}:[ \t]*+(?!\.\.\.[ \t]*+$)[^\s\\]")
 """A body on the line of its header. Formatters put a lone `...` there."""
 
 
-def count(skeleton: str) -> int:
-    flatter = _INNERMOST.sub(STRING, skeleton)  # Most brackets go in this one quick pass.
-    code = _with_empty_brackets(flatter)
+def count(mask: str) -> int:
+    code = "\n" + _outside_brackets(mask)
     return len(_AFTER_SEMICOLON.findall(code)) + len(_AFTER_HEADER.findall(code))
 
 
-def _with_empty_brackets(skeleton: str) -> str:
-    """That takes out the colons of slices, tables and parameters, and the line breaks between them."""
+def _outside_brackets(mask: str) -> str:
+    """With a literal for each pair of brackets, and so without the colons of slices, tables and parameters."""
     kept = []
-    depth = at = 0
-    for bracket in _BRACKET.finditer(skeleton):
+    depth = 0
+    for code, bracket in _UP_TO_BRACKETS.findall(mask):
         if not depth:
-            kept.append(skeleton[at : bracket.end()])
-        depth = depth + 1 if bracket[0] in "([{" else max(depth - 1, 0)
-        at = bracket.start() if bracket[0] in ")]}" else bracket.end()
-    return "".join(kept) + skeleton[at:]
+            kept.append(code)
+        if bracket:
+            depth = depth + 1 if bracket in "([{" else max(depth - 1, 0)
+    return LITERAL.join(kept[:-1])  # The last is the empty match at the end.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ratchets.languages import abridging
 from ratchets.languages.base import Named
-from ratchets.languages.python import abridged, bindings, names, nodes, variables
+from ratchets.languages.python import bindings, cuts, names, nodes, variables
 from ratchets.languages.trees import is_field, parent_of, span
 from ratchets.sites import Span
 
@@ -23,11 +23,8 @@ _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_compre
 
 def find(source: Source, wanted: Sequence[str]) -> list[Named]:
     wanted = names.mentioned(source, wanted)
-    words = set(map(names.last_word, wanted))
-    # What is imported from a wanted module goes by a word of its own.
-    if any(re.search(rf"{word}(?:\.\w++)*+[\s\\]++(?:import|as)\b", source.text) for word in words):
-        return _uses(wanted, source)
-    return abridged.find(source, words, partial(_uses, wanted))
+    words = {word for name in wanted for word in name.split(".")}
+    return abridging.find(source, words, partial(_uses, wanted), cuts.find) if wanted else []
 
 
 def _uses(wanted: Sequence[str], source: Source) -> list[Named]:

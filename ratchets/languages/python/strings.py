@@ -15,7 +15,7 @@ _PLAIN = rf"{_NO_ESCAPED_QUOTE}|QQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|(?!QQ)(?:[^Q\\\n
 _SIMPLE_FIELD = r"\{\{|\{(?:[^{}'\"#\\\n]++|\{[^{}'\"#\\\n]*+\}|O[^{}'\"\\\n]*+O)*+\}"
 """One that can hide no quote and no comment."""
 _FORMATTED = rf"QQ(?:[^Q\\{{]++|\\[^{{]|Q(?!QQ)|{_SIMPLE_FIELD})*+QQQ|(?!QQ)(?:[^Q\\\n{{]++|\\[^{{]|{_SIMPLE_FIELD})*+Q"
-_PREFIX = re.compile(r"(?<!\w)(?:[rR][bBfFtT]|[bBfFtT][rR]|[rRbBfFtTuU])\Z")
+_PREFIX = r"(?<!\w)(?:[rR][bBfFtT]|[bBfFtT][rR]|[rRbBfFtTuU])\Z"
 
 # What may be open inside a formatted string, and the characters that matter there.
 _FIELD, _BRACKET, _FORMAT = "field", "bracket", "format"
@@ -24,13 +24,13 @@ _MARKS = {_FIELD: _IN_CODE, _BRACKET: _IN_CODE, _FORMAT: r"[{}]"}
 
 
 def pattern(quote: str) -> str:
-    """A regex for a string in these quotes. It takes the opening quote alone where `end_of` has to read on."""
-    return _with_quote(rf"Q(?:{_NO_PREFIX}(?:{_PLAIN})|{_FORMATTED}|)", quote)
+    """A regex for a string in these quotes. It takes the rest of the text where `end_of` has to read on."""
+    return _with_quote(rf"Q(?:{_NO_PREFIX}(?:{_PLAIN})|{_FORMATTED}|.*)", quote)
 
 
 def prefix(text: str, quote: int) -> str:
     """The letters before a string's opening quote, in lower case."""
-    match = _PREFIX.search(text, max(quote - 2, 0), quote)
+    match = re.compile(_PREFIX).search(text, max(quote - 2, 0), quote)
     return match[0].lower() if match else ""
 
 

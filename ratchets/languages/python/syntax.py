@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ratchets.languages.masks import Edit, closed_at, outside, overwritten
+from ratchets.languages.masks import Edit, closed_at, overwritten
 from ratchets.languages.python import lexer
 from ratchets.languages.trees import of_kinds, parse
 
@@ -71,15 +71,8 @@ def _type_defaults(source: Source) -> Iterator[Edit]:
     brackets = [header.end() for header in re.finditer(_TYPE_PARAMETERS, source.text)]
     if not brackets:
         return
-    code = _only_code(source)
+    code = source.once(lexer.tokens).code
     for bracket in brackets:
         if code[bracket] == "[":
             for sign in re.compile(_DEFAULT_SIGN).finditer(code, bracket, closed_at(code, bracket)):
                 yield sign.start(), sign.end(), "|"
-
-
-def _only_code(source: Source) -> str:
-    """The text with spaces for its strings and comments. A comment may stand in a formatted string."""
-    tokens = source.once(lexer.tokens)
-    holes = sorted([*tokens.strings, *outside(tokens.comments, tokens.strings)])
-    return overwritten(source.text, ((start, end, " " * (end - start)) for start, end in holes))

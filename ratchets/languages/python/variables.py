@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
-from ratchets.languages.python import syntax
+from ratchets.languages.abridging import names_looked_up
+from ratchets.languages.python import spellings, syntax
 from ratchets.languages.python.nodes import is_bound, name_of, scope_of
 from ratchets.languages.trees import is_field, parent_of, shallow, span
 from ratchets.sites import Span
@@ -23,19 +22,9 @@ _SEPARATE_WALKS, _NAMES_IN_A_WALK = 3, 100
 """Beyond either, one last walk collects every identifier."""
 
 
-def normal_text(source: Source) -> str:
-    """The text in the form in which Python compares identifiers."""
-    return source.text if source.text.isascii() else normalize("NFKC", source.text)
-
-
-def mentions(source: Source, word: str) -> bool:
-    """Whether the word stands in the text. A file without it need not be parsed."""
-    text = source.once(normal_text)
-    return word in text and re.search(rf"{word}\b(?<!\w{word})", text) is not None
-
-
 def identifiers(source: Source, name: str, along_with: Collection[str] = ()) -> list[SgNode]:
     """Where the name is read or bound, outside imports. The same walk serves the names `along_with` it."""
+    source.once(names_looked_up).add(name)
     return source.once(_Variables).named(name, along_with)
 
 
@@ -52,7 +41,7 @@ class _Variables:
 
     def __init__(self, source: Source) -> None:
         self._syntax = source.once(syntax.analyse)
-        self._is_normal = source.once(normal_text) is source.text
+        self._is_normal = spellings.normal_text(source) is source.text
         """If not, no search by name finds every spelling of it."""
         self._candidates: dict[str, list[SgNode]] = {}
         self._variables: dict[str, list[SgNode]] = {}

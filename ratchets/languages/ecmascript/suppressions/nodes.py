@@ -38,4 +38,4 @@ def else_branch(source: Source, place: Span) -> Lines:
 
 def next_lines(count: int, source: Source, place: Span) -> Lines:
     line = source.line_of(place[1])
-    return line, min(line + count, len(source.lines))
+    return line, min(line + count, source.line_count)

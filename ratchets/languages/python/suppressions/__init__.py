@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ratchets.languages.directives import FILE, Comment, Directive, Forms
@@ -37,7 +38,7 @@ def find(source: Source, tokens: Callable[[Source], Tokens]) -> list[Directive]:
 
 def _without_late_skips(source: Source, found: list[Directive], tokens: Tokens) -> list[Directive]:
     """pyrefly skips a file only if nothing but the module's docstring stands before the comment."""
-    preamble = sorted(tokens.comments + tokens.strings[:1])
+    preamble = sorted(tokens.comments + list(islice(tokens.each_string(), 1)))
     code_start = 0
     for start, end in preamble:
         if source.text[code_start:start].strip() not in ("", "r", "R", "u", "U"):
@@ -62,6 +63,6 @@ def _in_docstrings(source: Source, tokens: Callable[[Source], Tokens]) -> Iterat
 
 
 def _has_whole_lines_in_strings(source: Source) -> bool:
-    if source.once(_FORMS.words_in).isdisjoint(("mypy:", "noqa")):
+    if source.once(_FORMS.words_in).isdisjoint(("mypy:", "flake8")):
         return False
     return any(not source.in_comment(match.start()) for match in re.finditer(_WHOLE_LINE, source.text))

@@ -61,14 +61,15 @@ def _ruff_noqa(rest: str, extent: str) -> Iterator[Directive]:
         yield Directive("noqa", (), extent)
 
 
-def _file_noqa(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
-    if not comment.alone:
-        return
-    if match[1] == "ruff":
-        yield from _ruff_noqa(match[2], FILE)
-    else:
-        detail = "flake8 skips the whole file, whatever codes follow" if match[2].lstrip().startswith(":") else ""
+def _flake8_file(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
+    if comment.alone:
+        detail = "flake8 skips the whole file, whatever codes follow" if match[1].lstrip().startswith(":") else ""
         yield Directive("noqa", (), FILE, detail=detail)
+
+
+def _ruff_file(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
+    if comment.alone:
+        yield from _ruff_noqa(match[1], FILE)
 
 
 def _ruff_brackets(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
@@ -157,7 +158,8 @@ def _is_bandit_test(word: str) -> bool:
 
 FORMS = (
     Form("noqa", r"(?i)#(\s*)noqa([^#]*)", _noqa),
-    Form("noqa", r"#\s*(ruff(?=\s*:)|(?i:flake8))\s*[:=]\s*(?i:noqa)([^#]*)", _file_noqa),
+    Form("flake8", r"(?i)#\s*flake8\s*[:=]\s*noqa([^#]*)", _flake8_file),
+    Form("ruff", r"#\s*ruff\s*:\s*(?i:noqa)([^#]*)", _ruff_file),
     Form("ruff", r"#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[([^\]#]*)\]", _ruff_brackets),
     Form("pylint:", r"\bpylint:([^;#]*)", _pylint),
     Form("nosec", r"#\s*nosec:?([^#]*)", _bandit),

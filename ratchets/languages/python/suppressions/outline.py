@@ -1,4 +1,4 @@
-"""How far a comment reaches in Python: statements and indented blocks, found in the lexer's skeleton."""
+"""How far a comment reaches in Python: statements and indented blocks, found in the lexer's mask."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import accumulate, count
 from typing import TYPE_CHECKING
 
 from ratchets.languages.directives import Lines
+from ratchets.languages.masks import LITERAL, overwritten
 from ratchets.languages.python import lexer
 from ratchets.sites import Span
 
@@ -101,14 +102,13 @@ class _Outline:
 
 
 def _with_breaks_in_brackets(source: Source) -> str:
-    """The skeleton with the lines of the text, in which every line break inside a statement stands in brackets."""
+    """The mask with the lines of the text, in which every line break inside a statement stands in brackets."""
     text, tokens = source.text, source.once(lexer.tokens)
-    strings = [text[start:end] for start, end in tokens.strings]
-    pieces = tokens.skeleton.split(lexer.STRING, len(strings))
-    for index, string in enumerate(strings):
-        if "\n" in string:
-            pieces[index] += "(" + "\n" * string.count("\n") + ")"
-    return lexer.STRING.join(pieces).replace("\\\n", "(\n)")
+    edits = []
+    for start, end in tokens.each_string():
+        if breaks := text.count("\n", start, end):
+            edits.append((start, end, "(" + "\n" * breaks + ")" + LITERAL))
+    return overwritten(tokens.code, edits).replace("\\\n", "(\n)")
 
 
 def _statement_starts(code: str, lines: list[str]) -> list[int]:
@@ -172,7 +172,7 @@ def pylint_rest_of_block(source: Source, place: Span) -> Lines:
     above = outline.before(line)
     indent = outline.indent(above + 1)
     last = outline.line_before(outline.past_block(above + 1, indent))
-    if outline.first_text(above).strip(" \t(rRuU") in ("", lexer.STRING) and above > 0:
+    if outline.first_text(above).strip(" \t(rRuU").strip(LITERAL) == "" and above > 0:
         above -= 1  # A docstring is no part of the body.
     if indent > outline.indent(above) and re.match(_DEFINITION, outline.first_text(above)):
         return outline.starts[above], last

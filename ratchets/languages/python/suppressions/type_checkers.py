@@ -105,7 +105,7 @@ def _pyright_settings(match: re.Match[str], comment: Comment) -> Iterator[Direct
 
 def no_type_checks(source: Source, tokens: Tokens) -> Iterator[Directive]:
     """`@no_type_check`, from any module and under any name that an import gives it."""
-    aliases = re.findall(r"\bno_type_check[\s\\]+as[\s\\]+(\w+)", tokens.skeleton)
+    aliases = re.findall(r"\bno_type_check[\s\\]+as[\s\\]+(\w+)", tokens.code)
     spellings = "|".join(dict.fromkeys(["no_type_check", *aliases]))
     decorator = rf"(?m)^[ \t]*(@[ \t(]*(?:\w+[ \t]*\.[ \t]*)*(?:{spellings})\b(?:[ \t]*+\))*+)[ \t]*+(?:#.*)?$"
     found = [match.span(1) for match in re.finditer(decorator, source.text)]

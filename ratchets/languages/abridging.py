@@ -1,0 +1,93 @@
+"""Asks about some names in a copy of a file that lacks the statements which mention none of them.
+
+A syntax tree takes a hundred times the memory of its text, and a parse ten times as long as the lexer.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from ratchets.errors import Unmeasurable
+from ratchets.languages.base import Import, Named
+from ratchets.languages.masks import Edit, overwritten
+from ratchets.languages.source import Source
+
+Found = TypeVar("Found", Named, Import)
+Cuts = Callable[[Source, set[str]], list[Edit]]
+"""What can be left out of a file when only these words matter, in order."""
+
+WORTHWHILE = 1500
+"""Characters. A shorter file is parsed whole."""
+_MOST_ROUNDS, _MOST_WORDS = 5, 200
+
+
+def names_looked_up(source: Source) -> set[str]:
+    """For `source.once`. Whoever looks for a variable in the tree adds its name."""
+    return set()
+
+
+def find(source: Source, words: set[str], work: Callable[[Source], Iterable[Found]], cuts: Cuts) -> list[Found]:
+    """`work(source)`, for work that starts from the places which hold one of the words."""
+    if len(source.text) >= WORTHWHILE:
+        try:
+            found = _in_rounds(source, words, work, cuts)
+        except Unmeasurable:  # The whole file gives the verdict, and the right line.
+            found = None
+        if found is not None:
+            return found
+    return list(work(source))
+
+
+def _in_rounds(
+    source: Source, words: set[str], work: Callable[[Source], Iterable[Found]], cuts: Cuts
+) -> list[Found] | None:
+    """The work may look up more names, such as an alias. It is done again until no cut held one of them."""
+    edits = cuts(source, words)
+    for _ in range(_MOST_ROUNDS):
+        if not edits:
+            return None
+        short = source.with_text(overwritten(source.text, edits))
+        try:
+            found = list(work(short))
+            more = short.once(names_looked_up) - words
+        finally:
+            short.close()
+        words = words | more
+        if short.note or len(words) > _MOST_WORDS:
+            return None
+        wider = cuts(source, words) if more else edits
+        if wider == edits:
+            return _restored(found, edits)
+        edits = wider
+    return None
+
+
+def _restored(found: list[Found], edits: list[Edit]) -> list[Found]:
+    """With the offsets of the whole file."""
+    starts, shifts = [0], [0]  # From each start in the short text on, the file's offsets are larger by its shift.
+    for start, end, stub in edits:
+        shifts.append(shifts[-1] + end - start - len(stub))
+        starts.append(end - shifts[-1])
+
+    def in_file(offset: int) -> int:
+        return offset + shifts[bisect_right(starts, offset) - 1]
+
+    return [each._replace(start=in_file(each.start), end=in_file(each.end - 1) + 1) for each in found]
+
+
+def places_of(word: str, text: str) -> Iterator[int]:
+    """Where the word stands, and not as a part of a longer one."""
+    start = text.find(word) if word else -1
+    while start >= 0:
+        end = start + len(word)
+        if not re.search(r"\w", text[start - 1 : start] + text[end : end + 1]):
+            yield start
+        start = text.find(word, end)
+
+
+def any_between(places: list[int], start: int, end: int) -> bool:
+    """Whether one of the offsets, which are in order, lies in this stretch."""
+    return bisect_left(places, start) < bisect_left(places, end)

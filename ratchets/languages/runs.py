@@ -1,0 +1,85 @@
+"""The rows of statements, and the long rows of items, that hold none of some places. They can be cut out."""
+
+import re
+
+from ratchets.languages.abridging import any_between
+from ratchets.languages.masks import Edit
+
+LONG_LIST = 10_000
+"""Characters. A shorter row of items stays, so that arguments keep their positions."""
+_AFTER_PATTERN = r"\s*+(?:=(?!=)|from\b|\)\s*+=>|:)"
+"""Braces before this may take an object or a module apart, and then each of their items is a use of it."""
+
+
+class _Brackets:
+    def __init__(self, opener: str, start: int) -> None:
+        self.opener, self.start = opener, start
+        self.rows: dict[str, tuple[int, int]] = {}
+        """By a separator, the first and the last of them since the last place."""
+
+
+class Runs:
+    """Reads a mask once, from one bracket or separator to the next."""
+
+    def __init__(self, code: str, places: list[int], statement_end: str = "(?!)") -> None:
+        """`statement_end` is a regex for what parts two statements. Where it is empty, a `;` could stand."""
+        self._code, self._places = code, places
+        self._marks = re.compile(rf"(?P<statement>{statement_end})|[,()\[\]{{}}]")
+        self._cuts: list[Edit] = []
+
+    def cuts(self, start: int, end: int) -> list[Edit]:
+        """In order. Each reaches from a separator up to a later one in the same brackets."""
+        self._cuts = []
+        opened = [_Brackets("{", start)]
+        for mark in self._marks.finditer(self._code, start, end):
+            if mark.lastgroup:
+                self._end_statement(opened[-1], mark.start())
+            elif mark[0] == ",":
+                self._extend(opened[-1], ",", mark.start())
+            elif mark[0] in "([{":
+                opened.append(_Brackets(mark[0], mark.start()))
+            elif len(opened) > 1:
+                self._close(opened.pop(), mark.end())
+        self._end_rows(opened[0])
+        return _outermost(self._cuts)
+
+    def _end_statement(self, brackets: _Brackets, at: int) -> None:
+        if brackets.opener == "{":  # Not in the head of a loop.
+            self._end_row(brackets, ",")
+            self._extend(brackets, ";", at)
+
+    def _extend(self, brackets: _Brackets, separator: str, at: int) -> None:
+        first, last = brackets.rows.get(separator, (at, at))
+        if any_between(self._places, last, at):
+            self._end_row(brackets, separator)
+            first = at
+        brackets.rows[separator] = first, at
+
+    def _close(self, brackets: _Brackets, end: int) -> None:
+        is_long = end - brackets.start >= LONG_LIST
+        if is_long and brackets.opener == "{" and re.compile(_AFTER_PATTERN).match(self._code, end):
+            self._drop_cuts_from(brackets.start)
+        else:
+            self._end_rows(brackets)
+
+    def _end_rows(self, brackets: _Brackets) -> None:
+        for separator in list(brackets.rows):
+            self._end_row(brackets, separator)
+
+    def _end_row(self, brackets: _Brackets, separator: str) -> None:
+        first, last = brackets.rows.pop(separator, (0, 0))
+        if last - first >= (LONG_LIST if separator == "," else 1):
+            needs_semicolon = separator == ";" and self._code[last] != ";"
+            self._cuts.append((first, last, ";" if needs_semicolon else ""))
+
+    def _drop_cuts_from(self, start: int) -> None:
+        while self._cuts and self._cuts[-1][0] > start:
+            self._cuts.pop()
+
+
+def _outermost(cuts: list[Edit]) -> list[Edit]:
+    found: list[Edit] = []
+    for cut in sorted(cuts):
+        if not found or cut[0] >= found[-1][1]:
+            found.append(cut)
+    return found
