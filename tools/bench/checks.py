@@ -56,9 +56,11 @@ def small(bench: Bench) -> None:
     errors = add_debt(corpus, 3)
     corpus.git("add", "--all")
     confirm(corpus, errors)
-    staged = {"small: `check --staged`": Command(["ratchet", "check", "--staged"], corpus.drop_cache, (1,))}
-    bench.against(corpus, staged, Peer("import pygit2", peers.PYGIT2, 1.3))
-    bench.against(corpus, {"`--help`": Command(["ratchet", "--help"])}, Peer("import pygit2", peers.PYGIT2, 0.6))
+    ours = {
+        "small: `check --staged`": Command(["ratchet", "check", "--staged"], corpus.drop_cache, (1,)),
+        "`--help`": Command(["ratchet", "--help"]),
+    }
+    bench.against(corpus, ours, Peer("python -c pass", peers.BARE_PYTHON))
 
 
 def whole_tree(name: str, bench: Bench) -> None:

@@ -9,7 +9,6 @@ from tools.oracles.packages import install_node_tools
 FALLOW = "fallow@3.3.0"
 BARE_PYTHON = Command(["python", "-c", "pass"])
 GIT_STATUS = Command(["git", "status"])
-PYGIT2 = Command(["python", "-c", "import pygit2"])
 _BANNED = 'lint.flake8-tidy-imports.banned-api = {"typing.cast" = {msg = "cast"}, "os.environ" = {msg = "env"}}'
 _SELECTED = ("--isolated", "--select=TID251,PGH003,PGH004", "--config", _BANNED)
 RUFF = Command(["ruff", "check", "--no-cache", "--quiet", "--output-format=concise", *_SELECTED], statuses=(0, 1))
