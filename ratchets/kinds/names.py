@@ -66,7 +66,7 @@ class Names(Kind):
         "unique": strictness.true,
         "same-as": strictness.present_and(strictness.none),
     }
-    revision = 2
+    revision = 3
     examples = (
         Example(
             "regex = 'flag\\(\"(\\w+)\"\\)'",

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.folders import name_of
 from ratchets.kinds.base import Example, Kind, Settings
 from ratchets.languages.source import Source
 from ratchets.matching import documents
-from ratchets.matching.locations import locator
+from ratchets.matching.locations import Steps, locator
 from ratchets.sites import Site
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
+
+
+class _Breach(NamedTuple):
+    """What is kept of the library's error, which takes kilobytes and holds on to the document."""
+
+    steps: Steps
+    place: str
+    key: str
+    message: str
 
 
 class SchemaKind(Kind):
@@ -24,7 +33,8 @@ class SchemaKind(Kind):
         A site is keyed by where it is and by the keyword that it breaks. The schema is written inline, or is a file
         in the repository, which then counts as part of the configuration. Nothing is fetched, so a `$ref` must stay
         inside the schema. Without `$schema`, the draft is 2020-12. Its regexes are JavaScript's, and `format` is not
-        checked. A file with another ending, such as `.prettierrc`, is read if `include` names it.
+        checked. A file with another ending, such as `.prettierrc`, is read if `include` names it. Each property that is
+        not allowed is a site, and so is each repeat under `uniqueItems`.
 
         A schema has ten seconds for a document, and a minute more per megabyte. After that the file is unmeasured.
     """
@@ -32,7 +42,7 @@ class SchemaKind(Kind):
     options = {"schema": {"type": ["object", "string"], "description": "A JSON Schema, or the path of one."}}
     required = ("schema", "include")
     endings = ("",)
-    revision = 2
+    revision = 3
     examples = (
         Example(
             'include = ["package.json"]\nschema = { required = ["private"], properties.private.const = true }',
@@ -62,17 +72,21 @@ class SchemaKind(Kind):
         return path.endswith(documents.ENDINGS) or name_of(path) in self._named
 
     def scan(self, source: Source) -> Iterable[Site]:
-        read = enumerate(documents.read(source.path, source.text))
-        breaches = [(index, error) for index, document in read for error in self._schema.errors(document, source.size)]
+        breaches = list(self._breaches(source))
         if not breaches:
             return
         locate = locator(documents.form_of(source.path, source.text), source.text)
-        for index, error in breaches:
-            start, end = locate([index, *error.absolute_path])
+        for breach in breaches:
+            start, end = locate(breach.steps)
             # The same breach in another file is another breach, so the path is part of the fingerprint.
-            identity = source.path + error.message
-            detail = f"breach at {_place(error) or '/'}: {_shortened(error.message)}"
-            yield source.site(_key(error), start, end, identity, detail)
+            identity = source.path + breach.message
+            detail = f"breach at {breach.place or '/'}: {_shortened(breach.message)}"
+            yield source.site(breach.key, start, end, identity, detail)
+
+    def _breaches(self, source: Source) -> Iterator[_Breach]:
+        for index, document in enumerate(documents.read(source.path, source.text)):
+            for error in self._schema.errors(document, source.size):
+                yield _Breach((index, *error.absolute_path), _place(error), _key(error), error.message)
 
 
 def _place(error: ValidationError) -> str:
@@ -85,6 +99,8 @@ def _key(error: ValidationError) -> str:
     if error.validator == "required":
         missing = error.message.partition(" is a required")[0].strip("'\"")
         place += f"/{missing}"
+    elif error.validator == "uniqueItems":
+        place = place.removesuffix("/*")  # The site is the repeated item, but the demand is on its list.
     # Two branches of `allOf` with one keyword are two demands, and mending one does not pay for the other.
     branches = [f"[{step}]" for before, step in pairwise(error.absolute_schema_path) if before == "allOf"]
     return f"{place or '/'}:{error.validator or 'false'}{''.join(branches)}"

@@ -2,28 +2,20 @@
 
 import json
 import re
-from functools import cache
 from typing import Any
 
 import tomli
 
 from ratchets.errors import Unmeasurable
+from ratchets.matching.limits import TOO_LARGE, ValueCount
 
 ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
-MAX_DEPTH, MAX_VALUES = 100, 2_000_000
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?|/\*(?:[^*]|\*(?!/))*+\Z)'
 """What stays as it is: a string, and a comment that does not end. Each is taken whole, so it is read only once."""
 _COMMENT = rf"{_STRING}|//.*|/\*[\s\S]*?\*/"
 _LAST_COMMA = rf"{_STRING}|,(?=\s*+[\]}}])"
 _WITH_COMMENTS = r"(?:(?:^|/)[tj]sconfig[^/]*\.json|\.(?:vscode|devcontainer)/[^/]*\.json|rc\.json)$"
-_YAML_SCALARS = {
-    "bool": "true|True|TRUE|false|False|FALSE",
-    "int": "[-+]?(?:0|[1-9][0-9]*)|0x[0-9a-fA-F]+",
-    "float": r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)",
-}
-_TAGS_OF_YAML_1_1 = (":bool", ":int", ":float", ":timestamp", ":value")
-_TOO_DEEP = f"it nests more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values; exclude it"
 
 
 def strict_json(text: str) -> str:
@@ -41,7 +33,7 @@ def read_json(text: str, comments: bool = False) -> Any:
         cause = getattr(error, "msg", error) if text.strip() else "it is empty"
         raise Unmeasurable(f"it is not valid JSON ({cause}); correct it", getattr(error, "lineno", 1)) from error
     except RecursionError as error:
-        raise Unmeasurable(_TOO_DEEP) from error
+        raise Unmeasurable(TOO_LARGE) from error
 
 
 def form_of(path: str, text: str) -> str:
@@ -62,7 +54,7 @@ def read(path: str, text: str) -> list[Any]:
             return _plain([read_json(text, may_have_comments)])
         return _plain([_read_toml(text)] if form == "toml" else _read_yaml(text))
     except RecursionError as error:
-        raise Unmeasurable(_TOO_DEEP) from error
+        raise Unmeasurable(TOO_LARGE) from error
 
 
 def follow(document: Any, pointer: str) -> Any:
@@ -86,48 +78,19 @@ def _read_toml(text: str) -> Any:
 
 
 def _read_yaml(text: str) -> list[Any]:
-    import yaml
+    from ratchets.matching import yaml_documents
 
-    try:
-        return list(yaml.load_all(text, _yaml_loader())) or [None]
-    except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", None) or error
-        raise Unmeasurable(f"it is not valid YAML ({cause}); correct it", mark.line + 1 if mark else 1) from error
-
-
-@cache
-def _yaml_loader() -> Any:
-    """A safe loader in which, as in YAML 1.2, `on`, `22:22` and dates are strings, and unknown tags are passed over."""
-    import yaml
-
-    class Loader(yaml.SafeLoader):
-        yaml_implicit_resolvers = {
-            first: [(tag, form) for tag, form in forms if not tag.endswith(_TAGS_OF_YAML_1_1)]
-            for first, forms in yaml.SafeLoader.yaml_implicit_resolvers.items()
-        }
-
-    def untagged(loader: Any, _: str, node: Any) -> Any:
-        return getattr(loader, f"construct_{node.id}")(node)
-
-    for name, form in _YAML_SCALARS.items():
-        Loader.add_implicit_resolver(f"tag:yaml.org,2002:{name}", re.compile(f"^(?:{form})$"), None)
-    Loader.add_multi_constructor("", untagged)
-    return Loader
+    return yaml_documents.read(text)
 
 
 def _plain(documents: list[Any]) -> list[Any]:
-    """YAML's aliases can make a small file stand for an endless one, so the values are counted."""
-    left = MAX_VALUES
+    count = ValueCount()
 
     def convert(value: Any, depth: int) -> Any:
-        nonlocal left
-        left -= 1
-        if left < 0 or depth > MAX_DEPTH:
-            raise Unmeasurable(_TOO_DEEP)
+        count.add(1, depth)
         if isinstance(value, dict):
             return {str(key): convert(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list | tuple):
+        if isinstance(value, list):
             return [convert(item, depth + 1) for item in value]
         return value if value is None or isinstance(value, str | int | float) else str(value)
 

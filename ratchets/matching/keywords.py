@@ -1,9 +1,11 @@
 """The keywords of JSON Schema that ratchet applies itself.
 
 The library's own run regexes with Python's `re`, which has no time limit and no `\\p{L}`, and give one error for all
-the properties that are not allowed, so that a second one would not be growth.
+the properties that are not allowed, so that a second one would not be growth. Their `uniqueItems` compares every pair
+of items, and their `anyOf` and `oneOf` keep every error of every part.
 """
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -34,6 +36,9 @@ class Keywords:
 
     def replacements(self) -> dict[str, Keyword]:
         own: dict[str, Keyword] = {
+            "anyOf": _any_of,
+            "oneOf": _one_of,
+            "uniqueItems": _unique_items,
             "pattern": self._pattern,
             "patternProperties": self._pattern_properties,
             "additionalProperties": self._additional_properties,
@@ -110,6 +115,44 @@ class Keywords:
         for part in _applied_parts(schema, value, partial(_fits, validator, resolver, value)):
             names |= self._evaluated(validator, _inside(resolver, part), part, value)
         return names
+
+
+def _passes(validator: Any, value: Any, part: Any) -> bool:
+    return next(validator.descend(value, part), None) is None
+
+
+def _any_of(validator: Any, parts: list[Any], value: Any, schema: Any) -> Errors:
+    if not any(_passes(validator, value, part) for part in parts):
+        yield ValidationError(f"{value!r} is not valid under any of the given schemas")
+
+
+def _one_of(validator: Any, parts: list[Any], value: Any, schema: Any) -> Errors:
+    passed = [part for part in parts if _passes(validator, value, part)]
+    if not passed:
+        yield ValidationError(f"{value!r} is not valid under any of the given schemas")
+    elif len(passed) > 1:
+        yield ValidationError(f"{value!r} is valid under each of {', '.join(map(repr, passed))}")
+
+
+def _unique_items(validator: Any, is_demanded: bool, value: Any, schema: Any) -> Errors:
+    """One error for each item that repeats an earlier one."""
+    if not is_demanded or not isinstance(value, list):
+        return
+    seen = set()
+    for index, item in enumerate(value):
+        spelling = json.dumps(_with_whole_numbers(item), sort_keys=True)
+        if spelling in seen:
+            yield ValidationError(f"{item!r} repeats an earlier item", path=[index])
+        seen.add(spelling)
+
+
+def _with_whole_numbers(value: Any) -> Any:
+    """To JSON Schema, `1.0` is `1`."""
+    if isinstance(value, dict):
+        return {name: _with_whole_numbers(member) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_with_whole_numbers(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _inside(resolver: Any, part: Any) -> Any:

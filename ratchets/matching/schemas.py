@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -46,11 +47,11 @@ class UserSchema:
         extend: Any = validators.extend
         self._validator = extend(self._draft, self._keywords.replacements())(schema, registry=REGISTRY)
 
-    def errors(self, document: Any, size: int) -> list[ValidationError]:
+    def errors(self, document: Any, size: int) -> Iterator[ValidationError]:
         """`size` is the length of the document's text, by which its time is measured out."""
         self._keywords.start(size)
         try:
-            return list(self._validator.iter_errors(document))
+            yield from self._validator.iter_errors(document)
         except (RecursionError, Unresolvable) as error:
             raise Unmeasurable("a `$ref` of the rule's schema leads nowhere, or in a circle; correct it") from error
         except (ArithmeticError, ValueError) as error:

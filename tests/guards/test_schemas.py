@@ -9,6 +9,8 @@ from ratchets.matching import keywords
 RULE = '[rules.schema]\ninclude = ["d.json"]\nschema = "s.json"\nbaseline = false\n'
 DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
 LETTERS = {"patternProperties": {r"^\p{L}+$": {"type": "integer"}}}
+UNIQUE = {"uniqueItems": True}
+NUMBERS = [{"type": "integer"}, {"minimum": 2}]
 
 
 def files(schema, document):
@@ -44,10 +46,22 @@ def files(schema, document):
         ({"items": {"pattern": r"^\d[^]\u{1F600}\cJ?$"}}, ["1\n😀", "٣a😀", "1a😀\n\n"], ["/*:pattern"] * 2),
         ({"$ref": "http://json-schema.org/draft-07/schema#"}, {"minimum": "x"}, ["/minimum:type"]),
         (False, {}, ["/:false"]),
+        (UNIQUE, [1, True, "1", [1], [True], {"a": 0}, {"a": False}, None, 1.5, [1, 2], [2, 1]], []),
+        (UNIQUE, [{"a": [1], "b": 2}, {"b": 2, "a": [1.0]}, 0, -0.0, 0], ["/:uniqueItems"] * 3),
+        ({"items": UNIQUE}, [[1, 1], "aa", {"a": 1, "b": 1}], ["/*:uniqueItems"]),
+        ({"uniqueItems": False}, [1, 1], []),
+        ({"items": {"anyOf": NUMBERS}}, [1, 3, 2.5, 0.5, 1.5], ["/*:anyOf"] * 2),
+        ({"items": {"oneOf": NUMBERS}}, [1, 3, 2.5, 0.5, 1.5], ["/*:oneOf"] * 3),
     ],
 )
 def test_a_valid_schema_is_applied(repo, schema, document, keys):
     assert sorted(key for _, key in repo.sites(RULE, files(schema, document))) == keys
+
+
+def test_a_list_that_has_a_repeat_may_not_get_another(repo):
+    repo.adopt(RULE, {"s.json": json.dumps(UNIQUE), "d.json": "[\n1,\n1,\n2\n]"})
+    repo.write({"d.json": "[\n1,\n1,\n2,\n3,\n2\n]"})
+    assert repo.check().growth == ["d.json:6"]
 
 
 @pytest.mark.parametrize(
