@@ -70,6 +70,11 @@ def test_nuxt(repo):
     assert sites(repo, {}, kind="dependencies") == []
 
 
+def test_nitro(repo):
+    files = {"api/nitro.config.ts": "", "api/routes/a.ts": 'import "~/utils/b";\n', "api/utils/b.ts": HEAVY}
+    assert sites(repo, files, include=["routes/"], **CHAIN) == ["api/routes/a.ts:1 heavy"]
+
+
 def test_an_alias_that_a_branch_bends_changes_the_chain(repo):
     files = {"svelte.config.js": 'x = { alias: { $db: "a" } }', "A.svelte": imports("$db"), "a.ts": "", "b.ts": HEAVY}
     repo.adopt(rule(include=["A.svelte"], **CHAIN), files).write({"svelte.config.js": 'x = { alias: { $db: "b" } }'})
