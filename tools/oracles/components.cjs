@@ -94,12 +94,18 @@ class Facts {
     for (const [start, end] of this.ranges.comments) {
       for (let at = start; at < end; at++) characters[at] = characters[at] === "\n" ? "\n" : " ";
     }
-    return characters.join("").split("\n").filter((line) => line.trim()).length;
+    return characters
+      .join("")
+      .split("\n")
+      .filter((line) => line.trim()).length;
   }
 }
 
 function readVue(facts) {
-  const { descriptor, errors } = vue.parse(facts.text, { ignoreEmpty: false, templateParseOptions: { comments: true } });
+  const { descriptor, errors } = vue.parse(facts.text, {
+    ignoreEmpty: false,
+    templateParseOptions: { comments: true },
+  });
   if (errors.length) throw errors[0];
   const scripts = [descriptor.script, descriptor.scriptSetup].filter(Boolean);
   facts.ending = scripts.find((script) => script.lang)?.lang ?? "js";
@@ -118,7 +124,8 @@ function readVue(facts) {
 }
 
 function readVueNode(facts, node) {
-  const COMMENT = 3, INTERPOLATION = 5;
+  const COMMENT = 3,
+    INTERPOLATION = 5;
   const read = (part, form) => part?.content && facts.code(part.loc.start.offset, part.loc.end.offset, form);
   if (node.type === COMMENT) facts.ranges.comments.push([node.loc.start.offset, node.loc.end.offset]);
   if (node.type === INTERPOLATION) read(node.content, "expression");
@@ -140,7 +147,9 @@ function readSvelte(facts) {
   // The compiler gets styles after a preprocessor has made CSS of them.
   const STYLE = /^(<style(?:\s+lang="(\w+)")?[^>]*>)([^]*?)(?=<\/style>)/gm;
   const isPreprocessed = (lang) => lang && lang !== "css";
-  const plain = facts.text.replace(STYLE, (all, tag, lang, css) => (isPreprocessed(lang) ? tag + " ".repeat(css.length) : all));
+  const plain = facts.text.replace(STYLE, (all, tag, lang, css) =>
+    isPreprocessed(lang) ? tag + " ".repeat(css.length) : all,
+  );
   const root = svelte.parse(plain, { modern: true });
   const scripts = [root.module, root.instance].filter(Boolean);
   facts.ending = scripts.some((script) => /^t/.test(svelteAttribute(script, "lang")?.data)) ? "ts" : "js";
@@ -160,15 +169,23 @@ function readSvelteNode(facts, node) {
   if (node.type === "SnippetBlock") node.parameters.forEach((part) => read(part, "parameters"));
   if (node.type === "AwaitBlock") [node.value, node.error].forEach((part) => read(part, "parameters"));
   if (node.type === "RegularElement" && node.name === "script") readNestedScript(facts, node);
-  if (node.type === "RegularElement" && node.name === "style") node.fragment.nodes.forEach((css) => facts.style(css.start, css.end));
+  if (node.type === "RegularElement" && node.name === "style")
+    node.fragment.nodes.forEach((css) => facts.style(css.start, css.end));
   read(node.context, "parameters");
   for (const part of node.declaration?.declarations ?? []) read(part, "declaration");
   for (const part of [node.expression, node.test, node.key, node.tag]) {
     if (part?.type !== "Identifier") read(part, "expression"); // The name in `{class}` is no JavaScript.
   }
   const fragments = ["fragment", "consequent", "alternate", "body", "fallback", "pending", "then", "catch"];
-  const children = [node.attributes, node.type !== "AwaitBlock" && node.value, ...fragments.map((key) => node[key]?.nodes)];
-  children.flat().filter((child) => child?.type).forEach((child) => readSvelteNode(facts, child));
+  const children = [
+    node.attributes,
+    node.type !== "AwaitBlock" && node.value,
+    ...fragments.map((key) => node[key]?.nodes),
+  ];
+  children
+    .flat()
+    .filter((child) => child?.type)
+    .forEach((child) => readSvelteNode(facts, child));
 }
 
 function readNestedScript(facts, element) {
@@ -208,11 +225,13 @@ function readAstroNode(facts, node, cursor) {
   const attribute = (name) => node.attributes.find((each) => each.name === name)?.value;
   const content = node.children?.[0]?.value ?? "";
   if (node.type === "comment") facts.ranges.comments.push(place("", `<!--${node.value}-->`, ""));
-  if (node.type === "element" && node.name === "style" && content) facts.style(...place(">", content, "</"), attribute("lang"));
+  if (node.type === "element" && node.name === "style" && content)
+    facts.style(...place(">", content, "</"), attribute("lang"));
   if (node.type === "element" && node.name === "script") {
     const isCode = SCRIPT_TYPE.test(attribute("type") ?? "");
     if (isCode && content) facts.code(...place(">", content, "</"), "statements");
-    if (node.attributes.length === 1 && /^[.@~\w](?!ttps?:)/.test(attribute("src") ?? "")) facts.imports.push(attribute("src"));
+    if (node.attributes.length === 1 && /^[.@~\w](?!ttps?:)/.test(attribute("src") ?? ""))
+      facts.imports.push(attribute("src"));
   }
   node.children?.forEach((child) => readAstroNode(facts, child, cursor));
 }

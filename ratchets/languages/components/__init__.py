@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
-from ratchets.languages import formatters, language
+from ratchets.languages import language
 from ratchets.languages.base import Import, Language, Named
 from ratchets.languages.components import suppressions
 from ratchets.languages.components.markup import Reader
@@ -42,8 +42,7 @@ class _Script(Source):
     def __init__(self, component: Source, text: str, grammar: str) -> None:
         self._component = component
         super().__init__(component.path, b"")
-        self.text, self.language = text, language(grammar)
-        self.lenient, self.counts_only = component.lenient, component.counts_only
+        self.text, self.language, self.lenient = text, language(grammar), component.lenient
 
     @property
     def note(self) -> str:
@@ -115,7 +114,7 @@ class Component(Language):
 
     def without_respellings(self, code: str) -> str:
         code = re.sub(_DIRECTIVE_OF_SAME_NAME, r"\1", code)
-        return language("typescript").without_respellings(formatters.without(code, *_RESPELLINGS))
+        return language("typescript").without_respellings(re.sub("|".join(_RESPELLINGS), "", code))
 
     def directives(self, source: Source) -> Iterable[Directive]:
         if not suppressions.may_hold_one(source.text):
