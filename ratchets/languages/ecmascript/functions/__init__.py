@@ -89,7 +89,7 @@ def _closed_before(offset: int, opened: list[_Open], waiting: list[int]) -> Iter
             return
         opened.pop()
         if scope.sort == reading.FUNCTION:
-            yield Function(names, scope.start, scope.end, 1 + len(branches))
+            yield Function(names, scope.start - scope.lead, scope.end, 1 + len(branches))
         elif scope.sort == reading.INITIALIZER and branches:
             yield Function(names, scope.start, scope.end, 1 + len(branches), is_initializer=True)
     while waiting and waiting[-1] < offset:

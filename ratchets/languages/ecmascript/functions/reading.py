@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.ecmascript import syntax
-from ratchets.languages.ecmascript.functions import naming
+from ratchets.languages.ecmascript.functions import flow, naming
 from ratchets.languages.trees import shallow, span
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ _PARAMETERS = ("required_parameter", "optional_parameter")
 _EVERYWHERE = (*_FUNCTIONS, *_BRANCHES, "class", "class_declaration", "class_static_block")
 _IN_JAVASCRIPT = (*_EVERYWHERE, "field_definition")
 _IN_TYPESCRIPT = (*_EVERYWHERE, *_PARAMETERS, "abstract_class_declaration", "public_field_definition")
-_OPERATOR = re.compile(r"&&|\|\||\?\?|\?\.(?!\d)")
-"""The branches that a mask shows."""
+_OPERATOR = re.compile(r"&&|\|\|(?!\})|\?\?|\?\.(?!\d)")
+"""The branches that a mask shows. `{||}` is a type of Flow."""
 
 
 class Scope(NamedTuple):
@@ -52,6 +52,8 @@ class Scope(NamedTuple):
     name: str
     start: int
     end: int
+    lead: int = 0
+    """The length of a method's decorators and name, before `start`. Their branches are not the method's."""
 
 
 class Found(NamedTuple):
@@ -65,10 +67,7 @@ class Found(NamedTuple):
 @lru_cache(maxsize=128)
 def read(text: str, code: str, grammar: str) -> Found:
     """`code` is the text's mask. Both rules and both sides of a branch mostly ask about the same statements."""
-    kinds = _IN_JAVASCRIPT if grammar == "javascript" else _IN_TYPESCRIPT
-    parsed = syntax.repaired(text, code, grammar, kinds)
-    if parsed.errors and grammar == "javascript":
-        parsed = min(parsed, syntax.repaired(text, code, "tsx", _IN_TYPESCRIPT), key=lambda each: len(each.errors))
+    parsed = _parsed(text, code, grammar)
     scopes: list[Scope] = []
     branches = [operator.start() for operator in _OPERATOR.finditer(code)]
     for node in shallow(parsed.wanted):
@@ -78,6 +77,17 @@ def read(text: str, code: str, grammar: str) -> Found:
         else:
             scopes += _scope(node, kind)
     return Found(scopes, branches, span(parsed.errors[0])[0] if parsed.errors else None)
+
+
+def _parsed(text: str, code: str, grammar: str) -> syntax.Syntax:
+    """JavaScript in which the grammar finds errors may have Flow's types."""
+    if grammar != "javascript":
+        return syntax.repaired(text, code, grammar, _IN_TYPESCRIPT)
+    plain = syntax.parsed(text, grammar, _IN_JAVASCRIPT)
+    if not plain.errors:
+        return plain
+    typed = syntax.parsed(flow.as_typescript(text, code), "tsx", _IN_TYPESCRIPT)
+    return typed if len(typed.errors) <= len(plain.errors) else plain
 
 
 def _branch(node: SgNode, kind: str) -> Iterator[int]:
@@ -91,7 +101,9 @@ def _branch(node: SgNode, kind: str) -> Iterator[int]:
 
 
 def _scope(node: SgNode, kind: str) -> Iterator[Scope]:
-    if kind in _FUNCTIONS:
+    if kind == "method_definition":
+        yield _method(node)
+    elif kind in _FUNCTIONS:
         yield Scope(FUNCTION, naming.of_function(node), *span(node))
     elif kind in _CLASSES:
         yield Scope(NAMESPACE, naming.of_function(node), *span(node))
@@ -99,3 +111,15 @@ def _scope(node: SgNode, kind: str) -> Iterator[Scope]:
         yield Scope(INITIALIZER, "static", *span(node))
     elif kind in _FIELDS and (value := node.field("value")):
         yield Scope(INITIALIZER, naming.of_field(node), *span(value))
+
+
+def _method(node: SgNode) -> Scope:
+    """In TypeScript's grammar, its decorators stand beside it."""
+    first, end = span(node)
+    start, _ = span(node.field("parameters") or node)
+    previous = node.prev()
+    while previous and previous.kind() in ("decorator", "comment"):
+        if previous.kind() == "decorator":
+            first, _ = span(previous)
+        previous = previous.prev()
+    return Scope(FUNCTION, naming.of_function(node), start, end, lead=start - first)
