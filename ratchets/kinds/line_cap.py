@@ -78,8 +78,9 @@ class LineCap(Capped):
         if self.settings["count"] == "code":
             return code_pieces(self._lines(source), language)
         # The blank lines that formatters add become layout. Any other blank line is a line like the rest.
-        lines = language.with_blanks_marked(source.text).removesuffix("\n").split("\n")
-        return [(_unformatted(line, language) if line.strip() else " ", 1) for line in lines]
+        text = language.with_blanks_marked(source.text).removesuffix("\n")
+        lines = zip(text.split("\n"), _unformatted(text, language).split("\n"), strict=True)
+        return [(piece if line.strip() else " ", 1) for line, piece in lines]
 
     def advice(self, source: Source, site: Site) -> str:
         sizes = sorted(self._definition_sizes(self._counted(source)), reverse=True)

@@ -58,13 +58,15 @@ class Language:
 
     is_wrapped = False
     """Whether formatters break its long statements over several lines."""
+    environment_words: tuple[str, ...] = ()
+    """A file in ASCII that holds none of these, and none of a rule's prefixes, names no environment variable."""
 
     def __init__(self, grammar: str | None) -> None:
         self.grammar = grammar
 
     def decode(self, data: bytes) -> str:
         """The text, without a byte order mark and with `\\n` for every line break."""
-        return unified(data.decode("utf-8-sig", "replace"))
+        return unified(data.decode(errors="replace").removeprefix("\ufeff"))
 
     def parse(self, source: Source) -> SgNode:
         """The syntax tree, whose offsets are those of `source.text`. Raises `Unmeasurable` for broken source."""

@@ -10,34 +10,37 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages.base import Named
-from ratchets.languages.masks import outside
+from ratchets.languages.masks import end_before, left_open
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_AT_MARGIN = r"(?<=\n)(?=[^\s)\]}>{])"
+_AT_MARGIN = r"\n(?=[^\s)\]}>{])"
 
 
-def at_margin(source: Source, header: str, strings: list[Span]) -> Iterator[Named]:
-    """The statements that start in the first column with `header`, whose last group that matches holds the name."""
-    code = source.without(sorted([*strings, *outside(source.comments, strings)]))
-    first_line = 0
-    for statement in _statements(code, header):
-        if named := re.match(header, statement):
-            next_line = first_line + statement.rstrip().count("\n") + 1
-            yield Named(named[named.lastindex or 0], source.line_starts[first_line], source.line_starts[next_line] - 1)
-        first_line += statement.count("\n")
+def at_margin(source: Source, header: str, code: str) -> Iterator[Named]:
+    """The statements that start in the first column with `header`, whose last group that matches holds the name.
+
+    `code` is the mask of the source.
+    """
+    for start, end in _statements(code, re.compile(header)):
+        if named := re.compile(header).match(code, start, end):
+            line_end = source.text.find("\n", end_before(code, end))
+            yield Named(named[named.lastindex or 0], start, len(code) if line_end < 0 else line_end)
 
 
-def _statements(code: str, header: str) -> list[str]:
+def _statements(code: str, header: re.Pattern[str]) -> Iterator[Span]:
     """A line at the margin starts one, unless a bracket is open and the line is no `header`."""
-    statements: list[list[str]] = []
-    open_brackets = 0
-    for part in re.split(_AT_MARGIN, code):
-        if open_brackets <= 0 or re.match(header, part):
-            statements.append([])
-            open_brackets = 0
-        statements[-1].append(part)
-        open_brackets += sum(map(part.count, "([{")) - sum(map(part.count, ")]}"))
-    return ["".join(parts) for parts in statements]
+    start = counted_to = open_brackets = 0
+    for line_break in re.finditer(_AT_MARGIN, code):
+        margin = line_break.end()
+        if not header.match(code, margin):
+            open_brackets += left_open(code[counted_to:margin])
+            counted_to = margin
+            if open_brackets > 0:
+                continue
+        yield start, margin
+        start = counted_to = margin
+        open_brackets = 0
+    yield start, len(code)

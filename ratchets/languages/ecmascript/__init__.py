@@ -13,7 +13,6 @@ from ratchets.languages import directives, formatters
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, Import, Language, Named
 from ratchets.languages.ecmascript import casts, lexer, suppressions, syntax
 from ratchets.languages.masks import overwritten
-from ratchets.languages.trees import span
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -39,6 +38,7 @@ _SPACE = " \t\v\f\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x
 
 class EcmaScript(Language):
     is_wrapped = True
+    environment_words = ("env",)
 
     def parse(self, source: Source) -> SgNode:
         return syntax.analyse(source).root
@@ -97,7 +97,7 @@ class EcmaScript(Language):
         return sorted(found, key=lambda escape: escape.start)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        if "env" in source.text:
+        if any(word in source.text for word in self.environment_words):
             from ratchets.languages.ecmascript.environment import reads
 
             yield from reads(source)
@@ -109,7 +109,7 @@ class EcmaScript(Language):
     def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
         from ratchets.languages.ecmascript import names
 
-        return [Named(use.name, *span(use.node)) for use in names.find(source, wanted, local_heads=True)]
+        return names.references(source, wanted)
 
     def imports(self, source: Source, timed: bool = False) -> Iterable[Import]:
         from ratchets.languages.ecmascript import imports
@@ -129,7 +129,7 @@ class EcmaScript(Language):
     def definitions(self, source: Source) -> Iterable[Named]:
         from ratchets.languages.definitions import at_margin
 
-        return at_margin(source, _DEFINITION, self.strings(source))
+        return at_margin(source, _DEFINITION, lexer.tokens(source).code)
 
     def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
         from ratchets.languages.ecmascript import functions

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from ratchets.languages import directives, formatters
 from ratchets.languages.base import PYTHON_ANY, Import, Language, Named
-from ratchets.languages.python import docstrings, encoding, lexer, suppressions, syntax
+from ratchets.languages.python import docstrings, encoding, lexer, suppressions
+from ratchets.languages.python.spellings import normal_text
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -26,11 +27,14 @@ _FROM_HASH = re.compile(r"#.*")
 
 class Python(Language):
     is_wrapped = True
+    environment_words = ("env", "Settings")
 
     def decode(self, data: bytes) -> str:
         return encoding.decode(data)
 
     def parse(self, source: Source) -> SgNode:
+        from ratchets.languages.python import syntax
+
         return source.once(syntax.analyse).root
 
     def comment_candidates(self, text: str) -> str:
@@ -51,12 +55,12 @@ class Python(Language):
     def packed(self, source: Source) -> int:
         from ratchets.languages.python import packing
 
-        return packing.count(self._tokens(source).skeleton)
+        return packing.count(self._tokens(source).code)
 
     def packed_in(self, source: Source, start: int, end: int) -> int:
         from ratchets.languages.python import packing
 
-        return packing.count(source.once(self._mask)[start:end])
+        return packing.count(self._tokens(source).code[start:end])
 
     def without_respellings(self, code: str) -> str:
         return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
@@ -68,7 +72,7 @@ class Python(Language):
         return suppressions.find(source, self._tokens)
 
     def casts(self, source: Source) -> Iterable[Span]:
-        if not _may_hold(source, "cast"):
+        if "cast" not in normal_text(source):
             return ()
         from ratchets.languages.python import casts
 
@@ -85,7 +89,17 @@ class Python(Language):
         return [Named(PYTHON_ANY, *place) for place in escapes.find(source)] if PYTHON_ANY in forms else []
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        if _may_hold(source, "environ") or _may_hold(source, "getenv"):
+        text = normal_text(source)
+        if any(word in text for word in self.environment_words):
+            yield from self._environment_by_syntax(source, prefixes)
+        if any(prefix in source.text for prefix in prefixes):
+            from ratchets.languages.python.environment import literals
+
+            yield from literals(source.text, self._tokens(source).each_string(), prefixes)
+
+    def _environment_by_syntax(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
+        text = normal_text(source)
+        if "environ" in text or "getenv" in text:
             from ratchets.languages.python.environment import reads
 
             yield from reads(source)
@@ -93,10 +107,6 @@ class Python(Language):
             from ratchets.languages.python.settings import variables
 
             yield from variables.find(source, likely_prefix=prefixes[0] if prefixes else "")
-        if any(prefix in source.text for prefix in prefixes):
-            from ratchets.languages.python.environment import literals
-
-            yield from literals(source.text, self._tokens(source).strings, prefixes)
 
     def references(self, source: Source, wanted: Sequence[str]) -> Iterable[Named]:
         from ratchets.languages.python import references
@@ -121,7 +131,7 @@ class Python(Language):
     def definitions(self, source: Source) -> Iterable[Named]:
         from ratchets.languages.definitions import at_margin
 
-        return at_margin(source, _DEFINITION, self._tokens(source).strings)
+        return at_margin(source, _DEFINITION, self._tokens(source).code)
 
     def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
         from ratchets.languages.python import functions
@@ -133,21 +143,11 @@ class Python(Language):
     def _functions(self, source: Source) -> list[Function]:
         from ratchets.languages.python import functions
 
-        return functions.find(source.once(self._mask))
-
-    def _mask(self, source: Source) -> str:
-        from ratchets.languages.python import functions
-
-        return functions.mask(source.text, self._tokens(source))
+        return functions.find(self._tokens(source).code)
 
     def _tokens(self, source: Source) -> lexer.Tokens:
         """Raises `Unmeasurable` where they look wrong and the parsers reject the file."""
         tokens = source.once(lexer.tokens)
         if tokens.suspect and not source.lenient:
-            source.once(syntax.analyse)
+            self.parse(source)
         return tokens
-
-
-def _may_hold(source: Source, word: str) -> bool:
-    """Outside ASCII, a name has other spellings."""
-    return word in source.text or not source.text.isascii()

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ratchets.languages.functions import Function, nested_name
-from ratchets.languages.masks import outside, overwritten
-from ratchets.languages.python.lexer import STRING, Tokens
 
 _BRANCHES = ("if", "elif", "for", "while", "except", "def")
 _MAY_BRANCH = re.compile(r"\n\s*+(?:if|el|for|while|except|def|async|case)")
@@ -42,13 +40,6 @@ class _Block(NamedTuple):
 def most_complexity(text: str) -> int:
     """An upper bound for every function of the text, found without lexing."""
     return len(_MAY_BRANCH.findall(text)) + 1
-
-
-def mask(text: str, tokens: Tokens) -> str:
-    """As long as the text, with spaces for comments and `STRING` for each character of a string."""
-    strings = [(start, end, STRING * (end - start)) for start, end in tokens.strings]
-    comments = [(start, end, " " * (end - start)) for start, end in outside(tokens.comments, tokens.strings)]
-    return overwritten(text, sorted(strings + comments))
 
 
 def find(code: str) -> list[Function]:

@@ -17,8 +17,6 @@ from ratchets.sites import Span
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-STRING = LITERAL
-
 _CODE = r"""[^#"'\0]*+"""
 """A stray NUL is taken for a literal. With it, the set becomes a table, which is read twice as fast."""
 _TOKEN = "|".join((r"#[^\n]*+", strings.pattern('"'), strings.pattern("'"), r"\0", r"\Z"))
@@ -46,10 +44,6 @@ class Tokens(Lexed):
         self.suspect = not self._all_ended or not is_paired(only_code) or "<<<<<<<" in only_code
         """A string does not end, brackets do not pair, or there is a conflict marker."""
         del self._masked, self._only_code
-
-    @property
-    def skeleton(self) -> str:
-        return self.code
 
     @cached_property
     def comments(self) -> list[Span]:
