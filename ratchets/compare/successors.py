@@ -40,7 +40,9 @@ def plain_cell(edits: Edits, old: Site) -> Cell:
 
 
 def changed(old: Sequence[Site], new: Sequence[Site], edits: Edits) -> tuple[list[Site], list[Site]]:
-    """Both sides, without the functions that have the same code under the same key."""
+    """Of the touched files on both sides, the functions that do not have the same code under the same key."""
+    old = [site for site in old if site.path in edits.touched]
+    new = [site for site in new if site.path in edits.touched]
     same = {(plain_cell(edits, site), site.fingerprint) for site in old}
     same &= {((site.path, site.key), site.fingerprint) for site in new}
     return (

@@ -141,14 +141,15 @@ def calls(name, numbers, wrapped=False):
     return f"def {name}():\n" + "".join(map(form.format, numbers))
 
 
+@pytest.mark.parametrize("name", ["f", "g"])
 @pytest.mark.parametrize("steps", [4, 12])
-def test_a_formatter_is_not_growth_and_hides_none(repo, steps):
+def test_a_formatter_is_not_growth_and_hides_none(repo, steps, name):
     repo.adopt(LENGTH + KEPT, {"a.py": calls("f", range(steps))})
-    repo.write({"a.py": calls("g", range(steps), wrapped=True) + "    more()\n"})
+    repo.write({"a.py": calls(name, range(steps), wrapped=True) + "    more()\n"})
     assert [(f["current"], f["allowed"]) for f in repo.check().findings("growth")] == [(4 * steps + 2, 4 * steps + 1)]
-    repo.write({"a.py": calls("g", range(steps), wrapped=True)})
+    repo.write({"a.py": calls(name, range(steps), wrapped=True)})
     assert repo.prune().status == 0
-    assert repo.entries("function-length") == {"a.py g": 4 * steps + 1}
+    assert repo.entries("function-length") == {f"a.py {name}": 4 * steps + 1}
     assert repo.check().verdict == (0,)
 
 
@@ -203,10 +204,10 @@ def test_forbid_inherits_nothing(repo, rule):
 
 
 def test_a_broken_file_has_no_verdict_and_can_be_repaired(repo):
-    repo.adopt(COMPLEXITY, {"a.py": PARSE}).write({"a.py": PARSE + "x = (\n"})
+    repo.adopt(COMPLEXITY, {"a.py": PARSE}).write({"a.py": "x = (\n" + PARSE})
     assert repo.check().verdict == (2, "unmeasured error")
     repo.merge_to_main()
-    repo.write({"a.py": PARSE + "x = ()\n"})
+    repo.write({"a.py": "x = ()\n" + PARSE})
     assert errors(repo.check()) == []
 
 

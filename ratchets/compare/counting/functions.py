@@ -26,20 +26,17 @@ class PerFunction(Size):
 
     def follow(self, base: Sequence[Site], head: Sequence[Site], edits: Edits) -> Followed:
         """A scan leaves out the functions far below the cap. They are read if one above it has no other partner."""
-        old, new = changed(_touched(base, edits), _touched(head, edits), edits)
+        old, new = changed(base, head, edits)
         with_debt = set(filter(self._is_above_cap, new))
         if not with_debt:
             return Followed(base, head, {})
         pairs = pair_up(old, new, edits)
         if not with_debt <= {pair.new for pair in pairs}:
             paths = {site.path for site in with_debt} | {edits.new_path(site.path) for site in old}
-            every_old = _completed(base, edits.base, {edits.old_path(path) for path in paths})
-            every_new = _completed(head, edits.head, paths)
-            old, new = changed(_touched(every_old, edits), _touched(every_new, edits), edits)
+            base = _completed(base, edits.base, {edits.old_path(path) for path in paths})
+            head = _completed(head, edits.head, paths)
+            old, new = changed(base, head, edits)
             pairs = pair_up(old, new, edits)
-        with_any_debt = [pair for pair in pairs if any(map(self._is_above_cap, pair))]
-        base = list(dict.fromkeys([*base, *(pair.old for pair in with_any_debt)]))
-        head = list(dict.fromkeys([*head, *(pair.new for pair in with_any_debt)]))
         return Followed(base, head, _successors(old, new, pairs, edits))
 
     def _is_above_cap(self, site: Site) -> bool:
@@ -90,10 +87,6 @@ class LinesPerFunction(PerFunction):
 
     def _figure(self, figure: float) -> str:
         return plural(figure, "line")
-
-
-def _touched(sites: Sequence[Site], edits: Edits) -> list[Site]:
-    return [site for site in sites if site.path in edits.touched]
 
 
 def _completed(sites: Sequence[Site], texts: Texts, paths: Collection[str]) -> list[Site]:

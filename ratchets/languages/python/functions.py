@@ -16,6 +16,8 @@ _CATCH_ALL = (
     rf"case[\s(\\]++(?:{_OTHER_PATTERN})*[\s(]*+(?!(?:None|True|False)\b)[^\W\d]\w*+(?:[\s)]++as\s++\w++)*[\s)]*+:"
 )
 """`case _:`, `case other:` or `case 1 | _:`, which is to a `match` what `else` is to an `if`."""
+_DEFINITIONS = ("def ", "async def ", "class ")
+"""No bracket holds these, so they start a statement in a broken file too."""
 _ROUND_BRACKETS = str.maketrans("[{]}", "(())")
 
 
@@ -57,13 +59,14 @@ def _statements(code: str) -> Iterator[_Statement]:
     for line in code.translate(_ROUND_BRACKETS).split("\n"):
         if stripped := line.strip():
             margin = line.index(stripped[0])
-            if start is None:
+            if start is None or stripped.startswith(_DEFINITIONS):
+                open_brackets = 0
                 start = line_start + margin
                 indent = margin - line.rfind("\f", 0, margin) - 1  # A form feed starts the count again.
             open_brackets += stripped.count("(") - stripped.count(")")
             if open_brackets <= 0 and stripped[-1] != "\\":
                 yield _Statement(indent, start, line_start + margin + len(stripped))
-                start, open_brackets = None, 0
+                start = None
         line_start += len(line) + 1
 
 

@@ -44,6 +44,8 @@ _IN_JAVASCRIPT = (*_EVERYWHERE, "field_definition")
 _IN_TYPESCRIPT = (*_EVERYWHERE, *_PARAMETERS, "abstract_class_declaration", "public_field_definition")
 _OPERATOR = re.compile(r"&&|\|\|(?!\})|\?\?|\?\.(?!\d)")
 """The branches that a mask shows. `{||}` is a type of Flow."""
+_BEFORE_FRACTION = r"\?\.(?=\d)"
+"""The grammar takes the start of `a?.5:1` for an optional chain."""
 
 
 class Scope(NamedTuple):
@@ -67,7 +69,7 @@ class Found(NamedTuple):
 @lru_cache(maxsize=128)
 def read(text: str, code: str, grammar: str) -> Found:
     """`code` is the text's mask. Both rules and both sides of a branch mostly ask about the same statements."""
-    parsed = _parsed(text, code, grammar)
+    parsed = _parsed(re.sub(_BEFORE_FRACTION, "? ", text), code, grammar)
     scopes: list[Scope] = []
     branches = [operator.start() for operator in _OPERATOR.finditer(code)]
     for node in shallow(parsed.wanted):
