@@ -8,30 +8,36 @@ from collections.abc import Iterator, Mapping, Sequence
 from ratchets.commands import selection_of
 from ratchets.errors import RatchetError
 from ratchets.findings import plural
-from ratchets.history import page, timeline
-from ratchets.history.timeline import Point
+from ratchets.git.repository import Repository
+from ratchets.history import dates, page, timeline
+from ratchets.history.timeline import Logged, Point
 from ratchets.renderers import terminal
 from ratchets.renderers.documents import dump
 from ratchets.renderers.terminal import Line
 from ratchets.rules import Rule
 from ratchets.sites import number
+from ratchets.status.debts import debts_of
+from ratchets.status.grouping import OWNER, grouping
 from ratchets.storage import write_document
 from ratchets.workspace import Chosen, Workspace, chosen_rules
 
 _BARS, _COLUMNS = "▁▂▃▄▅▆▇█", 40
+_DEFAULT_LIMIT = 1000
 
 
 def run(workspace: Workspace, args: Namespace) -> int:
-    tip = workspace.repo.commit(args.ref or "HEAD")
-    if not tip:
-        raise RatchetError(f"{args.ref or 'HEAD'} is not a commit of this repository; check its name, or commit first")
-    if args.limit < 1:
-        raise RatchetError("--limit must be 1 or more")
     rules = _with_totals(chosen_rules(workspace, selection_of(args)))
-    points = timeline.measure(workspace, rules, tip, min(args.limit, 2**31 - 1))
-    notes = list(_notes(rules, points, is_cut_off=workspace.repo.shallow and len(points) < args.limit))
+    logged, notes = _commits(workspace.repo, args)
+    points, latest = timeline.measure(workspace, rules, logged)
+    notes += _notes(rules, points)
     if args.html:
-        write_document(workspace.repo, args.html, page.render(points, rules))
+        owners = grouping(OWNER, workspace.head)
+        by_owner = {}
+        if owners.file:
+            notes += owners.notes
+            for label, rule in rules.items():
+                by_owner[label] = debts_of(rule, latest[label].cells()).groups(owners.groups_of)
+        write_document(workspace.repo, args.html, page.render(points, rules, by_owner))
     if args.format == "json":
         _write_json(points, rules, notes)
     elif args.format == "csv":
@@ -39,6 +45,28 @@ def run(workspace: Workspace, args: Namespace) -> int:
     else:
         _write_text(points, rules, notes, args.html)
     return 0
+
+
+def _commits(repo: Repository, args: Namespace) -> tuple[list[Logged], list[str]]:
+    """Those that were asked for, and notes on what is missing of them."""
+    tip = repo.commit(args.ref or "HEAD")
+    if not tip:
+        raise RatchetError(f"{args.ref or 'HEAD'} is not a commit of this repository; check its name, or commit first")
+    if args.limit is not None and args.limit < 1:
+        raise RatchetError("--limit must be 1 or more")
+    if args.since is None:
+        limit = args.limit or _DEFAULT_LIMIT
+        wanted = logged = timeline.commits(repo, tip, limit)
+    else:
+        start, limit = dates.moment(repo, args.since), args.limit
+        logged = timeline.commits(repo, tip, limit)
+        wanted = timeline.since(logged, start)
+    if not wanted:
+        return logged[-1:], [f"There is no commit since {args.since}, so these are the figures of the newest."]
+    needs_older_ones = len(wanted) == len(logged) and len(logged) != limit
+    if repo.shallow and needs_older_ones:
+        return wanted, ["This clone is shallow; `git fetch --unshallow` brings the older commits."]
+    return wanted, []
 
 
 def _with_totals(every: Sequence[Chosen]) -> dict[str, Rule]:
@@ -59,11 +87,9 @@ def _write_text(points: Sequence[Point], rules: Mapping[str, Rule], notes: list[
         terminal.say(f"Wrote {html}")
 
 
-def _notes(rules: Mapping[str, Rule], points: Sequence[Point], is_cut_off: bool) -> Iterator[str]:
+def _notes(rules: Mapping[str, Rule], points: Sequence[Point]) -> Iterator[str]:
     if of_artifacts := [label for label, rule in rules.items() if rule.artifacts]:
         yield f"From the committed baselines, since commits hold no artifacts: {', '.join(of_artifacts)}."
-    if is_cut_off:
-        yield "This clone is shallow; `git fetch --unshallow` brings the older commits."
     if gaps := sum(point.unmeasured > 0 for point in points):
         yield f"In {plural(gaps, 'commit')} a file could not be measured, and counts as it last did."
 

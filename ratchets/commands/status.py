@@ -21,7 +21,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     is_named = path_filter(workspace.head, selection.paths) if selection.paths else None
     by = grouping(args.by, workspace.head) if args.by else None
     rules = [chosen for chosen in chosen_rules(workspace, selection) if _is_shown(chosen, args)]
-    standings = standing.take(workspace, rules, selection, is_named)
+    standings = standing.take(workspace, rules, selection, is_named, with_sites=args.sites)
     not_read = {} if selection.paths else _unread(workspace)
     status: Json = {
         "version": 1,

@@ -5,14 +5,17 @@ from html import escape
 from itertools import pairwise
 
 from ratchets.findings import plural
+from ratchets.history.axes import round_ticks
 from ratchets.history.timeline import Point, deltas
 from ratchets.renderers.terminal import inert
 from ratchets.rules import Rule
 from ratchets.sites import number
+from ratchets.status.debts import Group
 
 _WIDTH, _HEIGHT = 880, 200
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, _WIDTH - 12, 12, _HEIGHT - 28
 """The edges of the plot inside a chart. The labels stand to its left and below it."""
+_OWNERS_IN_VIEW = 8
 _LISTED = 5
 _MARKED = 200
 """How many of the largest changes are listed under a chart, and how many have a tooltip in it."""
@@ -33,21 +36,27 @@ circle { fill: transparent; } circle:hover { fill: var(--line); }
 table { border-collapse: collapse; width: 100%; } td { padding: .15rem .6rem .15rem 0; vertical-align: baseline; }
 td:first-child { font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; width: 3.5rem; }
 td:last-child { overflow-wrap: anywhere; width: 100%; } code { color: var(--faint); }
+.owners { margin-top: 1rem; } .owners table { table-layout: fixed; } .owners td:first-child { width: 4.5rem; }
+.owners td:nth-child(2) { width: 35%; } .owners td:last-child { width: auto; }
+.bar { background: var(--line); border-radius: 2px; height: .65rem; min-width: 2px; }
+summary { color: var(--faint); cursor: pointer; }
 .worse { color: var(--worse); } .better { color: var(--better); }
 """
 
 
-def render(points: Sequence[Point], rules: Mapping[str, Rule]) -> str:
+def render(points: Sequence[Point], rules: Mapping[str, Rule], by_owner: Mapping[str, list[Group]]) -> str:
+    """`by_owner` has each rule's debt at the last point. It is empty where nothing says who owns what."""
     first, last = points[0], points[-1]
     span = f"{plural(len(points), 'commit')} of first-parent history, {first.date[:10]} to {last.date[:10]}"
     gaps = sum(point.unmeasured > 0 for point in points)
     caveat = f" In {gaps:,} of them a file could not be measured, and counts as it last did." if gaps else ""
+    sections = [_section(points, label, rule, by_owner.get(label, [])) for label, rule in rules.items()]
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Debt over time</title><style>{_STYLE}</style></head><body>
 <h1>Debt over time</h1><p>{span}, each measured with today's settings.{caveat}</p>
-{"".join(_section(points, label, rule) for label, rule in rules.items())}</body></html>
+{"".join(sections)}</body></html>
 """
 
 
@@ -55,7 +64,7 @@ def _text(words: str) -> str:
     return escape(inert(words))
 
 
-def _section(points: Sequence[Point], label: str, rule: Rule) -> str:
+def _section(points: Sequence[Point], label: str, rule: Rule, owners: list[Group]) -> str:
     start = points[0].totals[label]
     now = points[-1].totals[label]
     trend = _signed(number(now - start), rule) if now != start else "no change"
@@ -65,7 +74,23 @@ def _section(points: Sequence[Point], label: str, rule: Rule) -> str:
     added = [_row(change, point, rule) for change, point in changes if change * rule.counting.sign > 0]
     paid = [_row(change, point, rule) for change, point in changes if change * rule.counting.sign < 0]
     lists = _list("Added most", added) + _list("Paid most", paid)
-    return f'<section>{heading}{chart}<div class="lists">{lists}</div></section>\n'
+    return f'<section>{heading}{chart}<div class="lists">{lists}</div>{_by_owner(owners)}</section>\n'
+
+
+def _by_owner(owners: list[Group]) -> str:
+    if not owners:
+        return ""
+    largest = max(abs(owner.amount) for owner in owners) or 1
+    rows = [_owner_row(owner, largest) for owner in owners]
+    tables = f"<table>{''.join(rows[:_OWNERS_IN_VIEW])}</table>"
+    if others := rows[_OWNERS_IN_VIEW:]:
+        tables += f"<details><summary>{len(others):,} more</summary><table>{''.join(others)}</table></details>"
+    return f'<div class="owners"><h3>Today, by owner</h3>{tables}</div>'
+
+
+def _owner_row(owner: Group, largest: float) -> str:
+    bar = f'<div class="bar" style="width: {abs(owner.amount) / largest:.1%}"></div>'
+    return f"<tr><td>{owner.amount:,}</td><td>{bar}</td><td>{_text(owner.name)}</td></tr>"
 
 
 def _size_of_change(delta: tuple[float, Point]) -> float:
@@ -87,14 +112,14 @@ def _row(change: float, point: Point, rule: Rule) -> str:
 
 
 class _Chart:
-    """A step line over the commits, evenly spaced, on a scale from the lowest total to the highest."""
+    """A step line over the commits, evenly spaced, on a scale of round numbers around the totals."""
 
     def __init__(self, points: Sequence[Point], name: str) -> None:
         self._points = points
         self._name = name
         self._totals = [point.totals[name] for point in points]
-        self._low = min(self._totals)
-        self._high = max(*self._totals, self._low + 1)
+        self._ticks = round_ticks(min(self._totals), max(self._totals))
+        self._low, self._high = self._ticks[0], self._ticks[-1]
 
     def svg(self, marked: dict[str, float]) -> str:
         """`marked` has the change of each commit that gets a tooltip."""
@@ -109,11 +134,10 @@ class _Chart:
         return round(_BOTTOM - (_BOTTOM - _TOP) * (total - self._low) / (self._high - self._low), 1)
 
     def _scale(self) -> Iterator[str]:
-        middle = max((self._low + self._high) // 2, self._low)
-        for tick in sorted({self._low, middle, self._high}):
+        for tick in self._ticks:
             y = self._y(tick)
             yield f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{y}" y2="{y}"/>'
-            yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{number(tick):,}</text>'
+            yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{tick:,}</text>'
 
     def _dates(self) -> Iterator[str]:
         count = len(self._points)

@@ -1,16 +1,24 @@
 """Each rule's debt at each commit, from git objects alone, at a cost that follows the commits' diffs."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
+from ratchets.git.repository import Repository
 from ratchets.git.snapshots import MAX_LINKS, Changes, Commit, Snapshot, raw_diff, whole
-from ratchets.history.totals import running_total
+from ratchets.history.totals import RunningTotal, running_total
 from ratchets.rules import Rule
 from ratchets.sites import number
 from ratchets.workspace import Workspace
 
 _FIELDS = ("%H", "%cI", "%s")
+
+
+class Logged(NamedTuple):
+    commit: str
+    date: str
+    subject: str
 
 
 class Point(NamedTuple):
@@ -20,6 +28,12 @@ class Point(NamedTuple):
     totals: dict[str, float]
     unmeasured: int
     """Files that could not be measured here. Each counts as it last did."""
+
+
+class Timeline(NamedTuple):
+    points: list[Point]
+    latest: dict[str, RunningTotal]
+    """Each rule's debt at the last of them."""
 
 
 class _Step(NamedTuple):
@@ -37,6 +51,8 @@ class _Replayed(Snapshot):
         self.apply(changes)
 
     def apply(self, changes: Changes) -> None:
+        if not all(all(blobs) for blobs in changes.values()):
+            self.files = dict(self.files)  # Whoever holds the former paths may compare them with the new ones.
         for path, (_, new) in changes.items():
             if new:
                 self.files[path] = new
@@ -57,14 +73,37 @@ class _Replayed(Snapshot):
         return sorted(path for path in self.files if path.startswith(folder))
 
 
-def measure(workspace: Workspace, rules: Mapping[str, Rule], tip: str, limit: int) -> list[Point]:
-    """The oldest first. Every commit is measured with today's settings, so that the figures compare."""
-    steps = _steps(workspace, tip, limit)
+def commits(repo: Repository, tip: str, limit: int | None) -> list[Logged]:
+    """The newest of first-parent history, the oldest of them first. No setting of the user's changes plumbing."""
+    most = -1 if limit is None else min(limit, 2**31 - 1)
+    layout = "%x00".join(_FIELDS)
+    listing = repo.run(
+        "rev-list", "--first-parent", f"--max-count={most}", "--encoding=UTF-8", f"--format={layout}", tip, "--"
+    )
+    return [Logged(*line.split("\0", 2)) for line in reversed(listing.split("\n")) if "\0" in line]
+
+
+def since(logged: list[Logged], start: datetime) -> list[Logged]:
+    """The commits from `start` on.
+
+    A time without a zone is held against each committer's own clock, by which the dates are printed too.
+    """
+    for index, commit in enumerate(logged):
+        made = datetime.fromisoformat(commit.date)
+        if made >= start.replace(tzinfo=start.tzinfo or made.tzinfo):
+            return logged[index:]
+    return []
+
+
+def measure(workspace: Workspace, rules: Mapping[str, Rule], logged: Sequence[Logged]) -> Timeline:
+    """Every commit is measured with today's settings, so that the figures compare."""
+    steps = _steps(workspace.repo, logged)
     oldest = Commit(workspace.repo, workspace.objects, steps[0].commit)
     steps[0] = steps[0]._replace(changes={path: (None, blob) for path, blob in oldest.files.items()})
-    _scan_ahead(workspace, oldest, [rule for rule in rules.values() if not rule.artifacts], steps)
-    running = {label: running_total(workspace.scanner, rule) for label, rule in rules.items()}
-    tree, points = _Replayed(oldest, {}), []
+    _scan_ahead(workspace, oldest, [rule.for_counts for rule in rules.values() if not rule.artifacts], steps)
+    tree = _Replayed(oldest, {})
+    running = {label: running_total(workspace.scanner, rule, tree) for label, rule in rules.items()}
+    points = []
     for step in steps:
         tree.apply(step.changes)
         for debt in running.values():
@@ -72,7 +111,7 @@ def measure(workspace: Workspace, rules: Mapping[str, Rule], tip: str, limit: in
         totals = {label: debt.total for label, debt in running.items()}
         unmeasured = {path for debt in running.values() for path in debt.failed}
         points.append(Point(step.commit, step.date, step.subject, totals, len(unmeasured)))
-    return points
+    return Timeline(points, running)
 
 
 def _scan_ahead(workspace: Workspace, oldest: Commit, rules: Sequence[Rule], steps: Sequence[_Step]) -> None:
@@ -85,17 +124,11 @@ def _scan_ahead(workspace: Workspace, oldest: Commit, rules: Sequence[Rule], ste
     workspace.scanner.prefetch(requests)
 
 
-def _steps(workspace: Workspace, tip: str, limit: int) -> list[_Step]:
-    """Plumbing only, which no setting of the user's changes."""
-    repo, layout = workspace.repo, "%x00".join(_FIELDS)
-    listing = repo.run(
-        "rev-list", "--first-parent", f"--max-count={limit}", "--encoding=UTF-8", f"--format={layout}", tip, "--"
-    )
-    commits = [line.split("\0", 2) for line in reversed(listing.split("\n")) if "\0" in line]
-    pairs = "".join(f"{commit[0]} {parent[0]}\n" for parent, commit in pairwise(commits))
+def _steps(repo: Repository, logged: Sequence[Logged]) -> list[_Step]:
+    pairs = "".join(f"{child.commit} {parent.commit}\n" for parent, child in pairwise(logged))
     diffs = repo.run("diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames", "--no-abbrev", feed=pairs)
     changes = dict(_by_commit(diffs.split("\0")[:-1]))
-    return [_Step(commit, date, subject, changes.get(commit, {})) for commit, date, subject in commits]
+    return [_Step(commit, date, subject, changes.get(commit, {})) for commit, date, subject in logged]
 
 
 def _by_commit(fields: list[str]) -> Iterator[tuple[str, Changes]]:

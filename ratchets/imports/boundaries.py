@@ -56,12 +56,12 @@ class Boundary:
             reached += self._reaches.get(path, ())
         return bool(reached) and (keys is None or not keys.isdisjoint(reached))
 
-    def follow(self, graph: Graph, closed: Collection[str] = ()) -> None:
+    def follow(self, graph: Graph, closed: Collection[str] = (), by_packages_too: bool = True) -> None:
         """From now on the chains of this graph count too, unless they lead through a `closed` file."""
         self._routes, self._reaches = {}, {}
         self._concerned.clear()
         ends = self._ends(graph)
-        importers = graph.predecessors(by_packages_too=True) if ends else {}
+        importers = graph.predecessors(by_packages_too) if ends else {}
         for key in sorted(ends):
             self._routes[key] = Routes(graph, ends[key], importers, closed)
             for path in self._routes[key].distance:

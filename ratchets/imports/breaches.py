@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ratchets.errors import Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.imports.boundaries import Boundary, Crossing
+from ratchets.imports.connected import Components
 from ratchets.imports.cycles import Cycles
-from ratchets.imports.graph import Graph
+from ratchets.imports.graph import GAP, Graph
+from ratchets.imports.independence import Parts
 from ratchets.imports.members import is_insider
 from ratchets.imports.memo import Memo
 from ratchets.imports.resolver import Resolver, each_file
@@ -22,7 +25,7 @@ from ratchets.sites import Measured, Site
 if TYPE_CHECKING:
     from ratchets.trees import Tree
 
-_CYCLE, _LAYER = "cycle", "layer:"
+_CYCLE, _LAYER, _INDEPENDENT = "cycle", "layer:", "independent"
 _fingerprint = cache(fingerprint)
 
 
@@ -37,6 +40,9 @@ class Breaches:
             self._bans[Boundary(Unlisted(restrictions.may_import, resolver))] = ", which is not in `may-import`"
         self._insiders = Memo[str, Memo[str, bool]](lambda key: Memo(partial(self._is_inside, key)))
         """By a key and then by a file: whether the file is part of what has that key."""
+        self._parts = Parts(restrictions.independent, resolver)
+        self._between_parts = Boundary(self._parts)
+        self._components: Components | None = None
         self._cycles: Cycles | None = None
         self._package: dict[str, str] = {}
         self._scope: Collection[str] = ()
@@ -46,32 +52,48 @@ class Breaches:
             return each_file(tree.scanned(paths), paths, self._resolved_sites)
         graph = Graph(self._resolver, self._rule.transitive, self._rule.generated)
         graph.explore(tree, paths)
-        self._follow(graph, set(paths))
-        # A file with one import that leads nowhere still answers for its others.
-        unread = {path: problem for path, problem in graph.failed.items() if not graph.imports[path]}
-        found = each_file(
-            Measured({}, unread, graph.notes), paths, lambda path, _: self._sites(path, graph.imports[path])
-        )
+        if self._rule.cycles:
+            self._components = Components(graph)
+            self._cycles = Cycles(graph, self._components)
+        found = self._in_graph(graph, set(paths), paths)
         return found._replace(failed=graph.failed | found.failed)
 
-    def _follow(self, graph: Graph, scope: Collection[str]) -> None:
-        self._package, self._scope = graph.package, scope
+    def count(self, graph: Graph, scope: Collection[str], paths: list[str], components: Components) -> Measured:
+        """As `measure`, for some files of a graph that is there. A site on a cycle lacks its chain."""
         if self._rule.cycles:
-            self._cycles = Cycles(graph)
-        if not self._rule.transitive:
-            return
+            self._components = components
+        found = self._in_graph(graph, scope, paths)
+        return found._replace(
+            failed={path: graph.failed[path] for path in paths if path in graph.failed} | found.failed
+        )
+
+    def _in_graph(self, graph: Graph, scope: Collection[str], paths: list[str]) -> Measured:
+        self._package, self._scope = graph.package, scope
+        if self._rule.transitive:
+            self._follow(graph)
+        # A file with one import that leads nowhere still answers for its others.
+        unread = {path: graph.failed[path] for path in paths if path in graph.failed and not graph.imports[path]}
+        return each_file(
+            Measured({}, unread, graph.notes), paths, lambda path, _: self._sites(path, graph.imports[path])
+        )
+
+    def _follow(self, graph: Graph) -> None:
         for boundary in self._bans:
             boundary.follow(graph)
         if self._rule.layers.entries:
-            # A file in a layer answers for its own imports.
-            closed = {path for path in scope if path not in graph.failed and self._is_in_a_layer(path)}
-            self._rule.layered.follow(graph, closed)
+            self._rule.layered.follow(graph, self._answering(graph, self._layer_of))
+        if self._rule.independent.entries:
+            # A package that gathers its parts, as `features/__init__.py` may, does not make them depend on each other.
+            self._between_parts.follow(graph, self._answering(graph, self._parts.of), by_packages_too=False)
 
-    def _is_in_a_layer(self, path: str) -> bool:
-        try:
-            return self._layer_of(path) is not None
-        except Unmeasurable:  # `_sites` reports it.
-            return False
+    def _answering(self, graph: Graph, place_of: Callable[[str], str | None]) -> set[str]:
+        """The files in a layer, or in a part. Each answers for its own imports, so no chain leads through it."""
+        found = set()
+        for path in self._scope:
+            with suppress(Unmeasurable):  # `_sites` reports it.
+                if path not in graph.failed and place_of(path) is not None:
+                    found.add(path)
+        return found
 
     def _resolved_sites(self, path: str, statements: list[Site]) -> list[Site]:
         return self._sites(path, self._resolver.imports(path, statements))
@@ -82,8 +104,10 @@ class Breaches:
             sites += self._banned(path, imports, boundary, words)
         if imports and self._rule.layers.entries:
             sites += self._against_layers(path, imports)
-        if self._cycles and self._cycles.touch(path):
-            sites += _on_cycles(self._cycles, imports)
+        if imports and self._rule.independent.entries:
+            sites += self._against_independence(path, imports)
+        if self._components:
+            sites += self._on_cycles(self._components, imports)
         return sites
 
     def _banned(self, path: str, imports: Imported, boundary: Boundary, words: str) -> Iterator[Site]:
@@ -111,6 +135,24 @@ class Breaches:
             words = f", against the layers ({own} to {crossing.key})"
             yield _crossing_site(crossing._replace(key=_LAYER + crossing.key), words)
 
+    def _against_independence(self, path: str, imports: Imported) -> Iterator[Site]:
+        """All have one key, so that the debt stays the same when a part is renamed."""
+        own = self._parts.of(path)
+        if own is None:
+            return
+        for crossing in self._between_parts.crossings(imports, loaded=()):
+            if crossing.key != own:
+                words = f", between independent parts ({own} to {crossing.key})"
+                yield _crossing_site(crossing._replace(key=_INDEPENDENT), words)
+
+    def _on_cycles(self, components: Components, imports: Imported) -> Iterator[Site]:
+        for statement, found in imports:
+            for file in found.files:
+                if components.is_on_cycle(statement.path, file):
+                    chain = self._cycles.through(statement.path, file) if self._cycles else [file, GAP]
+                    yield _site(statement, _CYCLE, chain, f"import on a cycle: {_spelled(statement, chain)}")
+                    break
+
     def _layer_of(self, path: str) -> str | None:
         return self._rule.layers.key(self._resolver.describe(path))
 
@@ -120,14 +162,6 @@ class Breaches:
         while loaded[-1] in self._package:
             loaded.append(self._package[loaded[-1]])
         return loaded
-
-
-def _on_cycles(cycles: Cycles, imports: Imported) -> Iterator[Site]:
-    for statement, found in imports:
-        for file in found.files:
-            if chain := cycles.through(statement.path, file):
-                yield _site(statement, _CYCLE, chain, f"import on a cycle: {_spelled(statement, chain)}")
-                break
 
 
 def _crossing_site(crossing: Crossing, words: str) -> Site:

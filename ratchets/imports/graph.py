@@ -24,7 +24,7 @@ _REACHED = "{}; files in scope import it, so only `generated` can exclude it"
 class Graph:
     def __init__(self, resolver: Resolver, with_packages: bool, generated: Selectors) -> None:
         """`with_packages` makes each file load its package too, as Python does with the `__init__.py` above it."""
-        self._resolver, self._with_packages = resolver, with_packages
+        self.resolver, self._with_packages = resolver, with_packages
         self._generated = generated
         self._followed = Memo[Resolved, Resolved](self._without_generated)
         self.imports: dict[str, Imported] = {}
@@ -35,9 +35,12 @@ class Graph:
         """Files of which some imports, or all, cannot be followed."""
         self.notes: dict[str, str] = {}
 
-    def explore(self, tree: Tree, paths: list[str]) -> None:
-        """Read these files and all that they reach, one batch for each step away from them."""
-        seen, batch = set(paths), paths
+    def explore(self, tree: Tree, paths: list[str]) -> list[str]:
+        """Read these files, and those that they reach and the graph lacks. Gives all that were read."""
+        for path in paths:
+            self.failed.pop(path, None)
+        explored: list[str] = []
+        batch = paths  # There is one for each step away from them.
         while batch:
             scanned = tree.scanned(batch)
             for path, (cause, line) in scanned.failed.items():
@@ -50,8 +53,9 @@ class Graph:
                 except Unmeasurable as error:
                     self.failed.setdefault(path, Problem(error.cause, error.line))
                 reached.update(self.successors(path))
-            batch = sorted(reached - seen)
-            seen |= reached
+            explored += batch
+            batch = sorted(path for path in reached if path not in self.loads)
+        return explored
 
     def successors(self, path: str) -> list[str]:
         return [*self.loads[path], self.package[path]] if path in self.package else self.loads[path]
@@ -71,14 +75,14 @@ class Graph:
     def _add(self, path: str, statements: list[Site]) -> None:
         loads: list[str] = []
         self.imports[path], self.loads[path] = [], loads  # These stay empty if a manifest is broken.
-        self.imports[path] = self._resolver.imports(path, statements)
+        self.imports[path] = self.resolver.imports(path, statements)
         for site, found in self.imports[path]:
             if site.exemption is None:
                 followed = self._followed[found] if self._generated.entries else found
                 loads += followed.files
                 if followed.blind:
                     self.failed.setdefault(path, Problem(_why_blind(path, followed.blind[0]), site.line))
-        if self._with_packages and (package := self._resolver.package_of(path)):
+        if self._with_packages and (package := self.resolver.package_of(path)):
             self.package[path] = package
 
 

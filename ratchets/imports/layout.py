@@ -58,6 +58,10 @@ class Layout:
     def paths(self) -> Collection[str]:
         return self._tree.paths
 
+    def has_read(self, path: str) -> bool:
+        """Whether any answer so far depends on what this file holds."""
+        return path in self._contents
+
     def has_the_manifests_of(self, former: Layout) -> bool:
         """Whether every file that was read from another snapshot is the same in this one."""
         try:

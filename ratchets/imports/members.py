@@ -50,6 +50,13 @@ def may_vacate(entry: Selector, added_or_deleted: Collection[str]) -> bool:
     return any(re.search(own_file, f"/{path}") or name_of(path) in names_outside for path in inside)
 
 
+def may_be_a_part(entry: Selector, path: str) -> bool:
+    """Whether a file may be the own module of something that the entry matches, as `cart/__init__.py` is."""
+    module = re.sub(r"(?:/__init__|/index)?\.[^/]*$", "", path)
+    word = _last_word(entry)
+    return any(word in step for step in module.split("/")[-2:])
+
+
 def is_insider(path: str, entry: Selector, resolver: Resolver, included: Patterns | None) -> bool:
     """Whether a file is part of what is forbidden, and so may import the rest of it.
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from ratchets.errors import BadSetting
 from ratchets.imports.boundaries import Boundary
 from ratchets.imports.ecosystem import Interest, Settings
+from ratchets.imports.independence import Independent
 from ratchets.imports.layers import Layers
-from ratchets.imports.members import may_vacate
+from ratchets.imports.members import may_be_a_part, may_vacate
 from ratchets.imports.resolver import ECOSYSTEMS, may_be_manifest, may_be_top_level
 from ratchets.imports.selectors import ANY_OUTSIDE, Selectors
 from ratchets.patterns import Patterns
@@ -21,15 +22,16 @@ class Restrictions:
         self.forbid = Selectors("forbid", settings.get("forbid", ()), folder)
         self.may_import = Selectors("may-import", settings["may-import"], folder) if "may-import" in settings else None
         self.layers = Layers(settings.get("layers", ()), folder)
+        self.independent = Independent(settings.get("independent", ()), folder)
         self.generated = Selectors("generated", settings.get("generated", ()), folder)
         self.included = Patterns(settings["include"], folder) if "include" in settings else None
         self.cycles: bool = settings["cycles"]
-        self._entries = self.forbid.entries + self.layers.entries
-        has_boundary = bool(self._entries or self.may_import)
-        if not (has_boundary or self.cycles):
-            remedy = "give it `forbid`, `may-import`, `layers` or `cycles = true`"
+        self._entries = self.forbid.entries + self.layers.entries + self.independent.entries
+        self.has_boundary = bool(self._entries or self.may_import)
+        if not (self.has_boundary or self.cycles):
+            remedy = "give it `forbid`, `may-import`, `layers`, `independent` or `cycles = true`"
             raise BadSetting("forbid", f"the rule forbids nothing; {remedy}")
-        self.transitive: bool = settings["transitive"] and has_boundary
+        self.transitive: bool = settings["transitive"] and self.has_boundary
         self.needs_graph = self.transitive or self.cycles
         # These serve both snapshots, which share nearly all that they resolve.
         self.forbidden, self.layered = Boundary(self.forbid), Boundary(self.layers)
@@ -37,7 +39,7 @@ class Restrictions:
 
     def _words(self) -> list[str] | None:
         words = [entry.word for entry in self._entries if entry.word]
-        if self.needs_graph or self.may_import or len(words) < len(self._entries):
+        if self.needs_graph or self.may_import or self.independent.entries or len(words) < len(self._entries):
             return None
         return words
 
@@ -59,5 +61,7 @@ class Restrictions:
         entries = self._entries + self.may_import.entries if self.may_import else self._entries
         minds_any_package = self.may_import or any(entry.text == ANY_OUTSIDE for entry in entries)
         if minds_any_package and may_be_top_level(path, self._folder):
+            return True
+        if any(may_be_a_part(entry, path) for entry in self.independent.named):
             return True
         return any(entry.turns_on(path) for entry in entries)

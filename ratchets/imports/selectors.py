@@ -51,7 +51,7 @@ class Selector:
         self._has_paths = not self._is_word or (anywhere and not self.is_glob)
         self._folder = folder
         self._paths = Patterns([text] if self._has_paths else [], folder)
-        self._names = {} if self.is_only_path else _name_regexes(text)
+        self.name_regexes = {} if self.is_only_path else _name_regexes(text)
         self.holds = Memo[Target, bool](lambda file: self.key(file) is not None)
         """By first-party file. Both snapshots ask about nearly the same ones."""
 
@@ -84,7 +84,7 @@ class Selector:
         return above if found else None
 
     def _key_by_name(self, target: Target) -> str | None:
-        regex = self._names.get(target.separator)
+        regex = self.name_regexes.get(target.separator)
         if regex is None:
             return None
         for name in target.names:

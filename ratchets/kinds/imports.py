@@ -1,4 +1,4 @@
-"""Imports that break a boundary: forbidden or unlisted modules, layers and cycles."""
+"""Imports that break a boundary: forbidden or unlisted modules, layers, independent parts and cycles."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from ratchets import strictness
+from ratchets.imports import independence
 from ratchets.imports.breaches import Breaches
 from ratchets.imports.members import is_misspelt, is_vacant
 from ratchets.imports.options import OPTIONS
@@ -18,19 +19,21 @@ from ratchets.sites import Measured, Problem, Site
 from ratchets.trees import Tree
 
 if TYPE_CHECKING:
+    from ratchets.imports.replay import ImportsReplay
     from ratchets.languages.source import Source
 
 _CONFIGURATION = "ratchet.toml"
 
 
 class Imports(Kind):
-    summary = "Imports of forbidden or unlisted modules, against layers, or on a cycle."
+    summary = "Imports of forbidden or unlisted modules, against layers, between independent parts, or on a cycle."
     explanation = """
         Keeps parts of a code base apart, and heavy modules out of start-up. A site is one import in a file in scope.
 
         An entry of `forbid` is a Python module, an npm or workspace package, a glob on those, a path in gitignore
         syntax, or `*` for any outside package. `may-import` takes the same entries, and forbids all that they do not
         match, except for built-ins. `layers` go from highest to lowest, and none may import one above or beside it.
+        Each module or folder that `independent` matches is a part, which may import itself and no other part.
         With `transitive`, an import also counts for everything that it reaches, and the finding prints the chain. An
         exempted import is no part of any chain or cycle. The files of a forbidden module may import each other. A
         layer or a forbidden path that matches no file is reported, unless it stands in brackets: `(app.plugins)`.
@@ -49,6 +52,7 @@ class Imports(Kind):
             "items": {"type": ["string", "array"], "minLength": 1, "minItems": 1, "items": {"type": "string"}},
             "description": "Modules or paths, highest first. A nested list, or `a | b`, holds independent siblings.",
         },
+        "independent": strings("Modules or paths, such as `app.features.*`. No match may import another."),
         "cycles": {"type": "boolean", "default": False, "description": "Count each import that is on a cycle."},
         "transitive": {
             "type": "boolean",
@@ -68,6 +72,7 @@ class Imports(Kind):
         "forbid": strictness.longer,
         "may-import": strictness.present_and(strictness.shorter),
         "layers": strictness.present_and(strictness.none),
+        "independent": independence.direction,
         "cycles": strictness.true,
         "transitive": strictness.true,
         "allow": strictness.shorter,
@@ -99,6 +104,12 @@ class Imports(Kind):
             fails={"app/core.py": "from app import web\n"},
         ),
         Example(
+            'independent = ["src/features/*"]',
+            base={"src/features/cart/tax.ts": "", "src/features/mail/send.ts": ""},
+            passes={"src/features/cart/view.ts": 'import "./tax";\n'},
+            fails={"src/features/cart/view.ts": 'import "../mail/send";\n'},
+        ),
+        Example(
             "cycles = true",
             base={"a.ts": 'import "./b";\n', "b.ts": "", "c.ts": ""},
             passes={"b.ts": 'import "./c";\n'},
@@ -124,15 +135,27 @@ class Imports(Kind):
         return self._restrictions.reach_other_files(edited, added_or_deleted)
 
     def link(self, tree: Tree, paths: list[str]) -> Measured:
+        resolver = self._resolver(tree)
+        found = Breaches(self._restrictions, resolver).measure(tree, paths)
+        if not paths:
+            return found
+        return found._replace(failed=found.failed | self._empty_layers(resolver))
+
+    def replay(self, first: Tree) -> ImportsReplay | None:
+        """For `ratchet history`, where `link` of the whole scope at each commit would cost too much."""
+        if not self._restrictions.needs_graph:
+            return None
+        from ratchets.imports.replay import ImportsReplay
+
+        return ImportsReplay(self._restrictions, self._resolver, first)
+
+    def _resolver(self, tree: Tree) -> Resolver:
         resolver = Resolver(tree, self.settings, self.folder)
         if self._restrictions.needs_graph:
             if self._former:
                 resolver.inherit(self._former)
             self._former = resolver
-        found = Breaches(self._restrictions, resolver).measure(tree, paths)
-        if not paths:
-            return found
-        return found._replace(failed=found.failed | self._empty_layers(resolver))
+        return resolver
 
     def _empty_layers(self, resolver: Resolver) -> dict[str, Problem]:
         """The fault is the configuration's, so a branch answers for it only if it caused it or touches that file."""
@@ -148,7 +171,11 @@ class Imports(Kind):
         resolver = Resolver(tree, self.settings, self.folder)
         generated = self.settings.get("generated", ())
         entries = [entry for entry in self._restrictions.forbid.entries if entry.text not in generated]
-        return [_matches_nothing("the `forbid` entry", entry) for entry in entries if is_misspelt(entry, resolver)]
+        doubts = [_matches_nothing("the `forbid` entry", entry) for entry in entries if is_misspelt(entry, resolver)]
+        for entry in self._restrictions.independent.named:
+            if not entry.may_be_empty and is_vacant(entry, resolver):
+                doubts.append(_matches_nothing("the `independent` entry", entry))
+        return doubts
 
 
 def _matches_nothing(what: str, entry: Selector) -> str:

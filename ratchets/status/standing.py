@@ -32,12 +32,12 @@ class Standing(NamedTuple):
 
 
 def take(
-    workspace: Workspace, rules: Sequence[Chosen], selection: Selection, is_named: IsNamed | None = None
+    workspace: Workspace, rules: Sequence[Chosen], selection: Selection, is_named: IsNamed | None, with_sites: bool
 ) -> list[Standing]:
     """With `is_named`, the rules that have nothing to do with those files are left out."""
     running = [chosen for chosen in rules if selection.runs(chosen.rule)]
     scopes = [_narrowed(inventory.scope_of(workspace.head, chosen.rule), is_named) for chosen in running]
-    found = dict(zip(running, inventory.take(workspace.scanner, scopes, with_sites=True), strict=True))
+    found = dict(zip(running, inventory.take(workspace.scanner, scopes, with_sites), strict=True))
     standings = [_measured(chosen, found[chosen]) if chosen in found else _recorded(chosen) for chosen in rules]
     if is_named is None:
         return standings

@@ -14,16 +14,16 @@ from tools.oracles.import_edges import Edge, Edges, Folder
 
 def edges(folder: Folder, packages: list[Path]) -> Edges:
     """Beyond grimp are calls of `import_module` and `__import__`, and modules that have no `.py` file."""
-    graph = _graph(packages, without_types=False)
+    graph = graph_of(packages, without_types=False)
     modules = _modules(folder, packages, graph)
     found = _Found(folder, modules, graph)
     ours = found.edges()
-    theirs = _edges_of(graph, _graph(packages, without_types=True), set(modules.values()))
+    theirs = _edges_of(graph, graph_of(packages, without_types=True), set(modules.values()))
     stand_ins = {edge for edge in theirs - ours if found.is_stand_in(edge)}
     return Edges(len(modules), ours | found.beyond, theirs - stand_ins, found.beyond - ours)
 
 
-def _graph(packages: list[Path], without_types: bool) -> grimp.ImportGraph:
+def graph_of(packages: list[Path], without_types: bool) -> grimp.ImportGraph:
     roots = {str(package.parent) for package in packages}
     with mock.patch.object(sys, "path", [*roots, *sys.path]), mock.patch.dict(sys.modules):
         for package in packages:
