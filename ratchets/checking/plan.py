@@ -14,6 +14,8 @@ from ratchets.sites import SCOPE, counted
 
 _MOST_QUICK_PROOFS = 100
 """More files than this are scanned sooner on every core."""
+_WORTH_A_SEARCH = 300
+"""Fewer files than this are scanned sooner than git is asked which of them matter."""
 
 
 class Plan(NamedTuple):
@@ -61,8 +63,17 @@ def _final(scanner: Scanner, draft: Plan, shortened: Plan, setup: Setup) -> Plan
     if draft.counted_paths:
         return _with_untrue_files(scanner, draft, setup)
     if _needs_whole_scope(scanner, draft, setup):
-        return draft._replace(head_paths=draft.rule.scope(draft.head), is_whole=True)
+        return draft._replace(head_paths=_rest_of_scope(draft), is_whole=True)
     return draft
+
+
+def _rest_of_scope(plan: Plan) -> list[str]:
+    """The plan's files, and every other one in scope that may have a site."""
+    paths = plan.rule.scope(plan.head)
+    clues = plan.rule.kind.clues(paths) if len(paths) > _WORTH_A_SEARCH else None
+    if clues is None:
+        return paths
+    return list(dict.fromkeys([*plan.head.may_hold(clues, paths, plan.rule.kind.endings), *plan.head_paths]))
 
 
 def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_writing: bool) -> Plan:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError
-from ratchets.git.objects import CHECKED_OUT, EDITED, Blob, Objects, hash_files
+from ratchets.git.objects import CHECKED_OUT, EDITED, STORED, Blob, Objects, hash_files
 from ratchets.git.repository import Repository, Watch
 from ratchets.git.snapshots import (
     LINK_MODE,
@@ -46,6 +46,17 @@ class Index(Snapshot):
         known = self._versions
         known |= super().versions(list(filterfalse(known.__contains__, paths)))
         return {path: known[path] for path in paths if path in known}
+
+    def may_hold(self, words: Collection[str], paths: list[str], endings: Collection[str]) -> list[str]:
+        from ratchets.git import search
+
+        found = search.files_that_may_hold(self.repo, words, endings, in_index=self.where == STORED)
+        if found is None:
+            return paths
+        found.update(
+            self._with_edits({})
+        )  # Git does not look at an untracked file, nor at one that it is told to trust.
+        return list(filter(found.__contains__, paths))
 
     def _listing(self, paths: Collection[str]) -> str:
         listing = self.repo.start_listing(*paths).output()

@@ -110,6 +110,10 @@ class Snapshot:
         """For those paths that are files, a name for the file as it is here: its blob id and then its path."""
         return {path: blob_id + path for path, blob_id in self.ids(paths).items()}
 
+    def may_hold(self, words: Collection[str], paths: list[str], endings: Collection[str]) -> list[str]:
+        """At least those of these files that hold a word or are not plain ASCII. Each has one of the `endings`."""
+        return paths
+
     def blob(self, path: str, blob_id: str) -> Blob:
         return Blob(path, blob_id, self.where)
 

@@ -137,6 +137,10 @@ class Kind:
         """One file's sites, from nothing but its path, its bytes and the settings. Raises `Unmeasurable`."""
         raise NotImplementedError
 
+    def clues(self, paths: Collection[str]) -> Collection[str] | None:
+        """Words without one of which none of these files has a site, if it is plain ASCII. `None` if there are none."""
+        return None
+
     def inventory(self, source: Source) -> Iterable[Site]:
         """As `scan`, with the sites that it leaves out because they cannot matter to a check."""
         return self.scan(source)

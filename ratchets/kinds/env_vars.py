@@ -1,10 +1,11 @@
 """The environment variables that a project reads."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ratchets import strictness
 from ratchets.compare.counting.names import DistinctNames
 from ratchets.kinds.base import Example, Kind
+from ratchets.languages import grammar_of, language
 from ratchets.languages.source import Source
 from ratchets.sites import Site
 
@@ -48,6 +49,13 @@ class EnvVars(Kind):
 
     def counting(self) -> DistinctNames:
         return DistinctNames(self.settings["budget"] or self.settings.get("max", 0))
+
+    def clues(self, paths: Collection[str]) -> Collection[str]:
+        languages = map(language, set(map(grammar_of, paths)))
+        words = {word for each in languages for word in each.environment_words}
+        if "prefix" in self.settings:
+            words.add(self.settings["prefix"])
+        return words
 
     def scan(self, source: Source) -> Iterable[Site]:
         prefix = self.settings.get("prefix", "")

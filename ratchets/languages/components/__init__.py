@@ -56,6 +56,7 @@ class _Script(Source):
 
 class Component(Language):
     is_wrapped = True
+    environment_words = ("env",)
     reader: type[Reader]
 
     def _read(self, source: Source) -> Parts:
@@ -149,7 +150,7 @@ class Component(Language):
             yield declaration, start - len(opener)
 
     def environment(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
-        if not any(word in source.text for word in ("env", *prefixes)):
+        if not any(word in source.text for word in (*self.environment_words, *prefixes)):
             return ()
         script = self._script(source)
         return script.language.environment(script, prefixes)
