@@ -5,18 +5,18 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ast_grep_py import SgNode
 
-from ratchets.errors import Unmeasurable
 from ratchets.languages import COMPILED, ECMASCRIPT, JAVASCRIPT_ENDINGS, PYTHON, TYPESCRIPT_ENDINGS, endings_of
 from ratchets.languages.base import ANY, JSDOC_ANY, JSDOC_CAST, NON_NULL, PYTHON_ANY
 from ratchets.languages.masks import between
 from ratchets.languages.source import Source
 from ratchets.languages.trees import ERRORS, span
 from tools.oracles.answers import HERE, Facts, ask, files_in, print_table
+from tools.oracles.differences import compare
 
 COLUMNS = ("files", "rejected", "lines", "comments", "casts", "environment", "escapes", "differences")
 ESCAPES = (ANY, NON_NULL, JSDOC_CAST, JSDOC_ANY, PYTHON_ANY)
@@ -33,7 +33,7 @@ def _compare_folder(folder: Path, scratch: Path, python: str) -> Counter[str]:
         endings = TYPESCRIPT_ENDINGS + JAVASCRIPT_ENDINGS if family == ECMASCRIPT else endings_of(family)
         paths = files_in(folder, endings)
         for path, expected in zip(paths, _ask(family, paths, scratch, python), strict=True):
-            tally += _compare(family, path, expected)
+            tally += compare(path, expected, partial(_measure, family))
     return tally
 
 
@@ -42,7 +42,9 @@ def _ask(family: str, paths: list[str], scratch: Path, python: str) -> list[Fact
         return list(map(_grammar_facts, paths))
     if family == PYTHON:
         return ask([python, "-P", "-m", "tools.oracles.cpython"], sorted(HERE.glob("cpython*.py")), paths, scratch)
-    return ask(["node", str(HERE / "ecmascript.cjs")], [HERE / "ecmascript.cjs"], paths, scratch)
+    return ask(
+        ["node", str(HERE / "ecmascript.cjs")], [HERE / "ecmascript.cjs", HERE / "typescript.cjs"], paths, scratch
+    )
 
 
 def _grammar_facts(path: str) -> Facts | None:
@@ -81,36 +83,6 @@ def _measure(family: str, source: Source) -> Facts:
         "environment": [read for read in reads if re.fullmatch(PLAIN_READ[family], source.code(*read))],
         "escapes": [(start, end) for _, start, end in language.type_escapes(source, ESCAPES)],
     }
-
-
-def _compare(family: str, path: str, expected: Facts | None) -> Counter[str]:
-    if expected is None:
-        return Counter(rejected=1)
-    source = Source(path, Path(path).read_bytes())
-    tally = Counter(files=1)
-    try:
-        measured = _measure(family, source)
-    except Unmeasurable as error:
-        print(f"{path}:{error.line}: refused: {error}", file=sys.stderr)
-        return tally + Counter(differences=1)
-    for fact, theirs in expected.items():
-        tally[fact] = theirs if fact == "lines" else len(theirs)
-        for difference in _differences(source, fact, measured[fact], theirs):
-            print(f"{path}:{difference}", file=sys.stderr)
-            tally["differences"] += 1
-    source.close()
-    return tally
-
-
-def _differences(source: Source, fact: str, ours: Any, theirs: Any) -> Iterator[str]:
-    """Each starts with its line. `lines` is a number, and every other fact a list of spans."""
-    if fact == "lines":
-        if ours != theirs:
-            yield f"1: {ours} lines, and the oracle has {theirs}"
-        return
-    for start, end in sorted(set(map(tuple, theirs)) ^ set(ours)):
-        side = "only ratchet" if (start, end) in ours else "only the oracle"
-        yield f"{source.line_of(start)}: {fact}: {side} has {source.text[start:end][:120]!r}"
 
 
 if __name__ == "__main__":

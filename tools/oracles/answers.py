@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,12 @@ CompareFolder = Callable[[Path, Path, str], Counter[str]]
 HERE = Path(__file__).parent
 
 
-def print_table(parser: argparse.ArgumentParser, columns: Sequence[str], compare_folder: CompareFolder) -> int:
+def print_table(
+    parser: argparse.ArgumentParser,
+    columns: Sequence[str],
+    compare_folder: CompareFolder,
+    pinned: Iterable[str] = packages.PACKAGES,
+) -> int:
     """One row for each subject that the command line names. Gives the exit code."""
     parser.add_argument("subjects", nargs="*", help="pinned packages by the start of their names, or any folders")
     parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir(), "ratchet-oracles"))
@@ -31,7 +36,7 @@ def print_table(parser: argparse.ArgumentParser, columns: Sequence[str], compare
     options.scratch.mkdir(parents=True, exist_ok=True)
     print("| package | " + " | ".join(columns) + " |\n|---|" + "---:|" * len(columns))
     total = Counter[str]()
-    for name, folder in _subjects(options.subjects, options.scratch):
+    for name, folder in _subjects(pinned, options.subjects, options.scratch):
         tally = compare_folder(folder, options.scratch, options.python)
         _print_row(name, columns, tally)
         total += tally
@@ -39,8 +44,8 @@ def print_table(parser: argparse.ArgumentParser, columns: Sequence[str], compare
     return 1 if total["differences"] or not total["files"] else 0
 
 
-def _subjects(wanted: list[str], scratch: Path) -> Iterator[tuple[str, Path]]:
-    for requirement in packages.PACKAGES:
+def _subjects(pinned: Iterable[str], wanted: list[str], scratch: Path) -> Iterator[tuple[str, Path]]:
+    for requirement in pinned:
         if not wanted or requirement.startswith(tuple(wanted)):
             yield requirement, packages.unpacked(requirement, scratch)
     yield from ((name, Path(name)) for name in wanted if os.sep in name and Path(name).is_dir())

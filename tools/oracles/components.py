@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -15,7 +14,8 @@ from ratchets.languages.base import ANY, NON_NULL
 from ratchets.languages.source import Source
 from ratchets.languages.trees import field_text, span
 from tools.oracles import packages
-from tools.oracles.differences import Facts, compare, print_header, print_row
+from tools.oracles.answers import HERE, Facts, files_in, print_table
+from tools.oracles.differences import compare
 
 COMPILERS = (
     "@vue/compiler-sfc@3.5.49",
@@ -43,29 +43,10 @@ PLAIN_READ = r"(?:process|import\.meta)\.env\s*\??\.\s*[\w$]+"
 """The environment reads that the oracle knows: it follows no aliases."""
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m tools.oracles.components", description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="to compare in place of the pinned packages")
-    parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir(), "ratchet-oracles"))
-    options = parser.parse_args()
-    options.scratch.mkdir(parents=True, exist_ok=True)
-    modules = packages.install_node_tools(options.scratch, "compilers", COMPILERS)
-    subjects = {folder.name: folder for folder in options.folders}
-    subjects = subjects or {name: packages.unpacked(name, options.scratch) for name in PACKAGES}
-    print_header(COLUMNS)
-    total = Counter[str]()
-    for name, folder in subjects.items():
-        tally = _compare_folder(folder, modules)
-        print_row(name, tally, COLUMNS)
-        total += tally
-    print_row("total", total, COLUMNS)
-    return 1 if total["differences"] or not total["files"] else 0
-
-
-def _compare_folder(folder: Path, modules: Path) -> Counter[str]:
-    paths = sorted(str(path) for path in folder.rglob("*") if path.suffix in COMPONENTS and path.is_file())
-    command = ["node", str(Path(__file__).with_suffix(".cjs"))]
-    environment = os.environ | {"NODE_PATH": str(modules)}
+def _compare_folder(folder: Path, scratch: Path, python: str) -> Counter[str]:
+    paths = files_in(folder, tuple(COMPONENTS))
+    command = ["node", str(HERE / "components.cjs")]
+    environment = os.environ | {"NODE_PATH": str(packages.install_node_tools(scratch, "compilers", COMPILERS))}
     answers = json.loads(subprocess.check_output(command, input=json.dumps(paths).encode(), env=environment))
     tally = Counter[str]()
     for path, expected in zip(paths, answers, strict=True):
@@ -91,4 +72,5 @@ def _measure(source: Source) -> Facts:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = argparse.ArgumentParser(prog="python -m tools.oracles.components", description=__doc__)
+    sys.exit(print_table(parser, COLUMNS, _compare_folder, PACKAGES))

@@ -1,16 +1,14 @@
-"""Holds what ratchet finds in a file against an oracle's answer, and prints the tally as a table."""
+"""Holds what ratchet finds in a file against an oracle's answer."""
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ratchets.errors import Unmeasurable
 from ratchets.languages.source import Source
-
-Facts = dict[str, Any]
-"""`lines` is a number, `imports` a list of specifiers, and every other fact a list of spans."""
+from tools.oracles.answers import Facts
 
 
 def compare(path: str, expected: Facts | None, measure: Callable[[Source], Facts]) -> Counter[str]:
@@ -34,7 +32,7 @@ def compare(path: str, expected: Facts | None, measure: Callable[[Source], Facts
 
 
 def _differences(source: Source, fact: str, ours: Any, theirs: Any) -> Iterator[str]:
-    """Each starts with its line."""
+    """Each starts with its line. `lines` is a number, `imports` holds specifiers, and every other fact spans."""
     if fact in ("lines", "imports"):
         if ours != theirs:
             yield f"1: {fact}: {ours}, and the oracle has {theirs}"
@@ -42,11 +40,3 @@ def _differences(source: Source, fact: str, ours: Any, theirs: Any) -> Iterator[
     for start, end in sorted(set(map(tuple, theirs)) ^ set(ours)):
         side = "only ratchet" if (start, end) in ours else "only the oracle"
         yield f"{source.line_of(start)}: {fact}: {side} has {source.text[start:end][:120]!r}"
-
-
-def print_header(columns: Sequence[str]) -> None:
-    print("| package | " + " | ".join(columns) + " |\n|---|" + "---:|" * len(columns))
-
-
-def print_row(name: str, tally: Counter[str], columns: Sequence[str]) -> None:
-    print(f"| {name} | " + " | ".join(f"{tally[column]:,}" for column in columns) + " |", flush=True)
