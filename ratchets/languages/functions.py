@@ -6,7 +6,6 @@ from ratchets.errors import Unmeasurable
 
 _MAX_NESTING = 100
 """Python allows no more. A function's code holds that of its inner ones, so the work grows with the depth."""
-_NAME_PARTS = 3
 
 
 class Function(NamedTuple):
@@ -20,8 +19,9 @@ class Function(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Such as `Parser.parse`."""
-        return ".".join(self.names[-_NAME_PARTS:])
+        """Such as `Parser.parse`. Of a long chain, only the outermost name and the last two."""
+        outermost, *others = self.names
+        return ".".join([outermost, *others[-2:]])
 
 
 def nested_name(around: tuple[str, ...], name: str) -> tuple[str, ...]:

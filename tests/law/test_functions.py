@@ -123,7 +123,7 @@ def test_findings_name_the_function_both_figures_and_the_cap(repo):
     assert [(f["line"], f["message"]) for f in repo.check("--rule", "complexity").findings()] == [
         (3, "`A.run` has a complexity of 7, up from 2 at the base (the cap is 5)"),
         (16, "`parse` has a complexity of 14, up from 13 at the base (the cap is 5)"),
-        (1, "`other` has a complexity of 21, and inherits no allowance (the cap is 5)"),
+        (1, "`other` has a complexity of 21, and counts as new (the cap is 5)"),
     ]
     (length,) = [f for f in repo.check("--rule", "function-length").findings() if f["key"] == "parse"]
     assert (length["message"], length["end_line"]) == (

@@ -62,7 +62,7 @@ class PerFunction(Size):
     def growth(self, result: Result, what: str, mode: str) -> str:
         cap = f"(the cap is {number(result.counts.cap or 0):,})"
         if not result.causes:
-            return f"{self.held(result)}, and inherits no allowance{mode} {cap}"
+            return f"{self.held(result)}, and counts as new{mode} {cap}"
         if len(result.causes) == 1 and result.causes.keys() <= {Cause.BASE, Cause.BASELINE}:
             return f"{self.held(result)}, up from {self.causes(result)}{mode} {cap}"
         return f"{self.held(result)}, {number(result.allowed):,} allowed: {self.causes(result)}{mode} {cap}"
