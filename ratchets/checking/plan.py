@@ -69,11 +69,12 @@ def _final(scanner: Scanner, draft: Plan, shortened: Plan, setup: Setup) -> Plan
 
 def _rest_of_scope(plan: Plan) -> list[str]:
     """The plan's files, and every other one in scope that may have a site."""
-    paths = plan.rule.scope(plan.head)
-    clues = plan.rule.kind.clues(paths) if len(paths) > _WORTH_A_SEARCH else None
-    if clues is None:
-        return paths
-    return list(dict.fromkeys([*plan.head.may_hold(clues, paths, plan.rule.kind.endings), *plan.head_paths]))
+    rule = plan.rule
+    readable = rule.readable(plan.head)
+    clues = rule.kind.clues(readable) if len(readable) > _WORTH_A_SEARCH else None
+    if clues is not None:
+        readable = plan.head.may_hold(clues, readable, rule.kind.endings)
+    return list(dict.fromkeys([*rule.select(readable), *plan.head_paths]))
 
 
 def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_writing: bool) -> Plan:

@@ -25,8 +25,8 @@ from ratchets.git.snapshots import (
 from ratchets.languages.source import MAX_BYTES, Source
 
 _CONFLICTED = re.compile("\0[Mm] [^\t]*\t([^\0]*)")
-_HIDDEN_FROM_STATUS = re.compile("\0[a-zS] [^\t]*\t([^\0]*)")
-"""The paths of records that are marked assume-unchanged or skip-worktree."""
+_HIDDEN_FROM_STATUS = ("h", "s", "m", "S")
+"""How a record starts that is marked assume-unchanged or skip-worktree."""
 _READ_BY_STATUS = (".gitignore", ".gitattributes")
 _IN_A_SUBFOLDER = re.compile("/\\.git(?:ignore|attributes)\0")
 
@@ -34,6 +34,7 @@ _IN_A_SUBFOLDER = re.compile("/\\.git(?:ignore|attributes)\0")
 class Index(Snapshot):
     """What `git commit` would commit."""
 
+    _plain_record = "H 100"
     _mode_at = len("H ")
     _id_at = len("H 100644 ")
 
@@ -47,7 +48,7 @@ class Index(Snapshot):
         known |= super().versions(list(filterfalse(known.__contains__, paths)))
         return {path: known[path] for path in paths if path in known}
 
-    def may_hold(self, words: Collection[str], paths: list[str], endings: Collection[str]) -> list[str]:
+    def may_hold(self, words: Collection[str], paths: Collection[str], endings: Collection[str]) -> Collection[str]:
         from ratchets.git import search
 
         found = search.files_that_may_hold(self.repo, words, endings, in_index=self.where == STORED)
@@ -175,7 +176,9 @@ class WorkTree(Index):
         """The index's blob, and `UNHASHED` or `None`, of each path at which the disk differs from the index."""
         listing = "" if self.repo.is_sparse else self._whole_listing()
         self._refuse_pipes(listing)
-        hidden = [path for path in _HIDDEN_FROM_STATUS.findall(f"\0{listing}") if self._is_file(path)]
+        unusual = [] if self.repo.is_sparse else self._unusual_records
+        marked = [record.partition("\t")[2] for record in unusual if record.startswith(_HIDDEN_FROM_STATUS)]
+        hidden = list(filter(self._is_file, marked))
         edits = self._status_edits()
         doubtful = {*hidden, *self._denied_paths()}
         if not doubtful:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import filterfalse
@@ -49,6 +50,8 @@ class Snapshot:
     """Git is asked as little as possible: for a few paths by name, and for the whole listing at most once."""
 
     where = STORED
+    _plain_record = FILE
+    """How the record of a plain file starts."""
     _mode_at = 0
     _id_at = 0
     """Where a record of the listing has its mode and its blob id."""
@@ -110,7 +113,7 @@ class Snapshot:
         """For those paths that are files, a name for the file as it is here: its blob id and then its path."""
         return {path: blob_id + path for path, blob_id in self.ids(paths).items()}
 
-    def may_hold(self, words: Collection[str], paths: list[str], endings: Collection[str]) -> list[str]:
+    def may_hold(self, words: Collection[str], paths: Collection[str], endings: Collection[str]) -> Collection[str]:
         """At least those of these files that hold a word or are not plain ASCII. Each has one of the `endings`."""
         return paths
 
@@ -124,9 +127,15 @@ class Snapshot:
     @cached_property
     def listed_links(self) -> dict[str, str]:
         """The blob id of each symlink that git lists."""
-        if LINK_MODE not in self._whole_listing():
-            return {}
-        return self._parsed([record for record in self._every_record() if LINK_MODE in record], _LINK)
+        return self._parsed(self._unusual_records, _LINK)
+
+    @cached_property
+    def _unusual_records(self) -> list[str]:
+        """All but those of plain files, found without splitting the listing."""
+        listing = self._whole_listing()
+        first = listing[: max(listing.find("\0"), 0)]
+        others = re.findall(f"\0(?!{self._plain_record})([^\0]+)", listing)
+        return others if first.startswith(self._plain_record) else [first, *others]
 
     @cached_property
     def links(self) -> dict[str, str]:
