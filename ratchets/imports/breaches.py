@@ -81,17 +81,17 @@ class Breaches:
         for boundary in self._bans:
             boundary.follow(graph)
         if self._rule.layers.entries:
-            self._rule.layered.follow(graph, self._answering(graph, self._layer_of))
+            self._rule.layered.follow(graph, self._answering(self._layer_of) - graph.failed.keys())
         if self._rule.independent.entries:
             # A package that gathers its parts, as `features/__init__.py` may, does not make them depend on each other.
-            self._between_parts.follow(graph, self._answering(graph, self._parts.of), by_packages_too=False)
+            self._between_parts.follow(graph, self._answering(self._parts.of), by_packages_too=False)
 
-    def _answering(self, graph: Graph, place_of: Callable[[str], str | None]) -> set[str]:
+    def _answering(self, place_of: Callable[[str], str | None]) -> set[str]:
         """The files in a layer, or in a part. Each answers for its own imports, so no chain leads through it."""
         found = set()
         for path in self._scope:
             with suppress(Unmeasurable):  # `_sites` reports it.
-                if path not in graph.failed and place_of(path) is not None:
+                if place_of(path) is not None:
                     found.add(path)
         return found
 

@@ -11,7 +11,7 @@ from ratchets.folders import folder_of, name_of, upwards
 from ratchets.imports.memo import Memo
 from ratchets.imports.resolver import Resolver
 from ratchets.imports.selectors import ANY_OUTSIDE, Selector
-from ratchets.imports.targets import DOT, FOREIGN, SLASH, Origin, Target
+from ratchets.imports.targets import DOT, FOREIGN, Origin, Target
 from ratchets.patterns import Patterns
 from ratchets.strictness import Effect
 
@@ -118,7 +118,9 @@ class Parts:
         """It goes by the file and not by how the import spells it, so that all importers agree."""
         if target.origin in FOREIGN or not target.path:
             return None
-        may_be_a_folder = target.origin is Origin.MISSING and target.separator == SLASH
+        if target.separator == DOT:
+            return self.of(f"{_without_endings(target.path)}.py")  # A compiled module is where its source would be.
+        may_be_a_folder = target.origin is Origin.MISSING
         return self.of(f"{target.path}/index.ts" if may_be_a_folder else target.path)
 
     def label(self, target: Target) -> str:

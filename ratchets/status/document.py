@@ -62,8 +62,18 @@ def _close_to_cap(rule: Rule, cells: Sequence[CellCounts]) -> list[Json]:
     for counts in cells:
         if counts.cap and CLOSE_TO_CAP * counts.cap <= counts.current <= counts.cap:
             path, key = counts.cell
-            close.append({"path": path or key, "count": number(counts.current), "cap": number(counts.cap)})
+            figures = {"count": number(counts.current), "cap": number(counts.cap)}
+            close.append({"path": path or key, **figures, **_part_of_file(counts)})
     return sorted(close, key=lambda file: (file["cap"] - file["count"], file["path"]))
+
+
+def _part_of_file(counts: CellCounts) -> Json:
+    """Which part of its file a cell is, such as a function. Nothing if it is the whole file."""
+    if len(counts.new) != 1:
+        return {}
+    (site,) = counts.new
+    has_extent = (site.line, site.column) != (site.end_line, site.end_column)
+    return {"line": site.line, "key": site.key} if has_extent else {}
 
 
 def sites(debts: Debts, grouping: Grouping | None) -> list[Json]:
@@ -91,8 +101,11 @@ def _sites_of(rule: Rule, debt: Debt, grouping: Grouping | None) -> Iterator[Jso
 def _message(rule: Rule, debt: Debt, site: Site) -> str:
     if site.weight == 1:
         return site.detail or rule.kind.noun
-    words = f"{site.detail or debt.key}: {number(site.weight):,}"
-    return f"{words}, and the cap is {number(debt.cap):,}" if debt.cap else words
+    words = f"{site.detail or rule.kind.noun} at {number(site.weight):,}"
+    is_whole_cell = len(debt.sites) == 1 and len(debt.sites[site.path]) == 1
+    if debt.cap and is_whole_cell:
+        return f"{words}: {number(debt.amount):,} {rule.counting.debt_word(debt.amount)}"
+    return words
 
 
 def across_packages(standings: Sequence[Standing], grouping: Grouping) -> list[Json]:

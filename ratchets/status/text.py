@@ -89,11 +89,16 @@ def _tables(summary: Json) -> dict[str, list[_Row]]:
     return {
         "largest files": [(f"{row['count']:,}", row["path"]) for row in summary["files"]],
         "largest folders": [(f"{row['count']:,}", row["path"]) for row in folders],
-        "close to the cap": [(f"{row['count']:,}/{row['cap']:,}", row["path"]) for row in summary["close_to_cap"]],
+        "close to the cap": list(map(_close_row, summary["close_to_cap"])),
         "accepted": list(map(_record_row, summary["accepted"])),
         "exempt": [("", f"{row['path']}:{row['line']}: {row['reason']}") for row in summary["exemptions"]],
         "not measured": [("", f"{path}: {cause}") for path, cause in summary["unmeasured"].items()],
     }
+
+
+def _close_row(close: Json) -> _Row:
+    place = f"{close['path']}:{close['line']}: {close['key']}" if "key" in close else close["path"]
+    return f"{close['count']:,}/{close['cap']:,}", place
 
 
 def _record_row(record: Json) -> _Row:

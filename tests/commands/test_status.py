@@ -156,7 +156,7 @@ def test_sites_are_the_debt_to_pay(repo):
     }
     repo.adopt(CASTS + CAP + "[rules.test-assertions]\n", files | TEAMS)
     assert repo.run("status", "--sites", "pay").out == (
-        "pay/a.py:2:5: type-assertions: unchecked cast\npay/a.py:1:1: line-cap: lines: 7, and the cap is 5\n"
+        "pay/a.py:2:5: type-assertions: unchecked cast\npay/a.py:1:1: line-cap: long file at 7: 2 lines above the cap\n"
     )
     listed = repo.run("status", "--sites", "--by", "owner", ".", cwd="web")
     assert listed.out == "web/b.py:2:5: type-assertions: unchecked cast [@acme/web]\n"
@@ -207,3 +207,23 @@ def test_source_that_no_rule_reads_is_named(repo):
     repo.adopt(CASTS, {"a.py": "", "x.ipynb": "{}", "y.ipynb": "{}"})
     assert status(repo)["unread"] == {"notebooks": 2}
     assert repo.run("status").out.endswith("No rule reads these as code: notebooks (2 files).\n")
+
+
+def test_functions_above_and_close_to_their_cap(repo):
+    def function(name, branches):
+        return f"def {name}(n):\n" + "".join(f"    if n == {n}:\n        step()\n" for n in range(branches))
+
+    files = {
+        "pay/a.py": function("small", 1) + function("near", 4) + function("parse", 7),
+        "web/b.py": function("b", 6),
+    }
+    repo.adopt("[rules.complexity]\nmax = 5\n[rules.function-length]\nmax = 14\n", files | TEAMS)
+    assert groups(repo, "owner") == {
+        "complexity": {"@acme/pay": 3, "@acme/web": 2},
+        "function-length": {"@acme/pay": 1},
+    }
+    assert groups(repo, "key", "pay")["complexity"] == {"parse": 3}
+    listed = repo.run("status", "--sites", "--rule", "complexity", "pay").out
+    assert listed == "pay/a.py:13:1: complexity: function `parse` at 8: 3 branches above the cap\n"
+    assert "close to the cap\n    5/5  pay/a.py:4: near\n" in repo.run("status").out
+    assert status(repo)["rules"]["complexity"]["close_to_cap"][0]["key"] == "near"

@@ -42,6 +42,12 @@ def test_a_script_part_imports_itself_and_no_other(repo, entry):
     assert lines(sites(repo, files, independent=[entry])) == ["src/f/cart/view.ts:4", "src/f/cart/view.ts:5"]
 
 
+def test_a_compiled_module_belongs_to_its_part(repo):
+    files = PYTHON | {"app/f/cart/fast.pyx": "", "app/f/m.py": "import app.f.cart.fast\n"}
+    files["app/f/cart/view.py"] = "from . import fast\n"
+    assert lines(sites(repo, files, independent=FEATURES)) == ["app/f/m.py:1"]
+
+
 def test_a_slash_at_the_end_takes_only_folders(repo):
     files = SCRIPTS | {"src/f/cart/view.ts": 'import "../map";\nimport "../mail";\n'}
     assert lines(sites(repo, files, independent=["src/f/*/"])) == ["src/f/cart/view.ts:2"]

@@ -23,14 +23,14 @@ def edges(folder: Folder, packages: list[Path]) -> Edges:
     return Edges(len(modules), ours | found.beyond, theirs - stand_ins, found.beyond - ours)
 
 
-def graph_of(packages: list[Path], without_types: bool) -> grimp.ImportGraph:
+def graph_of(packages: list[Path], without_types: bool, with_outside: bool = True) -> grimp.ImportGraph:
     roots = {str(package.parent) for package in packages}
     with mock.patch.object(sys, "path", [*roots, *sys.path]), mock.patch.dict(sys.modules):
         for package in packages:
             sys.modules.pop(package.name, None)
         return grimp.build_graph(
             *(package.name for package in packages),
-            include_external_packages=True,
+            include_external_packages=with_outside,
             exclude_type_checking_imports=without_types,
             cache_dir=None,
         )

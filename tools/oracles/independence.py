@@ -33,7 +33,7 @@ class Dependency(NamedTuple):
 
 
 def by_import_linter(root: Path, entries: list[str]) -> set[Dependency]:
-    graph = graph_of([root / _top_package(entries)], without_types=False)
+    graph = graph_of([root / _top_package(entries)], without_types=False, with_outside=False)
     check = IndependenceContract("parts", {}, {"modules": entries}).check(graph, verbose=False)
     found = set()
     for pair in check.metadata["invalid_chains"]:
@@ -62,12 +62,15 @@ def _top_package(entries: list[str]) -> str:
 
 
 def _compare(name: str, root: Path, entry: str) -> bool:
-    """Print a row of the table, and the differences. Gives whether there are none."""
+    """Print a row of the table, and the differences. Gives whether ratchet found all that import-linter did.
+
+    It may find more: import-linter sees no call of `import_module` or `__import__`, and no module without a `.py` file.
+    """
     ours, theirs = by_ratchet(root, [entry]), by_import_linter(root, [entry])
     for dependency in sorted(ours ^ theirs):
         print(f"{name}: only {'ratchet' if dependency in ours else 'import-linter'} has {dependency}", file=sys.stderr)
     print(f"| {name} | `{entry}` | {len(theirs):,} | {len(ours - theirs):,} | {len(theirs - ours):,} |", flush=True)
-    return ours == theirs
+    return ours >= theirs
 
 
 def main() -> int:
