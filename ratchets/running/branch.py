@@ -1,16 +1,14 @@
 """What the branch changed, as far as a run of the base needs to know."""
 
 import os
-import posixpath
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
 from ratchets.checking.changes import ChangedFiles
 from ratchets.errors import Unmeasurable
-from ratchets.folders import folders_holding, upwards
+from ratchets.folders import FolderMoves, folder_of, folders_holding
 from ratchets.git.objects import hash_files
 from ratchets.git.snapshots import Commit, Snapshot
 
@@ -19,7 +17,7 @@ _NANOSECONDS_SINCE_START = 5 * 10**9
 
 
 class Branch:
-    """Paths are from the repository's root. A folder has no slash at its end, and the root is `""`."""
+    """Paths are from the repository's root. A folder is `""` or ends with a slash."""
 
     def __init__(self, base: Commit, head: Snapshot) -> None:
         self.base, self.head, self.repo = base, head, head.repo
@@ -30,20 +28,24 @@ class Branch:
 
     @cached_property
     def _base_folders(self) -> set[str]:
-        return _folders_of(self.base.files)
+        return {"", *folders_holding(self.base.files)}
 
     @cached_property
     def _head_folders(self) -> set[str]:
-        return _folders_of(self.head.files)
+        return {"", *folders_holding(self.head.files)}
 
-    def is_folder(self, path: str) -> bool:
-        return path in self._head_folders
+    def has_folder(self, folder: str) -> bool:
+        return folder in self._head_folders
 
-    def is_new_folder(self, path: str) -> bool:
-        return bool(self.added) and path in self._head_folders and path not in self._base_folders
+    def is_new_folder(self, folder: str) -> bool:
+        return bool(self.added) and folder in self._head_folders and folder not in self._base_folders
 
-    def is_deleted_folder(self, path: str) -> bool:
-        return bool(self.deleted) and path in self._base_folders and path not in self._head_folders
+    def is_deleted_folder(self, folder: str) -> bool:
+        return bool(self.deleted) and folder in self._base_folders and folder not in self._head_folders
+
+    def as_file_or_folder(self, path: str) -> str:
+        """A path from a command or a link, with a slash at its end if the head has a folder there."""
+        return f"{path}/" if self.has_folder(f"{path}/") else path
 
     @cached_property
     def old_files(self) -> dict[str, str]:
@@ -57,29 +59,14 @@ class Branch:
         return {old: new for new, old in self.old_files.items()}
 
     @cached_property
-    def old_folders(self) -> dict[str, str]:
-        """For each folder that the base lacks, the one from which most of its files came."""
-        if not self.deleted or not any(self.is_new_folder(posixpath.dirname(path)) for path in self.added):
-            return {}
-        votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for new, old in sorted(self.old_files.items()):
-            while old and new and posixpath.basename(old) == posixpath.basename(new):
-                old, new = posixpath.dirname(old), posixpath.dirname(new)
-                votes[new][old] += 1
-        return {new: olds.most_common(1)[0][0] for new, olds in votes.items() if self.is_new_folder(new)}
-
-    def renamed_from(self, folder: str) -> str | None:
-        """A new folder's old name, if no folder has that name any more."""
-        old = self.old_folders.get(folder)
-        return old if old and self.is_deleted_folder(old) else None
+    def moves(self) -> FolderMoves:
+        """Renames are looked for only if the branch both deleted a file and added a folder."""
+        if not self.deleted or not any(self.is_new_folder(folder_of(path)) for path in self.added):
+            return FolderMoves({}, (), ())
+        return FolderMoves(self.new_files, self._base_folders, self._head_folders)
 
     def place_at_base(self, path: str) -> str:
-        """Where a file or a folder belongs in the base, given that a folder above it may have been renamed."""
-        for above in upwards(f"{path}/"):
-            folder = above.removesuffix("/")
-            if old := self.renamed_from(folder):
-                return old + path.removeprefix(folder)
-        return path
+        return self.moves.place_at_base(path)
 
     def edited_meanwhile(self, paths: Iterable[str]) -> list[str]:
         """Those of these files of the head that no longer hold what they held when this run began."""
@@ -91,10 +78,6 @@ class Branch:
         with suppress(OSError):
             return os.lstat(self.repo.on_disk(path)).st_ctime_ns > self._started
         return False
-
-
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    return {"", *(folder.removesuffix("/") for folder in folders_holding(paths))}
 
 
 def text_of(snapshot: Snapshot, path: str) -> str:

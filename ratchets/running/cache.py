@@ -46,7 +46,7 @@ class KeptReport:
         self._words = {*plan.command, *(word for argument in plan.command for word in _WORD.findall(argument))}
         taken = branch.head.ids([path for path in (*plan.from_head.values(), *plan.settings.values()) if path])
         variables = sorted(item for item in os.environ.items() if not _PASSING_VARIABLES.fullmatch(item[0]))
-        command = (branch.repo.cwd, plan, taken, branch.old_folders, variables)
+        command = (branch.repo.cwd, plan, taken, branch.moves.sources, variables)
         key = (time.strftime("%F"), branch.base.tree, command, self._installed())
         self._file = CacheFile(branch.repo.common_dir, ascii(key))
         self._other_files = self._read_or_written()

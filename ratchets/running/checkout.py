@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ratchets.errors import RatchetError, Unmeasurable
+from ratchets.folders import folder_of
 from ratchets.git.checkout import read_from_disk
 from ratchets.git.repository import Repository
 from ratchets.running import installed
@@ -83,7 +84,7 @@ def _link_installed(mirror: Mirror, ignored: Ignored) -> None:
 
 def _has_a_place(mirror: Mirror, path: str) -> bool:
     """What was built or installed in a folder that the branch added is no part of the base."""
-    return not mirror.branch.is_new_folder(posixpath.dirname(mirror.branch.place_at_base(path)))
+    return not mirror.branch.is_new_folder(folder_of(mirror.branch.place_at_base(path)))
 
 
 def _unless_too_large(location: str) -> list[str] | None:

@@ -50,7 +50,7 @@ def _redirect_python(mirror: Mirror, folder: str, env: dict[str, str]) -> None:
     places = {
         "work_tree": mirror.work_tree,
         "checkout": mirror.root,
-        "old_folders": mirror.branch.old_folders,
+        "old_folders": mirror.branch.moves.sources,
         "left_out": mirror.left_out,
     }
     mirror.write(os.path.join(folder, "places.json"), json.dumps(places).encode())

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from ratchets.folders import folder_of
 from ratchets.running.branch import Branch
 
 NODE_MODULES, VENV_MARK = "node_modules", "pyvenv.cfg"
@@ -25,7 +26,7 @@ _IN_NODE_MODULES = re.compile(r"(?:.*?/)??node_modules(?=/)")
 
 
 class Ignored(NamedTuple):
-    """Paths from the root."""
+    """Paths from the root. Any of them may be a link, so none ends with a slash."""
 
     node_modules: list[str]
     venvs: list[str]
@@ -47,7 +48,7 @@ def at_start(branch: Branch) -> Ignored:
     if listed is None:
         return find(branch)
     paths = {path.removesuffix("/") for path in listed if not _is_in_state(path)}
-    if all(branch.is_folder(posixpath.dirname(path)) for path in paths):
+    if all(branch.has_folder(folder_of(path)) for path in paths):
         return _sorted_out(branch, paths)
     return find(branch)
 

@@ -36,7 +36,9 @@ class Mirror:
         path = match["rest"][1:].replace(os.sep, "/")
         if self._is_left_out(path):
             return match[0]
-        return os.path.join(self.root, self.branch.old_folders.get(path, self.branch.place_at_base(path)))
+        head_path = self.branch.as_file_or_folder(path)
+        place = self.branch.moves.sources.get(head_path, self.branch.place_at_base(head_path))
+        return os.path.join(self.root, place if path.endswith("/") else place.removesuffix("/"))
 
     def translate_file(self, location: str) -> None:
         """The same, for a file of the checkout, if it is there."""
@@ -72,7 +74,7 @@ class Mirror:
         path = self.branch.repo.resolved(real)
         if path is None or self._is_left_out(path) or {NODE_MODULES, "site-packages"} & set(path.split("/")):
             return real
-        return self.on_disk(self.branch.place_at_base(path))
+        return self.on_disk(self.branch.place_at_base(self.branch.as_file_or_folder(path)))
 
     def _is_left_out(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{folder}/") for folder in self.left_out)

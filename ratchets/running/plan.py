@@ -38,8 +38,8 @@ class Plan(NamedTuple):
 
 
 def make(branch: Branch, command: Sequence[str], ignored: Ignored) -> Plan:
-    folder = branch.repo.prefix.removesuffix("/")
-    plan = Plan([], branch.old_folders.get(folder, folder), {}, settings.for_base(branch, ignored))
+    folder = branch.repo.prefix
+    plan = Plan([], branch.moves.sources.get(folder, folder), {}, settings.for_base(branch, ignored))
     previous = None
     for word in command:
         option = _OPTION_WITH_VALUE.match(word)
@@ -64,8 +64,9 @@ def _in_base_terms(branch: Branch, plan: Plan, word: str, previous: str | None, 
     path = _path_from_root(repo, location)
     if path is None:
         return [location]
+    path = branch.as_file_or_folder(path)
     paths = [branch.place_at_base(path)] if ignored.is_installed(path) else _by_role(branch, plan, path, previous)
-    if paths == [path] and plan.folder == repo.prefix.removesuffix("/") and not os.path.isabs(word):
+    if paths == [path] and plan.folder == repo.prefix and not os.path.isabs(word):
         return [word]
     return [_spelled(branch, plan, target, like=word) for target in paths]
 
@@ -104,16 +105,17 @@ def _targets(branch: Branch, plan: Plan, path: str) -> list[str]:
         return [branch.old_files[path]] if path in branch.old_files else _copied(branch, plan, path, [path])
     if not branch.is_new_folder(path):
         return [branch.place_at_base(path)]
-    inside = sorted(added for added in branch.added if added.startswith(f"{path}/"))
+    inside = sorted(added for added in branch.added if added.startswith(path))
     return _origins(branch, inside, path) or _copied(branch, plan, path, inside)
 
 
 def _origins(branch: Branch, files: list[str], folder: str) -> list[str]:
     """Where the files of a new folder came from: whole folders where those were renamed, or else single files."""
+    old_names = branch.moves.old_names
     origins = set()
     for file in files:
-        above = [name.removesuffix("/") for name in upwards(folder_of(file)) if name.startswith(f"{folder}/")]
-        renamed = [old for name in above if (old := branch.renamed_from(name))]
+        above = [name for name in upwards(folder_of(file)) if name.startswith(folder)]
+        renamed = [old_names[name] for name in above if name in old_names]
         if renamed:
             origins.add(renamed[-1])
         elif file in branch.old_files and file.endswith(endings_of(PYTHON, ECMASCRIPT, COMPILED)):

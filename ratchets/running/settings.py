@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ratchets.folders import folder_of, folders_holding
 from ratchets.running.branch import Branch, text_of
 from ratchets.running.ignored import Ignored
 from ratchets.tool_settings.catalog import is_settings_file
@@ -35,13 +36,17 @@ def for_base(branch: Branch, ignored: Ignored) -> dict[str, str | None]:
     The settings of a package that the branch added or deleted as a whole stay as they are at the base.
     """
     changed = _changed(branch, [path for path in sorted(branch.changes) if not ignored.is_installed(path)])
+    if not changed:
+        return {}
+    deleted_packages = set(filter(branch.is_deleted_folder, _packages(branch.deleted, changed)))
+    new_packages = set(filter(branch.is_new_folder, _packages(branch.added, changed)))
     settings: dict[str, str | None] = {}
     for path in changed:
-        if path in branch.deleted and not _is_in_deleted_package(branch, path, changed):
+        if path in branch.deleted and folder_of(path) not in deleted_packages:
             settings[path] = None
     for path in changed:
         place = branch.place_at_base(path)
-        if path not in branch.deleted and not _is_in_new_package(branch, place, changed):
+        if path not in branch.deleted and folder_of(place) not in new_packages:
             settings[place] = path
     return settings
 
@@ -83,16 +88,6 @@ def _references(path: str, text: str) -> Iterator[str]:
             yield from (target + ending for ending in ("", ".json", ".js"))
 
 
-def _is_in_new_package(branch: Branch, path: str, settings: list[str]) -> bool:
-    folder = posixpath.dirname(path)
-    return branch.is_new_folder(folder) and _is_package(folder, branch.added.difference(settings))
-
-
-def _is_in_deleted_package(branch: Branch, path: str, settings: list[str]) -> bool:
-    folder = posixpath.dirname(path)
-    return branch.is_deleted_folder(folder) and _is_package(folder, branch.deleted.difference(settings))
-
-
-def _is_package(folder: str, other_files: set[str]) -> bool:
-    """A folder of nothing but settings, such as `config/`, is no package."""
-    return any(path.startswith(f"{folder}/") for path in other_files)
+def _packages(files: set[str], settings: list[str]) -> set[str]:
+    """The folders that hold these files. A folder of nothing but settings, such as `config/`, is no package."""
+    return folders_holding(files.difference(settings))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 
-from ratchets.folders import folder_of, folders_holding, upwards
+from ratchets.folders import FolderMoves, folders_holding
 from ratchets.tool_settings.files import Files
 
 
@@ -14,15 +14,12 @@ class Branch:
         self.base, self.head, self.changed, self._renames = base, head, changed, renames
 
     @cached_property
-    def _origins(self) -> dict[str, str]:
-        """New path to old path, of renamed files and of the folders that are gone with them."""
-        origins = {}
-        for old, new in sorted(self._renames().items()):
-            origins[new] = old
-            for old_folder, new_folder in zip(upwards(folder_of(old)), upwards(folder_of(new)), strict=False):
-                if old_folder not in self.head_folders and new_folder not in self.base_folders:
-                    origins.setdefault(new_folder, old_folder)
-        return origins
+    def _old_files(self) -> dict[str, str]:
+        return {new: old for old, new in self._renames().items()}
+
+    @cached_property
+    def _moves(self) -> FolderMoves:
+        return FolderMoves(self._renames(), self.base_folders, self.head_folders)
 
     @cached_property
     def base_folders(self) -> set[str]:
@@ -36,7 +33,4 @@ class Branch:
         """Where a file of the head was at the base. A new file in a renamed folder would have been in the old one."""
         if path in self.base.paths:
             return path
-        for start in (path, *upwards(folder_of(path))):
-            if start in self._origins:
-                return self._origins[start] + path[len(start) :]
-        return path
+        return self._old_files.get(path) or self._moves.place_at_base(path)

@@ -24,7 +24,6 @@ def in_checkout(location: str, places: Any) -> str:
     path = real[len(start) :].replace(os.sep, "/")
     if any(path.startswith(folder + "/") for folder in places["left_out"]):
         return location
-    path = path.rstrip("/")
     moved: str = os.path.join(places["checkout"], places["old_folders"].get(path, path))
     return os.path.normpath(moved)
 
