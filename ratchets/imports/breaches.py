@@ -51,12 +51,24 @@ class Breaches:
         if not self._rule.needs_graph:
             return each_file(tree.scanned(paths), paths, self._resolved_sites)
         graph = Graph(self._resolver, self._rule.transitive, self._rule.generated)
-        graph.explore(tree, paths)
+        graph.explore(tree, self.starts(paths))
         if self._rule.cycles:
             self._components = Components(graph)
             self._cycles = Cycles(graph, self._components)
         found = self._in_graph(graph, set(paths), paths)
         return found._replace(failed=graph.failed | found.failed)
+
+    def starts(self, scope: list[str]) -> list[str]:
+        """The files from which chains are followed. Under `independent` alone, one in no part can have no site."""
+        if not self._rule.is_only_about_parts:
+            return scope
+        return list(filter(self._may_be_in_a_part, scope))
+
+    def _may_be_in_a_part(self, path: str) -> bool:
+        try:
+            return self._parts.of(path) is not None
+        except Unmeasurable:  # The graph reports it.
+            return True
 
     def count(self, graph: Graph, scope: Collection[str], paths: list[str], components: Components) -> Measured:
         """As `measure`, for some files of a graph that is there. A site on a cycle lacks its chain."""
@@ -74,7 +86,7 @@ class Breaches:
         # A file with one import that leads nowhere still answers for its others.
         unread = {path: graph.failed[path] for path in paths if path in graph.failed and not graph.imports[path]}
         return each_file(
-            Measured({}, unread, graph.notes), paths, lambda path, _: self._sites(path, graph.imports[path])
+            Measured({}, unread, graph.notes), paths, lambda path, _: self._sites(path, graph.imports.get(path, []))
         )
 
     def _follow(self, graph: Graph) -> None:

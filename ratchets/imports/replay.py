@@ -68,7 +68,7 @@ class ImportsReplay:
         """Gives every file as it was before."""
         former = self._graph
         self._graph = self._empty_graph(tree)
-        self._graph.explore(tree, sorted(scope))
+        self._graph.explore(tree, Breaches(self._rule, self._graph.resolver).starts(sorted(scope)))
         return {path: _node(former, path) for path in former.loads.keys() | self._graph.loads.keys()}
 
     def _explore_edited(self, tree: Tree, edited: Collection[str]) -> dict[str, _Node]:

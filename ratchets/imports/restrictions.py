@@ -33,6 +33,8 @@ class Restrictions:
             raise BadSetting("forbid", f"the rule forbids nothing; {remedy}")
         self.transitive: bool = settings["transitive"] and self.has_boundary
         self.needs_graph = self.transitive or self.cycles
+        restricts_any_file = self.cycles or self.may_import or self.forbid.entries or self.layers.entries
+        self.is_only_about_parts = not restricts_any_file
         # These serve both snapshots, which share nearly all that they resolve.
         self.forbidden, self.layered = Boundary(self.forbid), Boundary(self.layers)
         self.interest = Interest(self._words(), self.forbid.key)

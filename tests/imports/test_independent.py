@@ -79,6 +79,14 @@ def test_chains_and_free_forms(repo):
     assert lines(found) == ["app/f/cart/view.py:1", "app/f/mail.py:1"]
 
 
+def test_a_file_that_no_part_reaches_need_not_resolve(repo):
+    repo.adopt(rule(independent=FEATURES, transitive=True), PYTHON)
+    repo.write({"app/lib.py": "import app.missing\n"})
+    assert repo.check().verdict == repo.check_all().verdict == (0,)
+    repo.write({"app/f/m.py": "import app.lib\n"})
+    assert repo.check().status == repo.check_all().status == 2
+
+
 def test_a_new_feature_needs_no_new_line_and_a_chain_is_printed(repo):
     repo.adopt(rule(independent=FEATURES, transitive=True), PYTHON | {"app/f/cart/view.py": "import app.lib\n"})
     repo.write({"app/f/new.py": "", "app/lib.py": "import app.f.new\n"})
