@@ -16,7 +16,7 @@ VUE_CASTS = """
       <p :[name]=row :wide="a &amp;&amp; (b as Row)">{{ a < b ? "</p>" : `${c as Row}` }}</p>  <- cast cast
       <pre v-pre><b :id="it's as Row">{{ it's as Row }}</b></pre>
       <template v-if="row"><textarea><!-- {{ row as Row }} --></textarea></template>  <- cast
-      <!-- {{ row as Row }} -->
+      <!-- {{ row as Row }} --><Card v-pre>{{ it's }}</card><p :a="row as Row" />  <- cast
     </template>
     <script lang="ts">export const first = load() as Row // The last line.</script><i18n>{{ a as B }}</i18n>  <- cast
     <script setup lang="ts" generic="T extends Box<Row>">
@@ -64,8 +64,8 @@ ASTRO_CASTS = """
 )
 def test_casts_in_scripts_and_expressions_and_none_in_text(repo, path, source):
     assert_sites(repo, CASTS, path, source)
-    (rule,) = repo.run("report").json["rules"].values()
-    assert "note" not in str(rule["files"][path].keys()) and "grammar" not in str(rule["files"][path])
+    whole_tree = '[rules.pattern]\nlanguage = "typescript"\nrule = { kind = "ERROR" }\n'
+    assert counts(repo, whole_tree, {}) == {path: 0}
 
 
 def test_positions_are_those_of_the_file_whatever_its_line_ends(repo):
@@ -80,10 +80,11 @@ def test_the_language_is_that_of_the_scripts(repo):
     files = {
         "plain.vue": "<script>const a = /** @type {Row} */ (b), any = c!=d;</script>\n",
         "tsx.vue": '<script lang="tsx">const a = <p>seen as any text</p> as any;</script>\n',
+        "odd.svelte": '<script type="data" lang="odd">a = /** @type {Row} */ (b)</script>\n',
         "coffee.vue": '<script lang="coffee">a = it\'s any</script>\n',
         "plain.svelte": "{#snippet a({ b } = {},)}{/snippet}{#snippet c()}{/** @type {any} */ d}{/snippet}\n",
     }
-    assert counts(repo, ESCAPES, files) == {"plain.vue": 1, "tsx.vue": 1, "coffee.vue": 0, "plain.svelte": 1}
+    assert counts(repo, ESCAPES, files) == dict.fromkeys(files, 1) | {"coffee.vue": 0}
 
 
 def test_escapes(repo):
@@ -160,6 +161,8 @@ def test_suppressions_of_vue(repo):
           <!-- prettier-ignore -->  <- prettier:ignore
           <p title="<!-- @vue-ignore -->" :a="/* @ts-ignore */ b">// eslint-disable-line</p>  <- ts:ignore
           <!-- eslint-enable vue/b -->
+          <!-- eslint-disable vue/d vue/e --><!-- eslint-enable vue/e -->  <- eslint-block:vue/d eslint-block:vue/e
+          <!-- eslint-enable -->
           <!-- @ts-ignore --><!-- eslint vue/c: off --><!-- no @vue-ignore --><!-- @vue-ignored -->
           <!-- ratchet: allow[a] why -->  <- ratchet:a
         </template>
@@ -195,7 +198,10 @@ def test_suppressions_of_svelte(repo):
 
 def test_a_comment_above_a_tag_exempts_the_whole_tag(repo):
     source = """
-        <script setup lang="ts"></script>
+        <!-- SAFETY: not for a whole script -->
+        <script setup lang="ts">
+        const row = load() as Row;  <- cast
+        </script>
         <template>
           <!-- SAFETY: the query selects rows -->
           <Grid

@@ -98,16 +98,17 @@ class Component(Language):
     def _last_tied_lines(self, source: Source) -> dict[int, int]:
         """By the first line of an element below a comment: the last of its tag, or its own if it holds no tags."""
         last_lines = {}
-        for element in self._parts(source).following.values():
+        for element in dict.fromkeys(self._parts(source).following.values()):
             first, last = source.line_of(element.start), source.line_of(element.end)
             next_tag = source.text.find("<", element.tag_end, element.end)
             is_leaf = source.text.startswith("</", next_tag) and last - first < _LONGEST_ELEMENT
-            last_lines[first] = source.line_of(next_tag if is_leaf else element.tag_end)
+            is_script = source.text.startswith("<script", element.start)
+            last_lines[first] = source.line_of(next_tag if is_leaf and not is_script else element.tag_end)
         return last_lines
 
     def packed(self, source: Source) -> int:
-        script = self._script(source)
-        return self._parts(source).packed + script.language.packed(script)
+        parts = self._parts(source)
+        return parts.packed + sum(self.packed_in(source, start, end) for start, end in parts.scripts)
 
     def packed_in(self, source: Source, start: int, end: int) -> int:
         script = self._script(source)
@@ -118,7 +119,7 @@ class Component(Language):
         return language("typescript").without_respellings(re.sub("|".join(_RESPELLINGS), "", code))
 
     def directives(self, source: Source) -> Iterable[Directive]:
-        if not suppressions.may_hold_one(source.text):
+        if not suppressions.may_hold_one(source):
             return ()
         return suppressions.find(source, self._parts(source), self._script(source))
 

@@ -111,7 +111,7 @@ class _Reader(Reader):
         if tag.name == "script":
             if list(tag.attributes) == ["src"]:  # Astro bundles no script that has another attribute.
                 self.import_src(tag)
-            return self.script(tag)
+            return self.browser_script(tag)
         if tag.name == "style":
             return self.style(tag)
         if "is:raw" in tag.attributes:

@@ -28,11 +28,11 @@ _VOID_ELEMENTS = frozenset(_VOID.split())
 _BLOCKS = "article|aside|div|footer|form|h[1-6]|header|li|main|nav|ol|p|section|table|td|th|tr|ul"
 _PACKED = re.compile(rf"</(?:{_BLOCKS})>[ \t]*+<(?:{_BLOCKS})[\s>]")
 """Prettier leaves no two of these on one line."""
-_GRAMMARS = {"js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "tsx"}
-_GRAMMARS |= {"javascript": "javascript", "babel": "javascript", "typescript": "typescript"}
-_OF_TYPE = {"": "js", "module": "js", "text/javascript": "js", "application/javascript": "js", "text/typescript": "ts"}
-_OF_TYPE |= {"text/partytown": "js", "text/babel": "js"}
-"""The `lang` of a script that has only a `type`. Any other type is data."""
+_TYPED = {"ts": "typescript", "mts": "typescript", "typescript": "typescript", "tsx": "tsx"}
+"""A script's grammar by its `lang`."""
+_OTHER_LANGUAGES = ("coffee", "coffeescript", "civet", "livescript", "imba")
+_TYPES_OF_CODE = ("", "module", "text/javascript", "application/javascript", "text/partytown")
+"""For a browser, a script of any other `type` is data."""
 
 
 class Tag(NamedTuple):
@@ -240,18 +240,23 @@ class Reader:
         return end
 
     def script(self, tag: Tag) -> int:
-        """One in another language, or one that holds data, is text."""
+        """One in another language is text."""
         end = self.raw_text(tag)
-        language = self.setting(tag, "lang") or _OF_TYPE.get(self.setting(tag, "type"), "")
-        if language in _GRAMMARS:
-            if self.parts.grammar == "javascript" or language == "tsx":
-                self.parts.grammar = _GRAMMARS[language]
-            if parameters := tag.attributes.get("generic") or tag.attributes.get("generics"):
-                self.parts.type_parameters.append(parameters)
-            self.parts.blocks.append(Named("<script>", tag.start, end + 1))
-            if end > tag.end:
-                self.add_script(tag.end, end)
+        lang = self.setting(tag, "lang")
+        if lang in _OTHER_LANGUAGES:
+            return end
+        if lang in _TYPED and self.parts.grammar != "tsx":
+            self.parts.grammar = _TYPED[lang]
+        if parameters := tag.attributes.get("generic") or tag.attributes.get("generics"):
+            self.parts.type_parameters.append(parameters)
+        self.parts.blocks.append(Named("<script>", tag.start, end + 1))
+        if end > tag.end:
+            self.add_script(tag.end, end)
         return end
+
+    def browser_script(self, tag: Tag) -> int:
+        """One that stands in the markup, and may hold data."""
+        return self.script(tag) if self.setting(tag, "type") in _TYPES_OF_CODE else self.raw_text(tag)
 
     def add_script(self, start: int, end: int) -> None:
         self.parts.program.add(self.script_at(start, end))

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _SVELTE_CODE = r"[a-z][a-z0-9]*+(?:[_-][a-z0-9]++)++"
 _IN_ALL_LANGUAGES = ("ratchet", "semgrep")
-_STRICT_SETTING = r"(?:strict|check)[A-Z]\w*+"
+_VUE_SETTING = r"(?m)(?:\A<!--|^)[ \t]*@"
+"""Starts a setting of vue-tsc for one file."""
 
 
 def _vue(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
@@ -48,9 +49,9 @@ def _prettier(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
 
 _OWN = Forms(
     Form("@vue-", r"\A<!--\s*@vue-(ignore|expect-error|skip)(?![\w-])", _vue),
-    Form("@skiptemplatecodegen", r"(?m)(?:\A<!--|^)[ \t]*@skipTemplateCodegen\s+true\b", _vue_unchecked),
-    Form("@strict", rf"(?m)(?:\A<!--|^)[ \t]*@({_STRICT_SETTING})\s+false\b", _vue_setting),
-    Form("@check", rf"(?m)(?:\A<!--|^)[ \t]*@({_STRICT_SETTING})\s+false\b", _vue_setting),
+    Form("@skiptemplatecodegen", _VUE_SETTING + r"skipTemplateCodegen\s+true\b", _vue_unchecked),
+    Form("@strict", _VUE_SETTING + r"(strict[A-Z]\w*+)\s+false\b", _vue_setting),
+    Form("@check", _VUE_SETTING + r"(check[A-Z]\w*+)\s+false\b", _vue_setting),
     Form(
         "svelte-ignore",
         rf"(?s)\A(?:<!--|//|/\*)\s*svelte-ignore\s(?P<codes>(?:[\s,]*+{_SVELTE_CODE})*+)(?P<prose>.*)",
@@ -58,12 +59,11 @@ _OWN = Forms(
     ),
     Form("prettier-ignore", r"\A<!--\s*prettier-ignore(-start|-end|-attribute\s.*|-attribute|)\s*-->\Z", _prettier),
 )
-_WORDS = r"(?i)lint|ignore|@ts-|@vue-|@skip|@strict|@check|ratchet:|nosem|node:coverage|/\*\s*(?:global|exported)"
-"""A file without these holds no suppression."""
 
 
-def may_hold_one(text: str) -> bool:
-    return re.search(_WORDS, text) is not None
+def may_hold_one(source: Source) -> bool:
+    """Told without reading the markup."""
+    return bool(source.once(_OWN.words_in) or source.once(IN_SCRIPTS.words_in))
 
 
 def find(source: Source, parts: Parts, script: Source) -> list[Directive]:
@@ -108,7 +108,7 @@ def _of_linters(source: Source, parts: Parts) -> Iterator[Directive]:
             text = f"/* {text[len('<!--') : -len('-->')].strip()} */"
         for directive in IN_SCRIPTS.read(text, Comment(alone=True, indented=False, leading=True)):
             if directive.tool == "biome" or (directive.tool == "eslint" and directive.extent != FILE):
-                yield directive._replace(start=start, end=end, reach=None, pair=f"markup {directive.pair}")
+                yield directive._replace(start=start, end=end, reach=None, pair="markup")
 
 
 def _over_element(parts: Parts, directive: Directive) -> Directive:

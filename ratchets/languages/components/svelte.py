@@ -128,16 +128,17 @@ class _Reader(Reader):
             self.parts.strings.append((start, end))
 
     def content(self, tag: Tag) -> int:
+        if tag.name == "script" and len(self.open) > 1:
+            return self.browser_script(tag)
         if tag.name == "script":
-            if len(self.open) == 1:
-                self.import_src(tag)
+            self.import_src(tag)
             return self.script(tag)
         if tag.name == "style":
             return self.style(tag)
         if tag.name == "textarea":
             return self.only_braces(tag, "{")
-        is_other_language = tag.name == "template" and self.setting(tag, "lang") not in ("", "html")
-        return self.raw_text(tag) if is_other_language else tag.end
+        is_pug = tag.name == "template" and self.setting(tag, "lang") == "pug"
+        return self.raw_text(tag) if is_pug else tag.end
 
 
 class Svelte(Component):
