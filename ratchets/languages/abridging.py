@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from ratchets.errors import Unmeasurable
@@ -31,7 +31,7 @@ def names_looked_up(source: Source) -> set[str]:
 
 def find(source: Source, words: set[str], work: Callable[[Source], Iterable[Found]], cuts: Cuts) -> list[Found]:
     """`work(source)`, for work that starts from the places which hold one of the words."""
-    if len(source.text) >= WORTHWHILE:
+    if len(source.text) >= WORTHWHILE and len(words) <= _MOST_WORDS:
         try:
             found = _in_rounds(source, words, work, cuts)
         except Unmeasurable:  # The whole file gives the verdict, and the right line.
@@ -56,36 +56,43 @@ def _in_rounds(
         finally:
             short.close()
         words = words | more
-        if short.note or len(words) > _MOST_WORDS:
+        if short.has_doubtful_tree or len(words) > _MOST_WORDS:
             return None
         wider = cuts(source, words) if more else edits
         if wider == edits:
-            return _restored(found, edits)
+            source.note = source.note or short.note
+            return _restored(found, Offsets(edits))
         edits = wider
     return None
 
 
-def _restored(found: list[Found], edits: list[Edit]) -> list[Found]:
-    """With the offsets of the whole file."""
-    starts, shifts = [0], [0]  # From each start in the short text on, the file's offsets are larger by its shift.
-    for start, end, stub in edits:
-        shifts.append(shifts[-1] + end - start - len(stub))
-        starts.append(end - shifts[-1])
+class Offsets:
+    """From those of an abridged text to those of its file."""
 
-    def in_file(offset: int) -> int:
-        return offset + shifts[bisect_right(starts, offset) - 1]
+    def __init__(self, edits: list[Edit]) -> None:
+        self._starts, self._shifts = [0], [0]
+        """From each start in the short text on, the file's offsets are larger by its shift."""
+        for start, end, stub in edits:
+            self._shifts.append(self._shifts[-1] + end - start - len(stub))
+            self._starts.append(end - self._shifts[-1])
 
-    return [each._replace(start=in_file(each.start), end=in_file(each.end - 1) + 1) for each in found]
+    def start(self, offset: int) -> int:
+        return offset + self._shifts[bisect_right(self._starts, offset) - 1]
+
+    def end(self, offset: int) -> int:
+        return self.start(offset - 1) + 1
 
 
-def places_of(word: str, text: str) -> Iterator[int]:
+def _restored(found: list[Found], offsets: Offsets) -> list[Found]:
+    return [each._replace(start=offsets.start(each.start), end=offsets.end(each.end)) for each in found]
+
+
+def places_of(word: str, text: str) -> list[int]:
     """Where the word stands, and not as a part of a longer one."""
-    start = text.find(word) if word else -1
-    while start >= 0:
-        end = start + len(word)
-        if not re.search(r"\w", text[start - 1 : start] + text[end : end + 1]):
-            yield start
-        start = text.find(word, end)
+    if not word:
+        return []
+    escaped = re.escape(word)
+    return [match.start() for match in re.finditer(rf"{escaped}(?!\w)(?<!\w{escaped})", text)]
 
 
 def any_between(places: list[int], start: int, end: int) -> bool:

@@ -78,7 +78,7 @@ class Form(NamedTuple):
     pattern: str
     meaning: Meaning
     hint: str = ""
-    """For a word that is common in code: a regex that the file, in lower case, must match as well."""
+    """For a word that is common in code: a regex to look for in its place in the file, in lower case. Forms may share one."""
 
 
 def names(text: str | None) -> tuple[str, ...]:
@@ -145,7 +145,11 @@ class Forms:
 
     def __init__(self, *forms: Form) -> None:
         self._forms = (*forms, *_EVERYWHERE)
-        self._words = tuple(dict.fromkeys(form.word for form in self._forms))
+        self._plain_words = {form.word for form in self._forms if not form.hint}
+        self._words_by_hint: dict[str, set[str]] = {}
+        for form in self._forms:
+            if form.hint:
+                self._words_by_hint.setdefault(form.hint, set()).add(form.word)
         self.read = lru_cache(maxsize=1024)(self._read)
         """The directives of one comment. Remembered, since a file with many suppressions mostly repeats a few."""
 
@@ -167,10 +171,13 @@ class Forms:
     def words_in(self, source: Source) -> frozenset[str]:
         """The words of the forms that a file may hold, found without the lexer."""
         text = source.language.comment_candidates(source.text).lower()
-        present = [word for word in self._words if word in text]
-        if not present:
+        if not text:
             return frozenset()
-        return frozenset(form.word for form in self._forms if form.word in present and _has_hint(form, text))
+        present = [word for word in self._plain_words if word in text]
+        for hint, words in self._words_by_hint.items():
+            if _compiled(hint).search(text):
+                present += words
+        return frozenset(present)
 
     def _read(self, text: str, comment: Comment) -> list[Directive]:
         lower = text.lower()
@@ -182,8 +189,8 @@ class Forms:
         return found
 
 
-def _has_hint(form: Form, text: str) -> bool:
-    return not form.hint or re.search(form.hint, text) is not None
+_compiled = cache(re.compile)
+"""Quicker to ask than the cache of `re`."""
 
 
 @cache

@@ -19,6 +19,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PARTNERS = _CLOSERS | {right: left for left, right in _CLOSERS.items()}
 _NO_BRACKETS = bytes(range(256)).translate(None, b"()[]{}")
 _ALL_ROUND = bytes.maketrans(b"[]{}", b"()()")
+_STEP_BACK = 200
 _BRACKET = r"[()\[\]{}]"
 
 
@@ -152,7 +153,8 @@ def closed_at(code: str, start: int) -> int:
 def end_before(code: str, at: int) -> int:
     """The end of the last token before an offset of a mask."""
     while at and code[at - 1].isspace():
-        at -= 1
+        start = max(at - _STEP_BACK, 0)
+        at = start + len(code[start:at].rstrip())
     return at
 
 

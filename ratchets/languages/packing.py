@@ -9,7 +9,9 @@ from ratchets.languages.masks import closed_at
 TOP = -1
 """Stands for the opening brace, outside every bracket."""
 
-_MARK = re.compile(r"[()\[\]{};]")
+_FLAT = r"[^()\[\]{};]*+"
+_MARK = re.compile(rf"\((?:{_FLAT}\))?|\[(?:{_FLAT}\])?|\{{|\)|\]|\}}|;")
+"""A bracket or a semicolon. Round and square brackets with neither in them are one match."""
 _NEXT_ON_LINE = {
     ";": re.compile(r"[ \t]*+(?=[^\s;)\]}\\])(?!break\b)"),
     "}": re.compile(r"[ \t]*+(?=[\w$@#])"),
@@ -61,6 +63,8 @@ def joints(text: str, code: str) -> Iterator[Joint]:
     opened = [TOP]
     for match in _MARK.finditer(code):
         mark, at = match[0], match.start()
+        if len(mark) > 1:
+            continue
         if mark in "([{":
             opened.append(at)
             continue

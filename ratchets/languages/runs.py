@@ -7,6 +7,12 @@ from ratchets.languages.masks import Edit
 
 LONG_LIST = 10_000
 """Characters. A shorter row of items stays, so that arguments keep their positions."""
+_FLAT = r"[^()\[\]{};]{0,200}+"
+"""Short brackets with no others in them have nothing to cut, and are passed over in one step."""
+_DECLARATION = r"\s*+(?:function|class|export|import|const|let|var|interface)[ *]"
+_STATEMENT_END = rf';(?!\s*+(?:else|while)\b)|\n(?<=[)\]"\d]\n)(?={_DECLARATION})'
+_MARK = re.compile(rf"{_STATEMENT_END}|,|\((?:{_FLAT}\))?|\[(?:{_FLAT}\])?|\{{|\)|\]|\}}")
+_BEFORE_DECLARATION = re.compile(_DECLARATION)
 _AFTER_PATTERN = r"\s*+(?:=(?!=)|from\b|\)\s*+=>|:)"
 """Braces before this may take an object or a module apart, and then each of their items is a use of it."""
 
@@ -21,25 +27,25 @@ class _Brackets:
 class Runs:
     """Reads a mask once, from one bracket or separator to the next."""
 
-    def __init__(self, code: str, places: list[int], statement_end: str = "(?!)") -> None:
-        """`statement_end` is a regex for what parts two statements. Where it is empty, a `;` could stand."""
+    def __init__(self, code: str, places: list[int]) -> None:
         self._code, self._places = code, places
-        self._marks = re.compile(rf"(?P<statement>{statement_end})|[,()\[\]{{}}]")
         self._cuts: list[Edit] = []
 
     def cuts(self, start: int, end: int) -> list[Edit]:
         """In order. Each reaches from a separator up to a later one in the same brackets."""
-        self._cuts = []
         opened = [_Brackets("{", start)]
-        for mark in self._marks.finditer(self._code, start, end):
-            if mark.lastgroup:
-                self._end_statement(opened[-1], mark.start())
-            elif mark[0] == ",":
-                self._extend(opened[-1], ",", mark.start())
-            elif mark[0] in "([{":
-                opened.append(_Brackets(mark[0], mark.start()))
-            elif len(opened) > 1:
-                self._close(opened.pop(), mark.end())
+        for match in _MARK.finditer(self._code, start, end):
+            mark = match[0]
+            if mark in (";", "\n"):
+                self._end_statement(opened[-1], match.start())
+            elif mark == ",":
+                self._extend(opened[-1], ",", match.start())
+            elif mark in ("(", "[", "{"):
+                opened.append(_Brackets(mark, match.start()))
+            elif mark in (")", "]", "}") and len(opened) > 1:
+                self._close(opened.pop(), match.end())
+                if mark == "}" and _BEFORE_DECLARATION.match(self._code, match.end()):
+                    self._end_statement(opened[-1], match.end())
         self._end_rows(opened[0])
         return _outermost(self._cuts)
 
@@ -68,9 +74,10 @@ class Runs:
 
     def _end_row(self, brackets: _Brackets, separator: str) -> None:
         first, last = brackets.rows.pop(separator, (0, 0))
-        if last - first >= (LONG_LIST if separator == "," else 1):
-            needs_semicolon = separator == ";" and self._code[last] != ";"
-            self._cuts.append((first, last, ";" if needs_semicolon else ""))
+        if separator == "," and last - first >= LONG_LIST:
+            self._cuts.append((first, last, ""))
+        elif separator == ";" and first < last:
+            self._cuts.append((first, last, "" if self._code[last] == ";" else ";"))
 
     def _drop_cuts_from(self, start: int) -> None:
         while self._cuts and self._cuts[-1][0] > start:

@@ -36,6 +36,8 @@ class Source:
         self.language = language_of(path)
         self.note = ""
         """A syntax diagnostic that does not stop the count."""
+        self.has_doubtful_tree = False
+        """Whether its syntax tree has errors, and no authority says that the file is valid."""
         self.lenient = False
         """Whether a best guess is wanted for broken source."""
         self.counts_only = False

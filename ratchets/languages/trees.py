@@ -13,13 +13,27 @@ if TYPE_CHECKING:
 MAX_DEPTH = 3000
 """Of a syntax tree. CPython's compiler gives up near the same depth."""
 
+MAX_MARKS = 800_000
+"""Of the punctuation marks, and of the lines, in a text that is parsed. A tree takes up to 400 bytes for each."""
+_NO_MARKS = bytes(byte for byte in range(256) if chr(byte).isalnum() or chr(byte) in "_ \t\n" or byte > 127)
+
 ERRORS: list[Any] = [{"kind": "ERROR"}, {"regex": "^$"}]
 """Rules for a grammar's errors: a token that the parser made up has no text. An empty root matches too."""
 
 
+def is_too_large(text: str, most_marks: int = MAX_MARKS) -> bool:
+    if len(text) <= most_marks:
+        return False
+    marks = text.encode(errors="replace").translate(None, _NO_MARKS)
+    return max(len(marks), text.count("\n")) > most_marks
+
+
 def parse(text: str, grammar: str) -> SgNode:
+    """Raises `Unmeasurable` where the tree would not fit in memory."""
     from ast_grep_py import SgRoot
 
+    if is_too_large(text):
+        raise Unmeasurable(f"it needs a parse, and has over {MAX_MARKS:,} punctuation marks; split it or exclude it")
     return SgRoot(text, grammar).root()
 
 

@@ -71,7 +71,8 @@ def _read(source: Source) -> list[_Cast]:
     casts = _in_excerpts(excerpts, [at for at in sorted(is_sure) if is_sure[at]])
     unsettled = [at for at in is_sure if at not in casts]
     if unsettled:
-        casts = _in_file(source, unsettled) | casts
+        parsed = _in_statements(source, sorted(unsettled))
+        casts = (_in_file(source, unsettled) if parsed is None else parsed) | casts
     return _unchecked(excerpts.code, [casts[at] for at in is_sure if at in casts])
 
 
@@ -230,12 +231,35 @@ def _in_shape(words: tuple[str, ...]) -> list[_Cast]:
     ]
 
 
+def _in_statements(source: Source, places: list[int]) -> dict[int, _Cast] | None:
+    """The casts in the statements around the places. `None` if the grammar finds an error there."""
+    from ratchets.languages.abridging import Offsets
+    from ratchets.languages.runs import Runs
+
+    code = lexer.tokens(source).code
+    edits = Runs(code, places).cuts(0, len(code))
+    found = _parsed(source, masks.overwritten(source.text, edits), masks.overwritten(code, edits))
+    if found.errors:
+        return None
+    offsets = Offsets(edits)
+    casts = {}
+    for start, end, operator_start, operator_end in map(_cast, found.wanted):
+        operator = offsets.start(operator_start)
+        casts[operator] = _Cast(offsets.start(start), offsets.end(end), operator, offsets.end(operator_end))
+    return casts
+
+
+def _parsed(source: Source, text: str, code: str) -> syntax.Syntax:
+    """The grammar ends `x as A.B.C` after the `B`, without an error, so it gets `x as A_B.C`."""
+    grammar = source.language.grammar or ""
+    joined = masks.overwritten(text, ((*dot.span(), "_") for dot in _INNER_DOT.finditer(code)))
+    return syntax.repaired(joined, code, grammar, _KINDS[grammar])
+
+
 def _in_file(source: Source, places: list[int]) -> dict[int, _Cast]:
     """Raises `Unmeasurable` where an error may have swallowed a cast at one of the places."""
-    code, grammar = lexer.tokens(source).code, source.language.grammar or ""
-    # The grammar ends `x as A.B.C` after the `B`, without an error.
-    text = masks.overwritten(source.text, ((*dot.span(), "_") for dot in _INNER_DOT.finditer(code)))
-    found = syntax.repaired(text, code, grammar, _KINDS[grammar])
+    code = lexer.tokens(source).code
+    found = _parsed(source, source.text, code)
     syntax.remark(source, found)
     casts = {cast.operator_start: cast for cast in map(_cast, found.wanted)}
     if found.errors and not source.lenient:

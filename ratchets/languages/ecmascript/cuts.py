@@ -12,11 +12,6 @@ from ratchets.languages.runs import Runs
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
-_DECLARATION = r"(?:function|class|export|import|const|let|var|interface)[ *]"
-_SEMICOLON = r";(?!\s*+(?:else|while)\b)"
-_AFTER_BLOCK = rf"(?<=\}})(?=\s*+{_DECLARATION})"
-_LINE_BREAK = rf'\n(?<=[)\]"\d]\n)(?=\s*+{_DECLARATION})'
-_STATEMENT_END = f"{_SEMICOLON}|{_AFTER_BLOCK}|{_LINE_BREAK}"
 _LOADERS = ("import", "require")
 
 
@@ -24,4 +19,4 @@ def find(source: Source, words: set[str]) -> list[Edit]:
     """Imports always stay."""
     code = lexer.tokens(source).code
     places = [at for word in {*words, *_LOADERS} for at in places_of(word, source.text) if code[at] != " "]
-    return Runs(code, sorted(places), _STATEMENT_END).cuts(0, len(code))
+    return Runs(code, sorted(places)).cuts(0, len(code))

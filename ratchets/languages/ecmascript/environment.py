@@ -1,4 +1,4 @@
-"""Reads of environment variables in Node.js, Bun, Deno and bundlers, and literals that look like a variable's name."""
+"""Reads of environment variables in runtimes, bundlers and frameworks, and literals that look like one's name."""
 
 from __future__ import annotations
 
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 _DENO_GETTERS = ("Deno.env.get", "Deno.env.has")
+_GET_SECRET = "getSecret"
+_ASTRO_GETTER = f"astro:env.server.{_GET_SECRET}"
+_GETTERS = (*_DENO_GETTERS, _ASTRO_GETTER)
 _DENO_COPY = "Deno.env.toObject"
 _ENVIRONMENTS = {
     "process": ("process.env",),
@@ -27,8 +30,14 @@ _ENVIRONMENTS = {
     "Bun": ("Bun.env",),
     "bun": ("bun.env",),  # `import { env } from "bun"`
     "Deno": (*_DENO_GETTERS, _DENO_COPY),
+    "$env/dynamic": ("$env.dynamic.private.env", "$env.dynamic.public.env"),
+    "$env/static": ("$env.static.private", "$env.static.public"),
+    "$app/env": ("$app.env.private", "$app.env.public"),
+    "astro:env": ("astro:env.server", "astro:env.client", _ASTRO_GETTER),
 }
-"""By a word without which a file cannot reach them."""
+"""By a word without which a file cannot reach them. A module has a dot for each slash."""
+_MODULE_OF_VARIABLES = r"(?:\$env/static|\$app/env)/(?:private|public)|astro:env/(?:server|client)"
+"""SvelteKit's and Astro's, which export each variable under its name."""
 _NO_WAY_TO_ENV = r"\s*+(?:\(|=[^=]|\??\.\s*+(?!env\b)[\w$])"
 """After such a word: a call of it, an assignment to it, or another of its members."""
 _TAKE_OBJECT_AND_KEY = ("Object.hasOwn", "Reflect.has", "Reflect.get", "Object.prototype.hasOwnProperty.call")
@@ -43,7 +52,7 @@ class _Read(NamedTuple):
 
 
 def reads(source: Source) -> list[Named]:
-    if not words.is_taken(source, "env"):
+    if not words.is_taken(source, "env") and "$env/" not in source.text:
         return []
     owners = {word for word in _ENVIRONMENTS if words.mentions(source, word, unless=_NO_WAY_TO_ENV)}
     wanted = [name for owner in owners for name in _ENVIRONMENTS[owner]]
@@ -51,10 +60,26 @@ def reads(source: Source) -> list[Named]:
 
 
 def _reads(wanted: list[str], source: Source) -> Iterator[Named]:
+    if re.search(_MODULE_OF_VARIABLES, source.text):
+        yield from _imported_variables(source)
     for use in names.find(source, wanted, aliases=True):
         for expression, key in _reads_through(source, use):
-            if key:
+            if key and key.text() != _GET_SECRET:
                 yield from (Named(name, *span(expression)) for name in source.once(Constants).strings(key))
+
+
+def _imported_variables(source: Source) -> Iterator[Named]:
+    """Each name that is imported, or exported again, from a module of variables. A type is none."""
+    for statement in source.tree.find_all(any=of_kinds("import_statement", "export_statement")):
+        if re.fullmatch(_MODULE_OF_VARIABLES, field_text(statement, "source")[1:-1]) and not _is_type(statement):
+            for item in statement.find_all(any=of_kinds("import_specifier", "export_specifier")):
+                name = item.field("name")
+                if name and name.text() != _GET_SECRET and not _is_type(item):
+                    yield Named(name.text().strip("\"'"), *span(name))
+
+
+def _is_type(node: SgNode) -> bool:
+    return any(child.kind() == "type" for child in node.children())
 
 
 def literals(source: Source, prefixes: tuple[str, ...]) -> list[Named]:
@@ -77,10 +102,10 @@ def _escaped(text: str) -> str:
 
 
 def _reads_through(source: Source, use: Use) -> Iterator[_Read]:
-    if use.name not in (*_DENO_GETTERS, _DENO_COPY):
+    if use.name not in (*_GETTERS, _DENO_COPY):
         yield from _reads_of_object(use.node)
     elif call := values.call_of(use.node):
-        if use.name in _DENO_GETTERS:
+        if use.name in _GETTERS:
             yield _Read(call, values.argument(call, 0))
         else:
             for copy in names.with_aliases(source, Use(use.name, call)):

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.languages.ecmascript import lexer
+from ratchets.languages import abridging
+from ratchets.languages.base import Named
+from ratchets.languages.ecmascript import cuts, lexer
 from ratchets.languages.ecmascript.excerpts import Excerpts
 from ratchets.languages.masks import end_before
 from ratchets.languages.trees import parent_of, span
@@ -32,8 +34,14 @@ def explicit_any(source: Source) -> Iterator[Span]:
     places = [word.span() for word in _ANY.finditer(code) if not _is_member(code, word.start())]
     if not places:
         return
-    names = {span(node) for node in source.tree.find_all(regex="^any$") if _is_name(node, code)}
+    names = {(start, end) for _, start, end in abridging.find(source, {"any"}, _names, cuts.find)}
     yield from (place for place in places if place not in names)
+
+
+def _names(source: Source) -> list[Named]:
+    """Each `any` that names a value or a property."""
+    code = lexer.tokens(source).code
+    return [Named("any", *span(node)) for node in source.tree.find_all(regex="^any$") if _is_name(node, code)]
 
 
 def _is_member(code: str, start: int) -> bool:

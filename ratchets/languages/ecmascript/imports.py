@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchets.languages import is_declaration_file
-from ratchets.languages.base import Import
-from ratchets.languages.ecmascript import lexer
+from ratchets.languages import abridging, is_declaration_file
+from ratchets.languages.base import Import, Named
+from ratchets.languages.ecmascript import cuts, lexer
 from ratchets.languages.trees import field_text, items_of, parent_of, span
 
 if TYPE_CHECKING:
@@ -75,7 +75,10 @@ def _require_calls(source: Source, timed: bool) -> Iterator[Import]:
         return
     loaders = "|".join([*_REQUIRES, *map(re.escape, made)])
     calls = list(_matches(source, f"(?:{loaders}){_ARGUMENT}"))
-    deferred = _deferred_arguments(source) if timed and calls else set()
+    deferred: set[int] = set()
+    if timed and calls:
+        words = {re.split(r"[^\w$]", call[0])[0] for call in calls}
+        deferred = {argument.start for argument in abridging.find(source, words, _deferred_arguments, cuts.find)}
     for match in calls:
         yield _import(source, match, type_only=_follows(_TYPE_REQUIRE, match), lazy=match.start("module") in deferred)
 
@@ -124,14 +127,12 @@ def _names_only_types(statement: re.Match[str]) -> bool:
     return all(_TYPE_ITEM.match(item) for item in listed.split(",") if item.strip())
 
 
-def _deferred_arguments(source: Source) -> set[int]:
-    """Where the arguments of calls start, in functions that are not called on the spot."""
+def _deferred_arguments(source: Source) -> Iterator[Named]:
+    """The arguments of calls, in functions that are not called on the spot."""
     calls = source.tree.find_all(kind="call_expression", has={"field": "arguments", "regex": r"""^\(\s*["'`/]"""})
-    starts = set()
     for call in calls:
         if any(_runs_later(up) for up in call.ancestors()):
-            starts |= {span(argument)[0] for argument in items_of(call.field("arguments"))}
-    return starts
+            yield from (Named("", *span(argument)) for argument in items_of(call.field("arguments")))
 
 
 def _runs_later(node: SgNode) -> bool:

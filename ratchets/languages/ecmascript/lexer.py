@@ -13,7 +13,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.languages.ecmascript import jsx, literals, operands
 from ratchets.languages.ecmascript.operands import OPERATOR_WORDS
 from ratchets.languages.masks import LITERAL, Scan, Tokens, checked
-from ratchets.languages.trees import of_kinds, parse, span
+from ratchets.languages.trees import is_too_large, of_kinds, parse, span
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -142,9 +142,15 @@ class _Lexer:
 
     def _is_regex(self, start: int) -> bool:
         """By the grammar. Where that stumbles, by the space that people put after a division sign."""
+        if self._is_too_large:
+            return operands.is_likely(self._scan, start)
         if start in self._regexes.starts:
             return True
         return self._regexes.has_errors and self._text[start + 1] not in " =>"
+
+    @cached_property
+    def _is_too_large(self) -> bool:
+        return is_too_large(self._text)
 
     @cached_property
     def _regexes(self) -> _Regexes:

@@ -37,6 +37,15 @@ def is_expected(scan: Scan, start: int) -> bool | None:
     return _closes_condition(scan, end) if last == ")" else False
 
 
+def is_likely(scan: Scan, start: int) -> bool:
+    """A guess where `is_expected` gives none, for a file that is too large to parse. Nobody divides a block."""
+    text = scan.text
+    end = _end_of_code_before(scan, start)
+    if text.endswith(("++", "--"), 0, end):
+        return False
+    return text[end - 1] in "}>+-!" or _word_before(text, end) in _ALSO_NAMES
+
+
 def _end_of_code_before(scan: Scan, at: int) -> int:
     comments = scan.comments
     index = len(comments) - 1

@@ -58,6 +58,7 @@ def remark(source: Source, found: Syntax) -> None:
     if found.errors:
         start, _ = span(found.errors[0])
         line = source.line_of(start)
+        source.has_doubtful_tree = True
         source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
 
 

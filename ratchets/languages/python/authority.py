@@ -14,9 +14,10 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider, QualifiedNameSource, ScopeProvider
 
 from ratchets.errors import Unmeasurable
+from ratchets.languages.masks import LITERAL
 from ratchets.languages.python import lexer
 from ratchets.languages.python.strings import MAX_NESTING
-from ratchets.languages.trees import MAX_DEPTH
+from ratchets.languages.trees import MAX_DEPTH, is_too_large
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 
 _STACK_BYTES, _RECURSION = 255 * 2**20, 10 * MAX_DEPTH
 _TOO_DEEP = f"it nests more than {MAX_NESTING} brackets or {MAX_DEPTH} operators; simplify or exclude it"
+_MAX_MARKS = 120_000
+"""LibCST takes up to 2,700 bytes for each punctuation mark."""
+_TOO_LARGE = f"it needs a closer look, and has over {_MAX_MARKS:,} punctuation marks; fix it, split it or exclude it"
 _LAZY = re.compile(r"((?:^|[;:])[ \t]*)lazy([ \t]+)(import|from)\b", re.MULTILINE)
 _NESTING_MARK = re.compile(r"[-+*/%&|^@~.,\n()\[\]{}]|\b(?:and|or|not|if|lambda|await)\b|<<|>>")
 _PARSER_TALK = re.compile(r"^(?:parser|tokenizer) error: (?:error at \S+ )?| at byte range \d+\.\.\d+|\.$")
@@ -48,7 +52,10 @@ class Opinion:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        _refuse_deep_nesting(source.once(lexer.tokens).code)
+        code = source.once(lexer.tokens).code
+        if is_too_large(code.replace(LITERAL, ""), _MAX_MARKS):
+            raise Unmeasurable(_TOO_LARGE)
+        _refuse_deep_nesting(code)
         # LibCST binds no name for a lazy import, so it gets the plain one, of the same length.
         self._text = _LAZY.sub(r"\1\3\2    ", source.text)
         try:

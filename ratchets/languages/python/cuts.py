@@ -28,7 +28,7 @@ def find(source: Source, words: set[str]) -> list[Edit]:
     tokens = source.once(lexer.tokens)
     if tokens.suspect:
         return []
-    places = list(places_of("import", tokens.code))
+    places = places_of("import", tokens.code)
     for word in words:
         places += places_of(word, source.text)
     places += spellings.unusual_places(source)

@@ -3,12 +3,13 @@
 from ratchets.errors import Unmeasurable
 from ratchets.languages.base import unified
 
+_USUAL = b"coding: utf-8 -*-"
 _REMEDY = "save it as UTF-8 or exclude it"
 
 
 def decode(data: bytes) -> str:
     try:
-        if b"coding" not in _first_two_lines(data):
+        if b"coding" not in _first_two_lines(data).replace(_USUAL, b""):
             return unified(data.decode().removeprefix("\ufeff"))
         from importlib.util import decode_source
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages import abridging
 from ratchets.languages.base import Named
-from ratchets.languages.python import cuts, names, nodes, strings
+from ratchets.languages.python import cuts, names, nodes, spellings, strings
 from ratchets.languages.python.constants import Constants
 from ratchets.languages.trees import is_field, parent_of
 from ratchets.sites import Span
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 _GETTERS, _MAPPINGS = ("os.getenv", "os.getenvb"), ("os.environ", "os.environb")
 _READING_METHODS = ("get", "pop", "setdefault", "__getitem__", "__contains__")
+
+_MENTION = r"env(?:(?<=\b(?P<get>get)env)|(?<!\wenv)iron)b?\b"
+"""The last word of one of these names. One search for the part that they share is quicker than four."""
 
 _LOOK_BACK = 60
 _BEFORE_KEY, _AFTER_ASSIGNED_KEY = r"environb?\[\s*\Z", r"\s*\] *=(?!=)"
@@ -34,7 +37,8 @@ class _Read(NamedTuple):
 
 
 def reads(source: Source) -> list[Named]:
-    words = {names.last_word(name) for name in names.mentioned(source, _GETTERS + _MAPPINGS)}
+    mentions = re.finditer(_MENTION, spellings.normal_text(source))
+    words = {(mention["get"] or "") + mention[0] for mention in mentions}
     return abridging.find(source, {*words, "os"}, _reads, cuts.find) if words else []
 
 

@@ -1,7 +1,9 @@
 """A file's code, taken apart by its brackets."""
 
 import re
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, cached_property
 
 from ratchets.errors import Unmeasurable
@@ -37,25 +39,47 @@ def _refuse_deep_nesting(mask: str) -> None:
     raise Unmeasurable(f"it nests {MAX_NESTING} brackets or more; simplify or exclude it")
 
 
+class Spans:
+    """Like a list of them, in a tenth of the memory: a file of data mentions millions of names and numbers."""
+
+    __slots__ = ("edges",)
+
+    def __init__(self) -> None:
+        self.edges = array("i")
+
+    def __len__(self) -> int:
+        return len(self.edges) // 2
+
+    def __getitem__(self, index: int) -> Span:
+        return self.edges[2 * index], self.edges[2 * index + 1]
+
+    def __iter__(self) -> Iterator[Span]:
+        edges = iter(self.edges)
+        return zip(edges, edges, strict=True)
+
+
 class Code:
     def __init__(self, text: str, mask: str, dotted_name: re.Pattern[str]) -> None:
         """`mask` is as long as `text`, with spaces for comments and a `"` for each character of a literal."""
         _refuse_deep_nesting(mask)
         self.text, self.mask = text, mask
-        self.mentions: dict[str, list[Span]] = {}
+        self.mentions: dict[str, Spans] = {}
         """Where each keyword and each dotted name stands. A name after a call starts with its dot: `.then`."""
-        spelled: dict[str, list[Span]] = defaultdict(list)
+        spelled: dict[str, Spans] = defaultdict(Spans)
         for match in dotted_name.finditer(mask):
-            spelled[match[0]].append(match.span())
+            if not match[0].isdigit():
+                spelled[match[0]].edges.extend(match.span())
         for name, spans in spelled.items():
-            self.mentions.setdefault("".join(name.split()).replace("?", ""), []).extend(spans)
+            known = self.mentions.setdefault("".join(name.split()).replace("?", ""), spans)
+            if known is not spans:
+                known.edges += spans.edges
 
     @cached_property
     def quoted_words(self) -> set[str]:
         return set(re.findall(r"""(?<=["'])\w++(?=["'])""", self.text))
 
-    def places(self, name: str) -> list[Span]:
-        return self.mentions.get(name, [])
+    def places(self, name: str) -> Spans:
+        return self.mentions.get(name) or Spans()
 
     def after_space(self, at: int) -> int:
         space = _SPACE.match(self.mask, at)

@@ -106,7 +106,8 @@ class Repeats:
     def _discarded_by_finally(self, start: int, block: Span) -> Iterator[Repeat]:
         """A `return` in a `finally` drops whatever was thrown since `start`."""
         returns = self._code.places("return")
-        for at, _ in returns[bisect_left(returns, (block[0],)) : bisect_left(returns, (block[1],))]:
+        for index in range(bisect_left(returns, (block[0],)), bisect_left(returns, (block[1],))):
+            at, _ = returns[index]
             if self._script.block_around(at)[0] == block[0] and self._is_unconditional(at):
                 yield Repeat(start, block[0])
 

@@ -9,6 +9,7 @@ from ratchets.languages.ecmascript.suppressions import coverage, eslint, nodes
 _BIOME_EXTENTS = {"": NEXT, "-all": FILE, "-start": OPEN, "-end": CLOSE}
 _BIOME = r"(?m)^(?:[^\S\n]|[/*])*+biome-ignore(-all|-start|-end|)(?:\s++|(?=lint|format|assist|syntax))([^:\n]+)"
 _BIOME_REASON = r":[^\S\n]*+(?!\*/)\S"
+_DASH_IGNORE = "-ignore"
 _LAST_LINE = r"(?:\A//+\s*|(?:\A(?=/\*)|\n)[^\S\n]*+[/*]*+[^\S\n]*+)"
 """What stands before the words of a line comment, or before those on the last line of a block comment."""
 
@@ -44,7 +45,7 @@ FORMS = Forms(
     *eslint.FORMS,
     Form("@ts-", rf"{_LAST_LINE}@ts-(ignore|expect-error)[^\n]*\Z", _typescript),
     Form("@ts-", r"(?i)\A///?\s*@ts-nocheck(?![a-z-])", _nocheck),
-    Form("ignore", _BIOME + _BIOME_REASON, _biome, hint="biome-ignore"),
-    Form("ignore", r"\A/[/*]\s*prettier-ignore\s*(?:\*/)?\Z", _prettier, hint="prettier-ignore"),
+    Form("ignore", _BIOME + _BIOME_REASON, _biome, hint=_DASH_IGNORE),
+    Form("ignore", r"\A/[/*]\s*prettier-ignore\s*(?:\*/)?\Z", _prettier, hint=_DASH_IGNORE),
     *coverage.FORMS,
 )

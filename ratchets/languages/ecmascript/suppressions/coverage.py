@@ -8,6 +8,8 @@ from ratchets.languages.directives import BLOCK, CLOSE, FILE, NEXT, OPEN, Commen
 from ratchets.languages.ecmascript.suppressions import nodes
 
 _IGNORE = r"(?:istanbul|[cv]8|node:coverage)\s+ignore\s+"
+_HINT = r"g(?:nore\s+(?:if|else|next|file|st)|e(?<=node:coverage))"
+"""`ignore` or `node:coverage`, in one search for a rare letter."""
 _NODES = {"next": nodes.following, "if": nodes.if_branch, "else": nodes.else_branch}
 _RULES = ("ignore",)
 _LONGEST_COUNT = 9
@@ -45,8 +47,8 @@ FORMS = (
         "ignore",
         rf"(?:\A/[/*]+\s*|/\* ){_IGNORE}(?P<what>if|else|next|file)\b(?:\s+(?P<count>[0-9]+))?",
         _node,
-        hint=r"ignore\s+(?:if|else|next|file)",
+        hint=_HINT,
     ),
-    Form("ignore", rf"{_IGNORE}(start|stop)\b", _switch, hint=r"ignore\s+st"),
-    Form("node:coverage", r"/\* node:coverage (disable|enable) \*/", _node_switch),
+    Form("ignore", rf"{_IGNORE}(start|stop)\b", _switch, hint=_HINT),
+    Form("node:coverage", r"/\* node:coverage (disable|enable) \*/", _node_switch, hint=_HINT),
 )

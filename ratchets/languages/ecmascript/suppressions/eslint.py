@@ -93,9 +93,12 @@ def _globals(match: re.Match[str], comment: Comment) -> Iterator[Directive]:
 
 
 _VERB = r"(?P<verb>disable-next-line|disable-line|disable|enable)"
+_OPENS_BLOCK = r"/\*\s*+(?:eslint\s|global|exported)"
 FORMS = (
-    Form("lint", rf"(?s)\A/[/*]\s*(?P<tool>es|ox)lint-{_VERB}(?=\s|\*/|\Z)(?P<rest>.*)", _switch, hint="lint-[de]"),
-    Form("lint", r"(?s)\A/\*\s*eslint\s(.*)", _settings, hint=r"/\*\s*eslint\s"),
-    Form("global", r"(?s)\A/\*\s*(globals?)\s(.*)", _globals, hint=r"/\*\s*global"),
-    Form("exported", r"(?s)\A/\*\s*(exported)\s(.*)", _globals, hint=r"/\*\s*exported"),
+    Form(
+        "lint", rf"(?s)\A/[/*]\s*(?P<tool>es|ox)lint-{_VERB}(?=\s|\*/|\Z)(?P<rest>.*)", _switch, hint="-(?<=lint-)[de]"
+    ),
+    Form("lint", r"(?s)\A/\*\s*eslint\s(.*)", _settings, hint=_OPENS_BLOCK),
+    Form("global", r"(?s)\A/\*\s*(globals?)\s(.*)", _globals, hint=_OPENS_BLOCK),
+    Form("exported", r"(?s)\A/\*\s*(exported)\s(.*)", _globals, hint=_OPENS_BLOCK),
 )

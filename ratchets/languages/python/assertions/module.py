@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ratchets.languages.masks import LITERAL, outside, overwritten
 from ratchets.languages.python import lexer
 from ratchets.languages.python.assertions.blocks import Block, Blocks, with_joined_lines
 from ratchets.languages.testing.code import Code
@@ -21,11 +20,10 @@ _FROM = re.compile(r"\bfrom\s+([\w.]+)\s*$")
 
 
 def _mask(source: Source) -> str:
-    comments = source.comments
-    strings = source.once(lexer.tokens).strings
-    holes = [(start, end, LITERAL * (end - start)) for start, end in strings]
-    holes += [(start, end, " " * (end - start)) for start, end in outside(comments, strings)]
-    return with_joined_lines(overwritten(source.text, sorted(holes))) + "\n"
+    tokens = source.once(lexer.tokens)
+    if tokens.suspect and not source.lenient:
+        source.once(source.language.parse)  # It refuses a broken file.
+    return with_joined_lines(tokens.code) + "\n"
 
 
 class Module:

@@ -14,6 +14,7 @@ from ratchets.languages.python.suppressions import outline
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
+_IGNORE = r":\s*ignore"
 _BRACKETS = r"(?:\s*\[([^\]#]*)\])?"
 _MYPY_BOOLEANS = {
     "1": True,
@@ -105,20 +106,18 @@ def _pyright_settings(match: re.Match[str], comment: Comment) -> Iterator[Direct
 
 def no_type_checks(source: Source, tokens: Tokens) -> Iterator[Directive]:
     """`@no_type_check`, from any module and under any name that an import gives it."""
-    aliases = re.findall(r"\bno_type_check[\s\\]+as[\s\\]+(\w+)", tokens.code)
+    aliases = re.findall(r"no_type_check(?<!\wno_type_check)[\s\\]+as[\s\\]+(\w+)", tokens.code)
     spellings = "|".join(dict.fromkeys(["no_type_check", *aliases]))
-    decorator = rf"(?m)^[ \t]*(@[ \t(]*(?:\w+[ \t]*\.[ \t]*)*(?:{spellings})\b(?:[ \t]*+\))*+)[ \t]*+(?:#.*)?$"
+    decorator = rf"(?m)^[ \t]*+(@[ \t(]*(?:\w+[ \t]*\.[ \t]*)*(?:{spellings})\b(?:[ \t]*+\))*+)[ \t]*+(?:#.*)?$"
     found = [match.span(1) for match in re.finditer(decorator, source.text)]
-    for start, end in outside(found, tokens.strings):
+    for start, end in outside(found, tokens.each_string()):
         yield Directive("type-ignore", ("no-type-check",), BLOCK, start, end, reach=outline.statement_with_body)
 
 
 FORMS = (
-    Form(
-        "ignore", rf"#\s*(type|mypy|pyright|ty|pyrefly)\s*:\s*ignore(?![\w-]){_BRACKETS}", _ignore, hint=r":\s*ignore"
-    ),
-    Form("ignore", rf"#\s*pyrefly\s*:\s*ignore-errors{_BRACKETS}\s*(?=#|\Z)", _pyrefly_file, hint="ignore-errors"),
-    Form("ignore", r"#\s*type\s*:\s*ignore-errors()\s*(?=#|\Z)", _pyrefly_file, hint="ignore-errors"),
+    Form("ignore", rf"#\s*(type|mypy|pyright|ty|pyrefly)\s*:\s*ignore(?![\w-]){_BRACKETS}", _ignore, hint=_IGNORE),
+    Form("ignore", rf"#\s*pyrefly\s*:\s*ignore-errors{_BRACKETS}\s*(?=#|\Z)", _pyrefly_file, hint=_IGNORE),
+    Form("ignore", r"#\s*type\s*:\s*ignore-errors()\s*(?=#|\Z)", _pyrefly_file, hint=_IGNORE),
     Form("mypy:", r"\A# mypy: (.*)", _mypy_settings),
     Form("pyright:", r"\A#\s*pyright:(?!\s*ignore\b)([^#]*)", _pyright_settings),
 )
