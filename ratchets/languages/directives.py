@@ -78,7 +78,7 @@ class Form(NamedTuple):
     pattern: str
     meaning: Meaning
     hint: str = ""
-    """For a word that is common in code: a regex to look for in its place in the file, in lower case. Forms may share one."""
+    """For a word that is common in code: a regex to search the file for instead, in lower case. Forms may share it."""
 
 
 def names(text: str | None) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from ratchets.languages.masks import overwritten
 _PREFIXES = ("[rRbBfFuU]", "[rRbBfFuU][rRbBfF]")
 _BEFORE_QUOTE = "|".join(rf"(?<=(?<!\w)({prefix}){escape}.)" for prefix in _PREFIXES for escape in ("", r"\\"))
 STRING_PREFIX = (f'"(?:{_BEFORE_QUOTE})', f"'(?:{_BEFORE_QUOTE})")
-NUMBER_PADDING = (r"\.(?<=\d.)0*(?!\d)", r"0(?<![\w.]0)(?=\.\d)", r"\+(?<=[\d.][eE].)")
-"""The end of `1.0`, the start of `0.5` and the sign in `1e+3`."""
+NUMBER_PADDING = (r"\.(?<=\d.)0*(?!\d)", r"0(?<![\w.]0)(?=\.\d)", r"\+(?<=[\d.][eE].)", r"\.\d*[1-9](0++)(?!\d)")
+"""The ends of `1.0` and `1.50`, the start of `0.5` and the sign in `1e+3`."""
 
 
 def without(code: str, *respellings: str | tuple[str, ...]) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from ratchets.languages.abridging import any_between
-from ratchets.languages.masks import Edit
+from ratchets.languages.masks import Edit, end_before
 
 LONG_LIST = 10_000
 """Characters. A shorter row of items stays, so that arguments keep their positions."""
@@ -12,7 +12,7 @@ _FLAT = r"[^()\[\]{};]{0,200}+"
 _DECLARATION = r"\s*+(?:function|class|export|import|const|let|var|interface)[ *]"
 _STATEMENT_END = rf';(?!\s*+(?:else|while)\b)|\n(?<=[)\]"\d]\n)(?={_DECLARATION})'
 _MARK = re.compile(rf"{_STATEMENT_END}|,|\((?:{_FLAT}\))?|\[(?:{_FLAT}\])?|\{{|\)|\]|\}}")
-_BEFORE_DECLARATION = re.compile(_DECLARATION)
+_BEFORE_DECLARATION, _BEFORE_BLOCK = re.compile(_DECLARATION), re.compile(r"\s*+\{")
 _AFTER_PATTERN = r"\s*+(?:=(?!=)|from\b|\)\s*+=>|:)"
 """Braces before this may take an object or a module apart, and then each of their items is a use of it."""
 
@@ -43,11 +43,19 @@ class Runs:
             elif mark in ("(", "[", "{"):
                 opened.append(_Brackets(mark, match.start()))
             elif mark in (")", "]", "}") and len(opened) > 1:
-                self._close(opened.pop(), match.end())
-                if mark == "}" and _BEFORE_DECLARATION.match(self._code, match.end()):
+                closed = opened.pop()
+                self._close(closed, match.end())
+                if mark == "}" and self._ends_statement(closed.start, match.end()):
                     self._end_statement(opened[-1], match.end())
         self._end_rows(opened[0])
         return _outermost(self._cuts)
+
+    def _ends_statement(self, start: int, end: int) -> bool:
+        """Whether a declaration follows these braces, or they are one of a row of bare blocks."""
+        code = self._code
+        if _BEFORE_DECLARATION.match(code, end):
+            return True
+        return bool(_BEFORE_BLOCK.match(code, end)) and code.endswith(("}", ";"), 0, end_before(code, start))
 
     def _end_statement(self, brackets: _Brackets, at: int) -> None:
         if brackets.opener == "{":  # Not in the head of a loop.

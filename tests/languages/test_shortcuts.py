@@ -96,6 +96,8 @@ STATEMENTS = [
     "class A { a = 1; b = 2; m() { a(); b() } c = process.env.G }",
     "const { H, I, J, K } = process.env;",
     "const alias = process.env;",
+    "{a}{b}{c}{process.env.O}{d}",
+    "function late() { a(); b(); return require('m') }",
     "a(); alias.L; b();",
     "import { env as imported } from 'node:process';",
     "`${a}${imported.M}`;",
@@ -116,7 +118,7 @@ def everything(path, text, is_abridged):
             list(language.environment(source, ("ACME_",))),
             list(language.references(source, ["print", "console.log"])),
             list(language.type_escapes(source, ["Any"])),
-            list(language.imports(source)),
+            list(language.imports(source, timed=True)),
         ]
 
 
