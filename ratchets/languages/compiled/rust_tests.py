@@ -60,6 +60,8 @@ def _items(code: str) -> Iterator[Span]:
             start = braces.pop() if braces else None
             at = len(code) if start is None else closed_at(code, start)
             yield start or 0, at
+        else:
+            at = closed_at(code, at)
 
 
 def _attributes(code: str, at: int) -> tuple[int, bool]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ratchets.languages.components.markup import SPACE, end_of
 from ratchets.languages.ecmascript import literals, operands
 from ratchets.languages.masks import LITERAL, Scan, closed_at, overwritten
 from ratchets.sites import Span
@@ -10,10 +11,11 @@ from ratchets.sites import Span
 MARKUP = r"<(?=[^\W\d_]|>|!--)"
 """The start of an element or a comment."""
 
-_TOKEN = re.compile(rf"{literals.COMMENT}|{literals.STRING}|/\*|[/`{{}}]|---|{MARKUP}", re.DOTALL)
+_TOKEN = re.compile(rf"{literals.COMMENT}|{literals.STRING}|/\*|[/`'\"{{}}]|---|{MARKUP}", re.DOTALL)
 _TEMPLATE_TEXT = re.compile(rf"{literals.TEMPLATE_TEXT}(?:`|\$\{{)", re.DOTALL)
 _REGEX_OR_LINE = re.compile(rf"(?P<regex>{literals.REGEX})|.*")
-_NO_SPACE = re.compile(r"\S")
+_UNENDED = ("/*", "'", '"')
+"""Alone, these tokens start a comment or a string that does not end."""
 _BRACE, _SUBSTITUTION = "{", "${"
 
 
@@ -22,6 +24,7 @@ class Expression:
 
     def __init__(self, text: str, start: int) -> None:
         self._text, self._start = text, start
+        self._first_token = end_of(SPACE, text, start)
         self._scan = Scan(text)
         self._open: list[str] = []
         self._no_regex_before = start
@@ -51,7 +54,7 @@ class Expression:
         return token != "`" and not self._open
 
     def _past(self, token: str, start: int, end: int) -> int | None:
-        if token == "/*":
+        if token in _UNENDED:
             return None
         if token == "/":
             return self._slash(start)
@@ -91,8 +94,7 @@ class Expression:
         return found.end()
 
     def _expects_operand(self, at: int) -> bool | None:
-        is_first = _NO_SPACE.search(self._text, self._start, at) is None
-        return True if is_first else operands.is_expected(self._scan, at)
+        return True if at == self._first_token else operands.is_expected(self._scan, at)
 
     def at_top_level(self, pattern: str, end: int) -> Iterator[Span]:
         """The matches of a regex outside every bracket, literal and comment, in the code that was read up to `end`."""

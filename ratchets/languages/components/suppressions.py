@@ -57,7 +57,7 @@ _OWN = Forms(
         rf"(?s)\A(?:<!--|//|/\*)\s*svelte-ignore\s(?P<codes>(?:[\s,]*+{_SVELTE_CODE})*+)(?P<prose>.*)",
         _svelte,
     ),
-    Form("prettier-ignore", r"\A<!--\s*prettier-ignore(-start|-end|-attribute\s.*|-attribute|)\s*-->\Z", _prettier),
+    Form("prettier-ignore", r"\A<!--\s*prettier-ignore(?:-attribute\b|(-start|-end|)\s*-->\Z)", _prettier),
 )
 
 

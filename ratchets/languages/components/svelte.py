@@ -38,7 +38,7 @@ class _Reader(Reader):
         expression = Expression(self.text, first)
         last = expression.stop(first, ("}",))
         if last is None:
-            raise self.broken("a brace has no partner", start)
+            raise self.broken("an expression does not end", start)
         if word.startswith("#"):
             self.enter(word, start, last + 1)
         if self.past_space(first) < last:
