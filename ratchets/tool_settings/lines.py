@@ -69,6 +69,18 @@ def _ini_offset(text: str, steps: Steps) -> int:
 
 def _item_offset(text: str, item: str, start: int) -> int:
     """The item may stand as it is, or with the escapes of a quoted string."""
-    spellings = f"{re.escape(item)}|{re.escape(json.dumps(item, ensure_ascii=False)[1:-1])}"
-    found = re.compile(rf"(?<![\w./*-])(?:{spellings})(?![\w./*-])").search(text, start)
-    return found.start() if found else start
+    spellings = {item, json.dumps(item, ensure_ascii=False)[1:-1]}
+    offsets = [_find_whole(text, spelling, start) for spelling in spellings]
+    return min((offset for offset in offsets if offset >= 0), default=start)
+
+
+def _find_whole(text: str, item: str, start: int) -> int:
+    """As `str.find`, but not within a longer name or path."""
+    offset = text.find(item, start)
+    while offset >= 0:
+        end = offset + len(item)
+        neighbours = text[max(offset - 1, 0) : offset] + text[end : end + 1]
+        if not re.search(r"[\w./*-]", neighbours):
+            break
+        offset = text.find(item, offset + 1)
+    return offset

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from ratchets.tool_settings.files import Files
+
+T = TypeVar("T")
 
 OFF, WARNING, ERROR = 0, 1, 2
 STAND_IN = "new_file"
@@ -102,6 +106,36 @@ class Scope(NamedTuple):
     matches: Callable[[str], object]
     sample: str
     """A path that it would match, or `""`. That stands in where it matches no file, so that it is still compared."""
+    start: str = ""
+    """Text with which each path that it matches starts."""
+
+
+def fixed_start(glob: str) -> str:
+    """A glob up to the first character that may be special to some tool."""
+    return re.split(r"[^\w./-]|//", glob, maxsplit=1)[0].removesuffix("/")
+
+
+class ByPath(Generic[T]):
+    """Entries that each hold for a scope. A list may name thousands of files, so they are looked up by their starts."""
+
+    def __init__(self, entries: Iterable[tuple[T, Scope]]) -> None:
+        self._entries: list[T] = []
+        self.scopes: list[Scope] = []
+        self._by_start: dict[str, list[int]] = {}
+        for index, (entry, scope) in enumerate(entries):
+            self._entries.append(entry)
+            self.scopes.append(scope)
+            self._by_start.setdefault(scope.start, []).append(index)
+        self._lengths = set(map(len, self._by_start))
+
+    def matching(self, path: str) -> Iterator[T]:
+        """In the order in which they were given."""
+        starts = {path[:length] for length in self._lengths}
+        candidates = sorted(index for start in starts for index in self._by_start.get(start, ()))
+        return (self._entries[index] for index in candidates if self.scopes[index].matches(path))
+
+    def first(self, path: str) -> T | None:
+        return next(self.matching(path), None)
 
 
 class Configuration:
@@ -142,7 +176,11 @@ class Configuration:
 
     def variant(self, path: str) -> Hashable:
         """Equal for files with the same `settings`, which are then worked out once."""
-        return tuple(index for index, scope in enumerate(self.scopes) if scope.matches(path))
+        return tuple(self._scope_numbers.matching(path))
+
+    @cached_property
+    def _scope_numbers(self) -> ByPath[int]:
+        return ByPath(enumerate(self.scopes))
 
 
 class Tool:

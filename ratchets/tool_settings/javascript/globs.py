@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from ratchets.errors import BadSetting, Unmeasurable
@@ -14,7 +14,7 @@ from ratchets.tool_settings.files import Unreadable
 from ratchets.tool_settings.javascript import ENDINGS
 from ratchets.tool_settings.javascript.reading.reader import place_of
 from ratchets.tool_settings.javascript.reading.values import Value
-from ratchets.tool_settings.model import STAND_IN, Place, Scope
+from ratchets.tool_settings.model import STAND_IN, ByPath, Place, Scope, fixed_start
 
 _LONGEST = 2000
 _OUTPUT = re.compile(
@@ -74,10 +74,12 @@ class Glob:
         while self._body.startswith("../") and self._folder:
             self._body, self._folder = self._body.removeprefix("../"), folder_of(self._folder[:-1])
         self._search = searcher(value, self._body, is_glob=True)
+        self.start = self._folder + fixed_start(self._body)
+        """Text with which each path that it matches starts."""
 
     def matches(self, path: str) -> bool:
         """Negation aside. The path of a folder ends with a slash."""
-        return path.startswith(self._folder) and self._search(path[len(self._folder) :])
+        return path.startswith(self.start) and self._search(path[len(self._folder) :])
 
     def holds(self, path: str) -> bool:
         """Whether it matches the file or one of the folders that it is in."""
@@ -95,6 +97,20 @@ class Glob:
         if "." in name_of(path):
             candidates = [path]
         return next((name for name in candidates if name.endswith(ENDINGS) and self.holds(name)), "")
+
+
+def any_choice(choices: list[list[Glob]]) -> Scope:
+    """The paths that meet all the globs of one of the choices."""
+    scopes = list(map(_meeting_all, choices))
+    if len(scopes) == 1:
+        return scopes[0]
+    by_path = ByPath(enumerate(scopes))
+    return Scope(lambda path: by_path.first(path) is not None, "")
+
+
+def _meeting_all(patterns: list[Glob]) -> Scope:
+    start = next((pattern.start for pattern in patterns if not pattern.is_negated), "")
+    return Scope(lambda path: all(pattern.matches(path) != pattern.is_negated for pattern in patterns), "", start)
 
 
 def folders_of(path: str) -> list[str]:
@@ -168,9 +184,13 @@ class Ignores:
     def __call__(self, path: str) -> Place | None:
         return next(filter(None, map(self._decide, (*folders_of(path), path))), None)
 
+    @cached_property
+    def _last_first(self) -> ByPath[Ignore]:
+        return ByPath((entry, Scope(entry.glob.matches, "", entry.glob.start)) for entry in reversed(self._entries))
+
     def _decide(self, path: str) -> Place | None:
         if path not in self._known:
-            last = next((entry for entry in reversed(self._entries) if entry.glob.matches(path)), None)
+            last = self._last_first.first(path)
             if last is None or last.glob.is_negated:
                 self._known[path] = None
             else:
@@ -180,5 +200,5 @@ class Ignores:
     @property
     def scopes(self) -> list[Scope]:
         """So that a new entry which holds no file yet is noticed, unless it is named like build output."""
-        found = (Scope(glob.holds, glob.sample) for _, glob in self._entries)
+        found = (Scope(glob.holds, glob.sample, glob.start) for _, glob in self._entries)
         return [scope for scope in found if scope.sample and not _OUTPUT.search(scope.sample)]

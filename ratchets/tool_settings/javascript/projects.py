@@ -15,7 +15,7 @@ from ratchets.tool_settings.files import Files, Unreadable
 from ratchets.tool_settings.javascript import compiler_options
 from ratchets.tool_settings.javascript.reading.reader import first_of
 from ratchets.tool_settings.javascript.releases import release
-from ratchets.tool_settings.model import STAND_IN, Place
+from ratchets.tool_settings.model import STAND_IN, ByPath, Place, Scope, fixed_start
 
 COMPONENTS = {".vue": "vue-tsc", ".svelte": "svelte-check", ".astro": "@astrojs/check"}
 """With the package that checks them by the compiler's configuration."""
@@ -39,7 +39,7 @@ class Project:
         self.excluded = strings_in(excluded.value) if excluded else []
         """Its `exclude`, as it is written."""
         globs = config.places(config.listed("include")) + config.places(config.listed("files"))
-        self.reaches = [start for start in map(_fixed_start, globs) if not start.startswith(folder)]
+        self.reaches = [start for start in map(_plain_part, globs) if not start.startswith(folder)]
         """Where its files outside its own folder are."""
         self._endings = _endings(config, globs, files)
 
@@ -58,18 +58,17 @@ class Project:
 
     def exclusion(self, path: str) -> Place | None:
         """The entry of `exclude` that names a file, if one does."""
-        return next((place for place, alone in self._exclusions if not alone.includes(path)), None)
+        return self._exclusions.first(path)
 
     @cached_property
-    def _exclusions(self) -> list[tuple[Place, Tsconfig]]:
-        """Each entry of `exclude`, with a configuration that has all files but those."""
+    def _exclusions(self) -> ByPath[Place]:
         excluded = self.config.listed("exclude")
         if excluded is None:
-            return []
-        return [
-            (Place(excluded.path, f"exclude: {written}", ("exclude",), written), _all_but(glob))
+            return ByPath([])
+        return ByPath(
+            (Place(excluded.path, f"exclude: {written}", ("exclude",), written), _excluded_by(glob))
             for written, glob in zip(strings_in(excluded.value), self.config.places(excluded), strict=True)
-        ]
+        )
 
     def omission(self, path: str) -> Place:
         """Why it lacks a file that `exclude` does not name."""
@@ -90,14 +89,15 @@ def _endings(config: Tsconfig, globs: list[str], files: Files) -> tuple[str, ...
     return tuple(endings)
 
 
-def _fixed_start(glob: str) -> str:
+def _plain_part(glob: str) -> str:
     """A folder, or a file with a slash after it."""
     start = re.sub(r"[^/]*[*?].*", "", glob).rstrip("/")
     return f"{start}/" if start else ""
 
 
-def _all_but(glob: str) -> Tsconfig:
-    return Tsconfig([Part(NAMES[0], {"exclude": [glob]})], [])
+def _excluded_by(glob: str) -> Scope:
+    all_but = Tsconfig([Part(NAMES[0], {"exclude": [glob]})], [])
+    return Scope(lambda path: not all_but.includes(path), "", fixed_start(glob))
 
 
 def _overlaps(project: Project, folder: str) -> bool:

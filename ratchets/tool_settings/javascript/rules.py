@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from ratchets.tool_settings.javascript import options
-from ratchets.tool_settings.javascript.globs import Ignores, first_sample, globs, in_any_folder, selects
+from ratchets.tool_settings.javascript.globs import Ignores, any_choice, first_sample, globs, in_any_folder, selects
 from ratchets.tool_settings.javascript.reading.reader import doubt, doubts, is_rewritten, place_of
 from ratchets.tool_settings.javascript.reading.values import Value, strings
 from ratchets.tool_settings.model import (
     ERROR,
     OFF,
     WARNING,
+    ByPath,
     Configuration,
     Place,
     Role,
@@ -60,8 +61,10 @@ class Preset(NamedTuple):
 
 
 class Layer:
-    def __init__(self, matches: Callable[[str], bool] = anything, sample: str = "", files: str = "") -> None:
-        self.scope = Scope(matches, sample)
+    def __init__(
+        self, matches: Callable[[str], bool] = anything, sample: str = "", files: str = "", start: str = ""
+    ) -> None:
+        self.scope = Scope(matches, sample, start)
         self.files = files
         """Its globs, in words."""
         self.certain = True
@@ -74,7 +77,8 @@ class Layer:
         """Narrow this layer to the files of another."""
         inner_matches, outer_matches = self.scope.matches, outer.scope.matches
         sample = self.scope.sample or outer.scope.sample
-        self.scope = Scope(lambda path: outer_matches(path) and inner_matches(path), sample)
+        start = max(self.scope.start, outer.scope.start, key=len)
+        self.scope = Scope(lambda path: outer_matches(path) and inner_matches(path), sample, start)
         self.files = self.files or outer.files
         self.certain = self.certain and outer.certain
         return self
@@ -100,12 +104,12 @@ def override(table: Value, excluding: str, folder: str) -> Layer:
     files, excluded = table.listed("files"), table.listed(excluding)
     wanted, unwanted = globs(files, folder, in_any_folder), globs(excluded, folder, in_any_folder)
     is_literal = len(wanted) == len(files) and not table.unknown
+    listed = any_choice([[glob] for glob in wanted])
 
     def matches(path: str) -> bool:
-        is_listed = any(glob.matches(path) != glob.is_negated for glob in wanted)
-        return (is_listed or not is_literal) and not selects(unwanted, path)
+        return (bool(listed.matches(path)) or not is_literal) and not selects(unwanted, path)
 
-    layer = Layer(matches, first_sample(wanted), ", ".join(strings(files)))
+    layer = Layer(matches, first_sample(wanted), ", ".join(strings(files)), listed.start if is_literal else "")
     layer.settings += doubts("files", files) + doubts(excluding, excluded)
     layer.certain = is_literal and not layer.settings
     return layer
@@ -118,6 +122,8 @@ class Linter(Configuration):
         super().__init__(path)
         self.layers, self.ignores = layers, ignores
         self.scopes = [*(layer.scope for layer in layers), *ignores.scopes]
+        self._layers_by_path = ByPath((layer, layer.scope) for layer in layers)
+        self._layers: dict[str, list[Layer]] = {}
         self._presets: dict[str, list[Preset]] = {}
         self._rules: dict[str, dict[str, Rule]] = {}
 
@@ -132,7 +138,9 @@ class Linter(Configuration):
         return tuple(self._layers_for(path))
 
     def _layers_for(self, path: str) -> list[Layer]:
-        return [layer for layer in self.layers if layer.scope.matches(path)]
+        if path not in self._layers:
+            self._layers[path] = list(self._layers_by_path.matching(path))
+        return self._layers[path]
 
     def presets(self, path: str) -> list[Preset]:
         if path not in self._presets:

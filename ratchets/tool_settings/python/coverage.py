@@ -6,7 +6,17 @@ from collections.abc import Hashable, Iterator
 from ratchets.folders import name_of
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import Configuration, Place, Scope, Setting, Settings, Tool, condition, exemption
+from ratchets.tool_settings.model import (
+    ByPath,
+    Configuration,
+    Place,
+    Scope,
+    Setting,
+    Settings,
+    Tool,
+    condition,
+    exemption,
+)
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import AtLeast, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import LINES, Option, Options, entries_of, ini_sections, toml_section
@@ -41,15 +51,15 @@ class CoverageSettings(Configuration):
         self._options = options
         self._measures_branches = "branch" in options and options["branch"].boolean
         omitted = entries_of(options, "run.omit", "report.omit")
-        self._omitted = {place: _glob(folder, pattern) for pattern, place in omitted.items()}
+        self._omitted = ByPath((place, _glob(folder, pattern)) for pattern, place in omitted.items())
         self._limits = _limits(folder, options)
-        self.scopes = list(self._omitted.values())
+        self.scopes = self._omitted.scopes
 
     def skips(self, path: str) -> Place | None:
         for place, scopes in self._limits.items():
             if scopes and not globs.any_match(scopes, path):
                 return place
-        return globs.first_match(self._omitted, path)
+        return self._omitted.first(path)
 
     def is_sure_of(self, skipped_by: Place) -> bool:
         return bool(self._limits) or skipped_by.steps[-1] == "omit" or _is_of_report(skipped_by)
@@ -116,14 +126,15 @@ def _glob(folder: str, pattern: str) -> Scope:
     if "/" not in pattern:
         pattern = f"**/{pattern}"
     if not set(pattern) & set("*?["):
-        return Scope((resolve(folder, pattern) or "").__eq__, sample)
+        target = resolve(folder, pattern) or ""
+        return Scope(target.__eq__, sample, target)
     pattern = re.sub(r"^\*+/", "**/", re.sub(r"/\*+$", "/**", pattern))
     scope = globs.anchored("" if pattern.startswith("**/") else folder, pattern)
     if pattern.endswith("**"):
-        return Scope(scope.matches, sample)
+        return Scope(scope.matches, sample, scope.start)
     # What matches only a folder does not match the files in it.
     name = Patterns([pattern.rpartition("/")[2] or "/.git"])
-    return Scope(lambda path: scope.matches(path) and name(name_of(path)), sample)
+    return Scope(lambda path: scope.matches(path) and name(name_of(path)), sample, scope.start)
 
 
 def _source(folder: str, entry: str) -> Scope:

@@ -7,7 +7,18 @@ from typing import NamedTuple
 from ratchets.folders import folder_of, name_of
 from ratchets.languages.source import Source
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Settings, Tool, condition, flag
+from ratchets.tool_settings.model import (
+    ByPath,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Settings,
+    Tool,
+    condition,
+    flag,
+)
 from ratchets.tool_settings.python import globs
 from ratchets.tool_settings.python.meanings import Allows, AtMost, Demands, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import (
@@ -58,14 +69,16 @@ class Flake8Settings(Configuration):
         self._options = {name.replace("_", "-"): option for name, option in options.items()}
         self._selected = self._codes("select", "extend-select")
         self._ignored = self._codes("ignore", "extend-ignore")
-        self._per_file = _per_file(self._options["per-file-ignores"]) if "per-file-ignores" in self._options else []
+        per_file = _per_file(self._options["per-file-ignores"]) if "per-file-ignores" in self._options else []
+        self._per_file = ByPath((entry, entry.scope) for entry in per_file)
         folder = folder_of(path)
         with_default = {"exclude": Option("exclude", _EXCLUDED, path, ())} | self._options
         patterns = entries_of(with_default, "exclude", "extend-exclude", separator=WORDS)
-        self._excluded = {place: globs.or_folder(_glob(folder, pattern), folder) for pattern, place in patterns.items()}
+        excluded = {place: globs.or_folder(_glob(folder, pattern), folder) for pattern, place in patterns.items()}
+        self._excluded = ByPath(excluded.items())
         self._names = [_glob(folder, name) for name in entries_of(self._options, "filename", separator=WORDS)]
-        written = [scope for place, scope in self._excluded.items() if place.steps]
-        self.scopes = [*(entry.scope for entry in self._per_file), *written]
+        written = [scope for place, scope in excluded.items() if place.steps]
+        self.scopes = [*self._per_file.scopes, *written]
 
     def _codes(self, *names: str) -> dict[str, Place]:
         entries = entries_of(self._options, *names, separator=WORDS)
@@ -74,11 +87,11 @@ class Flake8Settings(Configuration):
     def skips(self, path: str) -> Place | None:
         if self._names and not globs.any_match(self._names, path):
             return self._options["filename"].place
-        return globs.first_match(self._excluded, path)
+        return self._excluded.first(path)
 
     def _entry(self, path: str) -> _PerFile | None:
         """Only the matching entry with the longest pattern counts. One with a slash is made absolute."""
-        entries = [entry for entry in self._per_file if entry.scope.matches(path)]
+        entries = self._per_file.matching(path)
         return max(
             entries, key=lambda entry: ("/" in entry.pattern, len(entry.pattern.removeprefix("./"))), default=None
         )

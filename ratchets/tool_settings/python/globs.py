@@ -10,16 +10,12 @@ from ratchets.errors import BadSetting, Unmeasurable
 from ratchets.folders import name_of
 from ratchets.patterns import Patterns, escape
 from ratchets.tool_settings.files import Unreadable, resolve
-from ratchets.tool_settings.model import STAND_IN, Place, Scope
+from ratchets.tool_settings.model import STAND_IN, Place, Scope, fixed_start
 from ratchets.tool_settings.python.options import PYTHON
 
 Exclusions = dict[Place, Scope]
 NOTHING = Scope(lambda path: False, "")
 _MOST_ALTERNATIVES, _MOST_ANY_FOLDERS = 1000, 6
-
-
-def first_match(scopes: Exclusions, path: str) -> Place | None:
-    return next((place for place, scope in scopes.items() if scope.matches(path)), None)
 
 
 def any_match(scopes: Iterable[Scope], path: str) -> bool:
@@ -56,7 +52,9 @@ def shell(folder: str, pattern: str, braces: bool = False) -> Scope:
     paths = [resolve(re.sub(r"[*?[]", r"[\g<0>]", folder), one) for one in patterns]
     by_name = _compiled(one for one in patterns if "/" not in one)
     by_path = _compiled(path for path in paths if path)
-    return Scope(lambda path: by_path(path) or by_name(name_of(path)), sample(folder, patterns[0]))
+    is_one_path = len(patterns) == 1 and "/" in patterns[0]
+    start = fixed_start(paths[0] or "") if is_one_path else ""
+    return Scope(lambda path: by_path(path) or by_name(name_of(path)), sample(folder, patterns[0]), start)
 
 
 def or_folder(scope: Scope, top: str) -> Scope:
@@ -66,7 +64,7 @@ def or_folder(scope: Scope, top: str) -> Scope:
     def holds_match(folder: str) -> bool:
         return any(map(scope.matches, with_folders(folder, top)))
 
-    return Scope(lambda path: holds_match(path.rpartition("/")[0]) or scope.matches(path), scope.sample)
+    return scope._replace(matches=lambda path: holds_match(path.rpartition("/")[0]) or scope.matches(path))
 
 
 def anchored(folder: str, pattern: str) -> Scope:
@@ -74,7 +72,7 @@ def anchored(folder: str, pattern: str) -> Scope:
     path = resolve(escape(folder)[1:], pattern)
     if path is None:
         return NOTHING
-    return Scope(Patterns([f"/{path or '*'}"]), sample(folder, pattern))
+    return Scope(Patterns([f"/{path or '*'}"]), sample(folder, pattern), fixed_start(path))
 
 
 def below(folder: str, written: str) -> Scope:
@@ -82,7 +80,7 @@ def below(folder: str, written: str) -> Scope:
     target = resolve(folder, written)
     if target is None:
         return NOTHING
-    return Scope(lambda path: not target or f"{path}/".startswith(f"{target}/"), sample(folder, written))
+    return Scope(lambda path: not target or f"{path}/".startswith(f"{target}/"), sample(folder, written), target)
 
 
 def searcher(place: Place, pattern: str) -> Callable[[str], bool]:

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ratchets.folders import folder_of
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.model import STAND_IN, Configuration, Place, Role, Scope, Setting, Tool, flag
+from ratchets.tool_settings.model import STAND_IN, ByPath, Configuration, Place, Role, Scope, Setting, Tool, flag
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, Lax, Meaning, Ranked, Strict, interpret
 from ratchets.tool_settings.python.options import (
@@ -74,12 +74,12 @@ class MypySettings(Configuration):
         self._paths, self._folder = files.paths, folder_of(path)
         self._top = _with_strict(top, overrides)
         self._overrides = {pattern: _per_module(for_override(table, pattern)) for pattern, table in overrides.items()}
-        self._excluded = {place: self._regex(place, regex) for regex, place in _regexes(top).items()}
+        self._excluded = ByPath((place, self._regex(place, regex)) for regex, place in _regexes(top).items())
         self._targets = [self._target(name, entry) for name in _TARGETS for entry in entries_of(top, name)]
         self._loose = [pattern for pattern in overrides if "*" in pattern.removesuffix(".*")]
         self._patterns_for = cache(self._matching)
         self.scopes = [Scope(partial(self._has, pattern), self._sample(pattern)) for pattern in overrides]
-        self.scopes += self._excluded.values()
+        self.scopes += self._excluded.scopes
 
     def _regex(self, place: Place, regex: str) -> Scope:
         search = globs.searcher(place, regex)
@@ -136,7 +136,7 @@ class MypySettings(Configuration):
             return ignoring[-1].place
         if self._targets and not globs.any_match(self._targets, path):
             return next(self._top[name].place for name in _TARGETS if name in self._top)
-        return globs.first_match(self._excluded, path)
+        return self._excluded.first(path)
 
     def is_sure_of(self, skipped_by: Place) -> bool:
         return bool(self._targets) or skipped_by.steps[-1] not in _TARGETS

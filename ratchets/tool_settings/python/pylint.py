@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ratchets.folders import folder_of, name_of
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.model import Configuration, Place, Role, Scope, Setting, Tool, flag
+from ratchets.tool_settings.model import ByPath, Configuration, Place, Role, Scope, Setting, Tool, flag
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, AtLeast, AtMost, Demands, Lax, Meaning, interpret
 from ratchets.tool_settings.python.options import (
@@ -120,8 +120,8 @@ class PylintSettings(Configuration):
             for word in entry.split(",")
         ]
         self._plugins = entries_of(self._options, "load-plugins")
-        self._excluded = self._exclusions()
-        self.scopes = list(self._excluded.values())
+        self._excluded = ByPath(self._exclusions().items())
+        self.scopes = self._excluded.scopes
 
     def _exclusions(self) -> globs.Exclusions:
         scopes = {}
@@ -139,7 +139,7 @@ class PylintSettings(Configuration):
         return "/" if is_subpackage else name_of(path)
 
     def skips(self, path: str) -> Place | None:
-        return globs.first_match(self._excluded, path)
+        return self._excluded.first(path)
 
     def variant(self, path: str) -> Hashable:
         return None

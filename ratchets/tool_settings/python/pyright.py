@@ -9,6 +9,7 @@ from ratchets.tool_settings.model import (
     ERROR,
     OFF,
     WARNING,
+    ByPath,
     Configuration,
     Place,
     Role,
@@ -73,32 +74,33 @@ class PyrightSettings(Configuration):
             self._mode, self._mode_place = written.word, written.place
         self.is_based = is_based or self._mode in _BASED_MODES
         self._included = _included(options.get("include"))
-        self._strict = _scopes(options.get("strict"))
+        self._strict = ByPath(_scopes(options.get("strict")).items())
         default = Option("exclude", _EXCLUDED, path, ())
-        self._excluded = _scopes(options.get("exclude", default)) | _scopes(options.get("ignore"))
+        excluded = _scopes(options.get("exclude", default)) | _scopes(options.get("ignore"))
+        self._excluded = ByPath(excluded.items())
         self._environments = {
             globs.below(table["root"].folder, table["root"].word): for_override(table, table["root"].word)
             for table in tables_of(options, "executionEnvironments")
             if "root" in table
         }
-        self.scopes = [*self._environments, *(scope for place, scope in self._excluded.items() if place.steps)]
+        self.scopes = [*self._environments, *(scope for place, scope in excluded.items() if place.steps)]
 
     def skips(self, path: str) -> Place | None:
         if self._included and not globs.any_match(self._included, path):
             return self.options["include"].place
-        return globs.first_match(self._excluded, path)
+        return self._excluded.first(path)
 
     def _environment(self, path: str) -> Options | None:
         return next((options for root, options in self._environments.items() if root.matches(path)), None)
 
     def variant(self, path: str) -> Hashable:
-        return id(self._environment(path)), globs.first_match(self._strict, path)
+        return id(self._environment(path)), self._strict.first(path)
 
     def settings(self, path: str) -> Iterator[Setting]:
         options = self.options | (self._environment(path) or {})
         is_newest = self._mode in _BASED_MODES
         fails = options["failOnWarnings"].boolean if "failOnWarnings" in options else is_newest
-        for rule in self._rules(options, globs.first_match(self._strict, path)):
+        for rule in self._rules(options, self._strict.first(path)):
             yield rule._replace(strictness=ERROR) if fails and rule.strictness == WARNING else rule
         meanings: dict[str, Meaning] = {
             "enableTypeIgnoreComments": Lax(not is_newest),

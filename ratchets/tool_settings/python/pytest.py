@@ -6,7 +6,18 @@ from fnmatch import fnmatchcase
 
 from ratchets.folders import folder_of, name_of
 from ratchets.tool_settings.files import Files, resolve
-from ratchets.tool_settings.model import STAND_IN, Configuration, Place, Role, Scope, Setting, Tool, exemption, flag
+from ratchets.tool_settings.model import (
+    STAND_IN,
+    ByPath,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Tool,
+    exemption,
+    flag,
+)
 from ratchets.tool_settings.python import globs
 from ratchets.tool_settings.python.meanings import AtMost, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import LINES, Option, Options, entries_of, listed
@@ -56,14 +67,17 @@ class PytestSettings(Configuration):
         self._options = defaults | found.options
         self._names = [_name_glob(pattern) for pattern in words(self._options["python_files"])]
         self._roots_option, self._roots = self._find_roots()
-        self._deselected = {option: self._node(option) for option in found.named("--deselect")}
-        self._ignored = {option.place: _exactly(self._folder, option.word) for option in found.named("--ignore")}
+        self._deselected = ByPath((option, self._node(option)) for option in found.named("--deselect"))
+        ignored = {option.place: _exactly(self._folder, option.word) for option in found.named("--ignore")}
         for option in found.named("--ignore-glob"):
-            self._ignored[option.place] = _ignore_glob(self._folder, option.word)
+            ignored[option.place] = _ignore_glob(self._folder, option.word)
+        self._ignored = ByPath(ignored.items())
         folders = self._options["norecursedirs"]
-        self._not_entered = {folders.place_of(glob): _folder_glob(self._folder, glob) for glob in words(folders)}
-        passed_over = (*self._ignored.values(), *self._not_entered.values())
-        self.scopes = [*self._deselected.values(), *(globs.or_folder(one, self._folder) for one in passed_over)]
+        self._not_entered = ByPath(
+            (folders.place_of(glob), _folder_glob(self._folder, glob)) for glob in words(folders)
+        )
+        passed_over = (*self._ignored.scopes, *self._not_entered.scopes)
+        self.scopes = [*self._deselected.scopes, *(globs.or_folder(one, self._folder) for one in passed_over)]
 
     def _find_roots(self) -> tuple[Place | None, list[Scope]]:
         """Where collection starts. If no `testpaths` exists, that is everywhere."""
@@ -80,7 +94,7 @@ class PytestSettings(Configuration):
         written, within, _ = option.word.partition("::")
         start = self._folder + written
         sample = globs.sample(self._folder, written, _STAND_IN)
-        return Scope(lambda path: path == start or (not within and path.startswith(start)), sample)
+        return Scope(lambda path: path == start or (not within and path.startswith(start)), sample, start)
 
     def skips(self, path: str) -> Place | None:
         if not globs.any_match(self._names, path) and not self._found.named("--doctest-modules"):
@@ -96,9 +110,10 @@ class PytestSettings(Configuration):
 
     def _passed_over(self, entry: str, path: str) -> Place | None:
         is_folder = entry != path
-        return globs.first_match(self._ignored, entry) or globs.first_match(
-            self._not_entered if is_folder else {}, entry
-        )
+        place = self._ignored.first(entry)
+        if place is None and is_folder:
+            return self._not_entered.first(entry)
+        return place
 
     def finds_work_in(self, path: str) -> bool:
         if path not in self._files.paths:
@@ -121,7 +136,7 @@ class PytestSettings(Configuration):
         yield from self._left_out(path)
 
     def _left_out(self, path: str) -> Iterator[Setting]:
-        for option in self._deselections(path):
+        for option in self._deselected.matching(path):
             yield exemption(_deselected(option), option.place)
         for name in ("-k", "-m"):
             for option in self._found.named(name)[-1:]:
@@ -129,9 +144,6 @@ class PytestSettings(Configuration):
         for option in self._found.named("-p"):
             if option.word in _CHECKING_PLUGINS:
                 yield exemption(f"what the plugin {option.word.removeprefix('no:')} finds", option.place)
-
-    def _deselections(self, path: str) -> list[Option]:
-        return [option for option, scope in self._deselected.items() if scope.matches(path)]
 
     def _flags(self) -> Options:
         written = (*self._found.options.values(), *self._found.arguments)
@@ -188,7 +200,7 @@ class PytestSettings(Configuration):
         if name.startswith("tests outside "):
             option, _, term = name.removeprefix("tests outside ").partition(" ")
             return any(selects_all_of(term, own.word) for own in self._found.named(option)[-1:])
-        return any(name.startswith(_deselected(own)) for own in self._deselections(path))
+        return any(name.startswith(_deselected(own)) for own in self._deselected.matching(path))
 
 
 def _deselected(option: Option) -> str:
@@ -204,7 +216,7 @@ def _as_glob(pattern: str) -> str:
 
 def _exactly(folder: str, written: str) -> Scope:
     target = resolve(folder, written)
-    return Scope(lambda entry: entry == target, globs.sample(folder, written, _STAND_IN))
+    return Scope(lambda entry: entry == target, globs.sample(folder, written, _STAND_IN), target or "")
 
 
 def _ignore_glob(folder: str, pattern: str) -> Scope:

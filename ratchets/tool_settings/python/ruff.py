@@ -10,6 +10,7 @@ from ratchets.languages.source import Source
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.model import (
+    ByPath,
     Configuration,
     Place,
     Role,
@@ -53,14 +54,14 @@ class _IgnoreFile:
         self._is_ignored = Patterns(self._patterns.values(), self._folder)
 
     @cached_property
-    def _lines(self) -> globs.Exclusions:
-        return {
-            Place(self._path, pattern.strip(), line=number): Scope(Patterns([pattern], self._folder), "")
+    def _lines(self) -> ByPath[Place]:
+        return ByPath(
+            (Place(self._path, pattern.strip(), line=number), Scope(Patterns([pattern], self._folder), ""))
             for number, pattern in self._patterns.items()
-        }
+        )
 
     def hides(self, path: str) -> Place | None:
-        return globs.first_match(self._lines, path) if self._is_ignored(path) else None
+        return self._lines.first(path) if self._is_ignored(path) else None
 
 
 class RuffSettings(Configuration):
@@ -74,10 +75,11 @@ class RuffSettings(Configuration):
         self._selection = Selection(self._layers, self._options, self._missing is None)
         tables = [*self._last("per-file-ignores"), *self._every("extend-per-file-ignores")]
         self._per_file = [_per_file(table, entry) for table in tables for entry in table.children.values()]
-        self.excluded = self._exclusions()
-        self._not_linted = _scopes(self._last("lint.exclude"))
+        self._entry_numbers = ByPath(enumerate(entry.scope for entry in self._per_file))
+        self.excluded = ByPath(self._exclusions().items())
+        self._not_linted = ByPath(_scopes(self._last("lint.exclude")).items())
         self._included = _scopes([*self._last("include"), *self._every("extend-include")])
-        self.scopes = [*(entry.scope for entry in self._per_file), *self.excluded.values(), *self._not_linted.values()]
+        self.scopes = [*self._entry_numbers.scopes, *self.excluded.scopes, *self._not_linted.scopes]
         respects = self._options.get("respect-gitignore")
         self.respects_gitignore = not respects or respects.boolean is not False
         self.ignore_files: list[_IgnoreFile] = []
@@ -102,24 +104,35 @@ class RuffSettings(Configuration):
         for ignore_file in self.ignore_files:
             if place := ignore_file.hides(path):
                 return place
-        return self.hidden_by or globs.first_match(self.excluded, path) or globs.first_match(self._not_linted, path)
+        return self.hidden_by or self.excluded.first(path) or self._not_linted.first(path)
 
     def variant(self, path: str) -> Hashable:
-        return tuple(bool(entry.scope.matches(path)) for entry in self._per_file)
+        return tuple(self._entry_numbers.matching(path))
 
     @cached_property
     def verdicts(self) -> dict[Rule, Verdict]:
         named = self._selection.named().union(*(entry.ignored for entry in self._per_file))
         return {rule: self._selection.verdict(rule) for rule in rules_with(named)}
 
+    @cached_property
+    def _maybe_on(self) -> dict[Rule, Verdict]:
+        """The rules that an entry of `per-file-ignores` can change."""
+        return {rule: verdict for rule, verdict in self.verdicts.items() if verdict.is_on is not False}
+
+    @cached_property
+    def _off_everywhere(self) -> list[Setting]:
+        off = [rule for rule in self.verdicts if rule not in self._maybe_on]
+        return [setting for rule in off for setting in self._listed(rule, self.verdicts[rule])]
+
     def _ignored_in(self, path: str) -> dict[str, Place]:
-        entries = [entry for entry in self._per_file if entry.scope.matches(path)]
+        entries = [self._per_file[number] for number in self._entry_numbers.matching(path)]
         return {selector: place for entry in entries for selector, place in entry.ignored.items()}
 
     def settings(self, path: str) -> Iterator[Setting]:
         """A rule that may be on or off is left to `unlisted`."""
         ignored, maybe_on = self._ignored_in(path), set()
-        for rule, verdict in self.verdicts.items():
+        yield from self._off_everywhere
+        for rule, verdict in self._maybe_on.items():
             verdict = _after_ignores(rule, verdict, ignored)
             if verdict.is_on is not False:
                 maybe_on.add(rule.code)
@@ -229,7 +242,7 @@ def _ignore_files(files: Files, folder: str) -> list[str]:
 def _hidden_by(nested: list[RuffSettings]) -> Place | None:
     """Ruff finds no settings in a folder that those above it exclude. The innermost come first."""
     for inner, outer in pairwise(nested):
-        if place := globs.first_match(outer.excluded, inner.folder.removesuffix("/")):
+        if place := outer.excluded.first(inner.folder.removesuffix("/")):
             return place
     return None
 

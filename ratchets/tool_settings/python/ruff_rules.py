@@ -151,10 +151,15 @@ class Selection:
 
     def by_default(self, rule: Rule) -> Verdict:
         """Ruff has had two default sets, and previews a third."""
-        was_default = any(prefix in selectors_of(rule) for prefix in _EARLIER_DEFAULT)
+        was_default = _was_default(rule)
         if self._has_preview and rule.status != "default":
             return Verdict(None)
         return Verdict(was_default if was_default == (rule.status == "default") else None)
+
+
+@cache
+def _was_default(rule: Rule) -> bool:
+    return any(prefix in selectors_of(rule) for prefix in _EARLIER_DEFAULT)
 
 
 def rules_with(selectors: set[str]) -> list[Rule]:

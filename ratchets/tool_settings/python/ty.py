@@ -5,7 +5,19 @@ from functools import cache
 
 from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files
-from ratchets.tool_settings.model import ERROR, OFF, WARNING, Configuration, Place, Role, Scope, Setting, Tool, check
+from ratchets.tool_settings.model import (
+    ERROR,
+    OFF,
+    WARNING,
+    ByPath,
+    Configuration,
+    Place,
+    Role,
+    Scope,
+    Setting,
+    Tool,
+    check,
+)
 from ratchets.tool_settings.python import PYPROJECT, globs
 from ratchets.tool_settings.python.meanings import Allows, Lax, Meaning, Strict, interpret
 from ratchets.tool_settings.python.options import (
@@ -47,13 +59,13 @@ class _Choice:
     def __init__(self, table: Options) -> None:
         self._include, exclude = table.get("include"), table.get("exclude")
         self.included = _scopes(self._include)
-        self.excluded = _scopes(exclude)
+        self.excluded = ByPath(_scopes(exclude).items())
         self._is_excluded = Patterns(map(_anchored, exclude.items()), exclude.folder) if exclude else Patterns([])
 
     def leaves_out(self, path: str) -> Place | None:
         if self._include and not globs.any_match(self.included.values(), path):
             return self._include.place
-        return globs.first_match(self.excluded, path) if self._is_excluded(path) else None
+        return self.excluded.first(path) if self._is_excluded(path) else None
 
 
 def _anchored(pattern: str) -> str:
@@ -73,7 +85,7 @@ class TySettings(Configuration):
         self.options = top
         self._sources = _Choice(children_of(top, "src"))
         self._overrides = {_scope(table): for_override(table, _label(table)) for table in tables_of(top, "overrides")}
-        self.scopes = [*self._overrides, *self._sources.excluded.values()]
+        self.scopes = [*self._overrides, *self._sources.excluded.scopes]
 
     def skips(self, path: str) -> Place | None:
         return self._sources.leaves_out(path)

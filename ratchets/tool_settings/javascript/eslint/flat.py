@@ -8,7 +8,7 @@ from ratchets.tool_settings.files import Files, resolve
 from ratchets.tool_settings.javascript.eslint import legacy, presets
 from ratchets.tool_settings.javascript.eslint.layers import Found, add_globals, add_linter_options, of_rules
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
-from ratchets.tool_settings.javascript.globs import Glob, Ignores, first_sample, globs, selects
+from ratchets.tool_settings.javascript.globs import Ignores, any_choice, first_sample, globs, selects
 from ratchets.tool_settings.javascript.reading.reader import Reader, doubt, doubts, reading
 from ratchets.tool_settings.javascript.reading.values import Unknown, Value, strings
 from ratchets.tool_settings.javascript.rules import Layer
@@ -118,18 +118,15 @@ def _scoped(table: Value, folder: str) -> Layer:
     files, ignores = table.listed("files"), table.listed("ignores")
     written = [pattern for choice in files for pattern in choice.items]
     choices = [globs(choice.items, folder) for choice in files]
+    listed = any_choice(choices)
     excepted = globs(ignores, folder)
 
     def matches(path: str) -> bool:
-        is_listed = not table.get("files") or any(_meets_all(choice, path) for choice in choices)
+        is_listed = not table.get("files") or bool(listed.matches(path))
         return is_listed and path.startswith(folder) and not selects(excepted, path)
 
     sample = first_sample(pattern for choice in choices for pattern in choice)
-    layer = Layer(matches, sample, ", ".join(strings(written)))
+    layer = Layer(matches, sample, ", ".join(strings(written)), listed.start)
     layer.settings += doubts("files", written) + doubts("ignores", ignores)
     layer.certain = not layer.settings
     return layer
-
-
-def _meets_all(patterns: list[Glob], path: str) -> bool:
-    return all(pattern.matches(path) != pattern.is_negated for pattern in patterns)
