@@ -102,6 +102,7 @@ def test_environment_reads(repo):
         <script>const { HOST } = process.env, NAME = "PORT";</script>  <- HOST
         <p title="process.env.TEXT">import.meta.env.TEXT {import.meta.env.MODE}{process.env[NAME]}</p>  <- MODE PORT
         <!-- {process.env.COMMENT} -->
+        <script module>import { env } from "$env/dynamic/public";</script><a href={env.PUBLIC_URL} />  <- PUBLIC_URL
     """
     assert_sites(repo, ENV_VARS, "a.svelte", source)
 

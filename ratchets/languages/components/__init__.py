@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 
 _RESPELLINGS = (
     r"/(?=>)",  # Prettier writes `<br />` for `<br>`,
-    r"(?<![\w$:-])([\w$]++)=[\"']?(?=\{\1\})",  # `{size}` for `size={size}`,
-    r"(?:(?<=\.[1-9])|(?<=\.\d[1-9]))0++(?!\d)",  # and `0.2` for `0.20`.
+    r"(?<![\w$:-])([\w$]++)=[\"']?(?=\{\1\})",  # and `{size}` for `size={size}`.
 )
 _DIRECTIVE_OF_SAME_NAME = r"(:([\w$]++))=([\"']?)\{\2\}\3"
 """Prettier writes `bind:size` for `bind:size={size}`."""
