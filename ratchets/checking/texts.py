@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 _KEPT_BYTES = 3_000_000
 """The steps of a comparison ask about the same files in turn, so this much of them stays lexed."""
+_LARGEST_INVENTORY = 1_000_000
+"""In bytes. A larger file may hold hundreds of thousands of small functions."""
 
 
 class SnapshotTexts:
@@ -42,7 +44,10 @@ class SnapshotTexts:
     def every_site(self, path: str) -> list[Site]:
         if path not in self._measured:
             return []
-        return self.ask(path, lambda source: list(self._kind.inventory(source)), [])
+        return self.ask(path, self._inventory, [])
+
+    def _inventory(self, source: Source) -> list[Site]:
+        return list(self._kind.inventory(source)) if source.size <= _LARGEST_INVENTORY else []
 
     def code_in(self, site: Site) -> str:
         return self.ask(site.path, lambda source: self._kind.code_in(source, site), "")

@@ -29,7 +29,7 @@ class Texts(Protocol):
         """How much larger the file would be with one statement to a line."""
 
     def every_site(self, path: str) -> list[Site]:
-        """Also those that a scan leaves out."""
+        """Also those that a scan leaves out. None of a very large file."""
 
     def code_in(self, site: Site) -> str: ...
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ratchets.compare.edits import Edits, Texts
 from ratchets.sites import Cell, Site
 
-Phrase = tuple[str, str]
+Phrase = str
 """Two words in a row. No formatter changes them, and unrelated code shares few."""
 
 RANK = " #"
@@ -23,6 +23,8 @@ _SAME_NAME, _SAME_OWN_NAME, _SAME_FILE, _SAME_RANK = 0.1, 0.1, 0.1, 0.001
 _MOST_HOLDERS = 16
 """A phrase that more functions have says nothing about which one it came from."""
 _CANDIDATES = 3
+_LONGEST = 200_000
+"""The characters of a function by which it is known."""
 
 
 class Pair(NamedTuple):
@@ -30,8 +32,9 @@ class Pair(NamedTuple):
     new: Site
 
 
-def phrases(texts: Texts, site: Site) -> Counter[Phrase]:
-    return Counter(pairwise(re.findall(r"\w+", texts.code_in(site).lower())))
+def phrases(code: str) -> Counter[Phrase]:
+    words = (word[0] for word in re.finditer(r"\w+", code.lower()))
+    return Counter(map(" ".join, pairwise(words)))
 
 
 def plain_cell(edits: Edits, old: Site) -> Cell:
@@ -80,8 +83,8 @@ def _own_name(site: Site) -> str:
 class _Likeness:
     def __init__(self, old: Sequence[Site], new: Sequence[Site], edits: Edits) -> None:
         self._edits = edits
-        self._old = {site: set(phrases(edits.base, site)) for site in sorted(old, key=_position)}
-        self._new = {site: set(phrases(edits.head, site)) for site in sorted(new, key=_position)}
+        self._old = {site: _known_by(edits.base, site) for site in sorted(old, key=_position)}
+        self._new = {site: _known_by(edits.head, site) for site in sorted(new, key=_position)}
 
     def candidates(self) -> Iterator[Pair]:
         """The pairs that are worth a score. To try all would take the square of the functions."""
@@ -136,6 +139,10 @@ class _Likeness:
         return score
 
 
+def _known_by(texts: Texts, site: Site) -> set[Phrase]:
+    return set(phrases(texts.code_in(site)[:_LONGEST]))
+
+
 def _position(site: Site) -> tuple[str, int, int]:
     return site.path, site.line, site.column
 
@@ -144,6 +151,6 @@ def _is_rewritten(old: set[Phrase], new: set[Phrase]) -> bool:
     """Under one name, a function stays itself if it keeps some of its phrases, or most of its words."""
     if len(old & new) >= _ALIKE_UNDER_ONE_NAME * min(len(old), len(new)):
         return True
-    old_words = {word for phrase in old for word in phrase}
-    new_words = {word for phrase in new for word in phrase}
+    old_words = {word for phrase in old for word in phrase.split()}
+    new_words = {word for phrase in new for word in phrase.split()}
     return len(old_words & new_words) >= _ALIKE * max(len(old_words), len(new_words))

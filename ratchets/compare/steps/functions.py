@@ -124,15 +124,15 @@ class _Sources:
             if shed <= 0 or not counts.old:
                 continue
             self.shed[counts.cell] = shed
-            left = phrases(edits.base, counts.old[0])
+            left = phrases(edits.base.code_in(counts.old[0]))
             if counts.new:
-                left -= phrases(edits.head, counts.new[0])
+                left -= phrases(edits.head.code_in(counts.new[0]))
             for phrase in left.elements():
                 self._unclaimed[phrase].append(counts.cell)
 
     def claim(self, part: CellCounts) -> list[Cell]:
         """Where a function came from, the main source first. Nowhere, unless half of its phrases left a source."""
-        wanted = phrases(self._edits.head, part.new[0])
+        wanted = phrases(self._edits.head.code_in(part.new[0]))
         found = [phrase for phrase in wanted if self._unclaimed.get(phrase)]
         if 2 * len(found) < len(wanted):
             return []

@@ -138,12 +138,7 @@ class Python(Language):
 
         if "def" not in source.text or functions.most_complexity(source.text) < least_complexity:
             return ()
-        return source.once(self._functions)
-
-    def _functions(self, source: Source) -> list[Function]:
-        from ratchets.languages.python import functions
-
-        return functions.find(self._tokens(source).code)
+        return functions.find(source.text, self._tokens(source).code, least_lines, least_complexity)
 
     def _tokens(self, source: Source) -> lexer.Tokens:
         """Raises `Unmeasurable` where they look wrong and the parsers reject the file."""

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ratchets.languages.functions import Function, nested_name
 
 _BRANCHES = ("if", "elif", "for", "while", "except", "def")
-_MAY_BRANCH = re.compile(r"\n\s*+(?:if|el|for|while|except|def|async|case)")
+_MAY_BRANCH = re.compile(r"\n[ \t\f]*+(?:if|el|for|while|except|def|async|case)")
+_AT_TOP_LEVEL = re.compile(r"\n(?=def |async def |class )")
 _HEADER = re.compile(
     r"(?:async[\s\\]+)?(?P<keyword>if|elif|else|for|while|except|def|class|match|case)\b[\s\\]*+(?P<name>[^\s(\[:\\]*)"
 )
@@ -44,8 +47,21 @@ def most_complexity(text: str) -> int:
     return len(_MAY_BRANCH.findall(text)) + 1
 
 
-def find(code: str) -> list[Function]:
-    """Every function of a mask, in order. One that stands in another counts for that one too."""
+def find(text: str, code: str, least_lines: int, least_complexity: int) -> Iterator[Function]:
+    """`code` is the text's mask. A top-level definition that is too small to hold such a function is passed over."""
+    starts = [0, *(definition.end() for definition in _AT_TOP_LEVEL.finditer(code))]
+    for start, end in pairwise([*starts, len(code)]):
+        if text.count("\n", start, end) + 1 < least_lines:
+            continue
+        part = code[start:end]
+        if "def" in part and most_complexity(part) >= least_complexity:
+            for names, first, last, complexity, _ in _read(part):
+                yield Function(names, start + first, start + last, complexity)
+
+
+@lru_cache(maxsize=128)
+def _read(code: str) -> list[Function]:
+    """In order. Both rules and both sides of a branch mostly ask about the same definitions."""
     reader = _Reader(code)
     for statement in _statements(code):
         reader.read(statement)
@@ -71,6 +87,8 @@ def _statements(code: str) -> Iterator[_Statement]:
 
 
 class _Reader:
+    """A function that stands in another counts for that one too."""
+
     def __init__(self, code: str) -> None:
         self.functions: list[Function] = []
         self._code = code

@@ -9,8 +9,9 @@ from ratchets.languages.ecmascript.functions import reading, statements
 from ratchets.languages.ecmascript.functions.reading import Scope
 from ratchets.languages.functions import Function, nested_name
 from ratchets.languages.source import Source
+from ratchets.sites import Span
 
-_MAY_BE_FUNCTION = re.compile(r"=>|\{")
+_MAY_BE_FUNCTION = re.compile(r"=>|\)\s*+[:{]|class\b")
 _MAY_BRANCH = re.compile(r"if\b|for\b|while\b|case\b|catch\b|&&|\|\||\?\??(?![:,)])|=(?![=>])(?<![=!<+*|&?-]=)")
 """Each branch has one of these. The `=` may be that of a default value."""
 _DECLARATION = re.compile(r"(?:const|let|var) [\w$]++ =(?![=>])")
@@ -27,18 +28,29 @@ class _Open(NamedTuple):
 
 def find(source: Source, least_lines: int, least_complexity: int) -> list[Function]:
     """In order. Raises `Unmeasurable` for source that is plainly broken."""
-    text, code = source.text, lexer.tokens(source).code
+    code = lexer.tokens(source).code
     functions: list[Function] = []
-    for start, end in statements.split(code, 0, len(code)):
-        is_long_enough = text.count("\n", start, end) + 1 >= least_lines
-        if is_long_enough and _may_reach(code[start:end], least_complexity):
+    for start, end in source.once(_with_functions):
+        if _may_have_lines(source, start, end, least_lines) and _may_have_complexity(code[start:end], least_complexity):
             functions += _in_statement(source, code, start, end)
     return sorted(functions, key=lambda function: function.start)
 
 
-def _may_reach(code: str, complexity: int) -> bool:
-    if not _MAY_BE_FUNCTION.search(code):
+def _with_functions(source: Source) -> list[Span]:
+    """The top-level statements that may hold a function."""
+    code = lexer.tokens(source).code
+    return [span for span in statements.split(code, 0, len(code)) if _MAY_BE_FUNCTION.search(code, *span)]
+
+
+def _may_have_lines(source: Source, start: int, end: int, lines: int) -> bool:
+    if lines <= 1:
+        return True
+    if source.text.count("\n", start, end) + 1 < lines:
         return False
+    return sum(1 for line in source.code(start, end).split("\n") if line.strip()) >= lines
+
+
+def _may_have_complexity(code: str, complexity: int) -> bool:
     if complexity <= 1:
         return True
     return 1 + len(_MAY_BRANCH.findall(code)) - len(_DECLARATION.findall(code)) >= complexity

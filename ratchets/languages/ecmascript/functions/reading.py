@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.ecmascript import syntax
 from ratchets.languages.ecmascript.functions import flow, naming
-from ratchets.languages.trees import shallow, span
+from ratchets.languages.trees import parse, shallow, span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -83,11 +83,14 @@ def read(text: str, code: str, grammar: str) -> Found:
 
 def _parsed(text: str, code: str, grammar: str) -> syntax.Syntax:
     """JavaScript in which the grammar finds errors may have Flow's types."""
+    kinds = _IN_JAVASCRIPT if grammar == "javascript" else _IN_TYPESCRIPT
+    root = parse(text, grammar)
+    nodes = root.find_all(kind=", ".join((*kinds, "ERROR")))
+    if not any(node.kind() == "ERROR" for node in nodes):
+        return syntax.Syntax(root, nodes, [])
     if grammar != "javascript":
         return syntax.repaired(text, code, grammar, _IN_TYPESCRIPT)
     plain = syntax.parsed(text, grammar, _IN_JAVASCRIPT)
-    if not plain.errors:
-        return plain
     typed = syntax.parsed(flow.as_typescript(text, code), "tsx", _IN_TYPESCRIPT)
     return typed if len(typed.errors) <= len(plain.errors) else plain
 

@@ -12,7 +12,8 @@ _LARGE, _LARGEST = 300_000, 1_500_000
 """The characters from which a statement is cut further, and those that may be left of it then."""
 _DEEPEST = 20
 """How often it is cut further."""
-_MARK = re.compile(r"[(\[{;]")
+_CODE = re.compile(r"\S")
+_MARK = re.compile(r"[(\[{;]|\n(?=export (?:const|let|var|function|async|type|interface) )")
 _GOES_ON = re.compile(r"\s*+(?:else|while)(?![\w$])")
 _DECLARATION = re.compile(r"\s*+(?:export|import|function|async|class|interface|const|let|var)[ *]")
 _BEFORE_BLOCK = re.compile(r"(?:\)|=>)\s*+(?=\{(?!\s*+(?:case\b|default\s*:)))")
@@ -33,6 +34,8 @@ def split(code: str, start: int, end: int) -> Iterator[Span]:
         if mark[0] == ";":
             at = mark.end()
             is_end = not _GOES_ON.match(code, at, end)
+        elif mark[0] == "\n":
+            at, is_end = mark.end(), True
         else:
             at = closed_at(code, mark.start())
             is_end = mark[0] == "{" and _DECLARATION.match(code, at, end) is not None
@@ -44,6 +47,8 @@ def split(code: str, start: int, end: int) -> Iterator[Span]:
 
 def parts(text: str, code: str, start: int, end: int, depth: int = 0) -> Iterator[Part]:
     """A statement or, if it is large, that statement with empty blocks and then the parts of what stood in them."""
+    if first_word := _CODE.search(code, start, end):
+        start = first_word.start()  # The comments above it need no parse.
     if end - start <= _LARGE:
         yield Part(start, text[start:end], code[start:end])
         return
