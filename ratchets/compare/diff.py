@@ -1,8 +1,10 @@
 """Which lines of a file the branch left alone, by patience diff."""
 
+from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 _LARGEST_AMBIGUOUS = 250_000
@@ -25,14 +27,17 @@ class Diff:
         self.old = ["", *map(str.strip, old)]
         self.new = ["", *map(str.strip, new)]
         whole = Hunk(range(1, len(self.old)), range(1, len(self.new)))
-        pairs = self._unchanged(whole, _DEEPEST)
-        self._old_numbers = [0, *(old_number for old_number, _ in pairs), len(self.old)]
-        self._new_numbers = [0, *(new_number for _, new_number in pairs), len(self.new)]
-        self._old_number_of = {new_number: old_number for old_number, new_number in pairs}
+        self._old_numbers, self._new_numbers = array("l", [0]), array("l", [0])
+        """Of the lines that stayed. Lists would take ten times the memory."""
+        for old_number, new_number in chain(self._unchanged(whole, _DEEPEST), [(len(self.old), len(self.new))]):
+            self._old_numbers.append(old_number)
+            self._new_numbers.append(new_number)
 
     def old_line(self, new_line: int) -> int | None:
         """Where a line stood at the base. `None` if the branch wrote it."""
-        return self._old_number_of.get(new_line)
+        index = bisect_left(self._new_numbers, new_line)
+        is_kept = 0 < new_line < len(self.new) and self._new_numbers[index] == new_line
+        return self._old_numbers[index] if is_kept else None
 
     def hunk_of_old(self, line: int) -> Hunk:
         return self._hunk(self._old_numbers, line)
@@ -40,7 +45,7 @@ class Diff:
     def hunk_of_new(self, line: int) -> Hunk:
         return self._hunk(self._new_numbers, line)
 
-    def _hunk(self, numbers: list[int], line: int) -> Hunk:
+    def _hunk(self, numbers: Sequence[int], line: int) -> Hunk:
         """An unchanged line is a hunk by itself."""
         index = min(bisect_left(numbers, line), len(numbers) - 1)
         old_end, new_end = self._old_numbers[index], self._new_numbers[index]
@@ -49,17 +54,16 @@ class Diff:
         old_start, new_start = self._old_numbers[index - 1] + 1, self._new_numbers[index - 1] + 1
         return Hunk(range(old_start, old_end), range(new_start, new_end))
 
-    def _unchanged(self, hunk: Hunk, depth: int) -> list[tuple[int, int]]:
+    def _unchanged(self, hunk: Hunk, depth: int) -> Iterator[tuple[int, int]]:
         """The old and the new number of each line that stayed, in order."""
         old, new = hunk
         leading = self._common_run(old, new)
         trailing = self._common_run(old[leading:][::-1], new[leading:][::-1])
         middle = Hunk(old[leading : len(old) - trailing], new[leading : len(new) - trailing])
-        pairs = list(zip(old[:leading], new[:leading], strict=True))
+        yield from zip(old[:leading], new[:leading], strict=True)
         if middle.old and middle.new and depth:
-            pairs += self._around_anchors(middle, depth)
-        pairs += zip(old[len(old) - trailing :], new[len(new) - trailing :], strict=True)
-        return pairs
+            yield from self._around_anchors(middle, depth)
+        yield from zip(old[len(old) - trailing :], new[len(new) - trailing :], strict=True)
 
     def _common_run(self, old: range, new: range) -> int:
         for length, (old_number, new_number) in enumerate(zip(old, new, strict=False)):
