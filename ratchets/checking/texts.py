@@ -1,6 +1,7 @@
 """A snapshot's files, as the comparison asks for them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from ratchets.compare.edits import Piece
@@ -33,10 +34,14 @@ class SnapshotTexts:
     def lines(self, path: str) -> Sequence[str]:
         return self.ask(path, lambda source: source.lines, [])
 
+    def line(self, path: str, number: int) -> str:
+        """Empty where the file has no such line."""
+        return self.ask(path, lambda source: source.line(number) if 0 < number <= source.line_count else "", "")
+
     def pieces(self, path: str) -> list[Piece]:
         if path not in self._measured:
             return []
-        return self.ask(path, lambda source: list(map(Piece._make, self._kind.pieces(source))), [])
+        return self.ask(path, lambda source: _as_pieces(self._kind.pieces(source)), [])
 
     def packed(self, path: str) -> int:
         return self.ask(path, self._kind.packed, 0) if path in self._measured else 0
@@ -53,7 +58,7 @@ class SnapshotTexts:
         return self.ask(site.path, lambda source: self._kind.code_in(source, site), "")
 
     def pieces_in(self, site: Site) -> list[Piece]:
-        return self.ask(site.path, lambda source: list(map(Piece._make, self._kind.pieces_in(source, site))), [])
+        return self.ask(site.path, lambda source: _as_pieces(self._kind.pieces_in(source, site)), [])
 
     def packed_in(self, site: Site) -> int:
         return self.ask(site.path, lambda source: self._kind.packed_in(source, site), 0)
@@ -81,3 +86,8 @@ class SnapshotTexts:
             self._recent, self._recent_bytes = {}, 0
         self._recent[source.path] = source
         self._recent_bytes += source.size
+
+
+def _as_pieces(lines: Iterable[tuple[str, int]]) -> list[Piece]:
+    """Equal lines share one piece, which keeps a file of a million lines small."""
+    return list(map(cache(Piece._make), lines))

@@ -131,8 +131,7 @@ class Wording:
         if (site.line, site.column) == (site.end_line, site.end_column):
             return ""
         texts = self._check.base_texts if self._counting.sign < 0 else self._check.head_texts
-        lines = texts.lines(site.path)
-        return lines[site.line - 1][:_LONGEST_EXCERPT] if 0 < site.line <= len(lines) else ""
+        return texts.line(site.path, site.line)[:_LONGEST_EXCERPT]
 
     def _own_advice(self, result: Result, site: Site, is_advised: bool) -> str:
         kind = self._rule.kind

@@ -90,6 +90,8 @@ class Comparison:
 
     def named_sites(self, counts: CellCounts) -> list[Site]:
         """The sites that a cell's growth is reported at."""
+        if len(counts.new) == 1 and not self.inputs.counting.counts_sites:
+            return counts.new  # An amount has one site, so no diff needs to say which.
         sites = self._not_accepted(counts.cell) or counts.new or counts.old
         if any(site.weight != 1 for site in sites):
             return [max(sites, key=lambda site: site.weight)]  # A sum of amounts grows as one.

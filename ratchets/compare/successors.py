@@ -83,8 +83,8 @@ def _own_name(site: Site) -> str:
 class _Likeness:
     def __init__(self, old: Sequence[Site], new: Sequence[Site], edits: Edits) -> None:
         self._edits = edits
-        self._old = {site: _known_by(edits.base, site) for site in sorted(old, key=_position)}
-        self._new = {site: _known_by(edits.head, site) for site in sorted(new, key=_position)}
+        self._old = {site: _known_by(edits.base, site) for site in sorted(old, key=position)}
+        self._new = {site: _known_by(edits.head, site) for site in sorted(new, key=position)}
 
     def candidates(self) -> Iterator[Pair]:
         """The pairs that are worth a score. To try all would take the square of the functions."""
@@ -117,7 +117,7 @@ class _Likeness:
                 if len(olds := holders.get(phrase, ())) <= _MOST_HOLDERS:
                     votes.update(olds)
             shares = {old: count / (len(held) + len(self._old[old])) for old, count in votes.items()}
-            ranked = sorted(sorted(shares, key=_position), key=shares.__getitem__, reverse=True)
+            ranked = sorted(sorted(shares, key=position), key=shares.__getitem__, reverse=True)
             yield from (Pair(old, new) for old in ranked[:_CANDIDATES])
 
     def score(self, pair: Pair) -> float:
@@ -143,7 +143,7 @@ def _known_by(texts: Texts, site: Site) -> set[Phrase]:
     return set(phrases(texts.code_in(site)[:_LONGEST]))
 
 
-def _position(site: Site) -> tuple[str, int, int]:
+def position(site: Site) -> tuple[str, int, int]:
     return site.path, site.line, site.column
 
 

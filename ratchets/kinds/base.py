@@ -186,7 +186,7 @@ class Kind:
         """For functions: the code of one, by which it is followed."""
         return ""
 
-    def pieces_in(self, source: Source, site: Site) -> list[tuple[str, int]]:
+    def pieces_in(self, source: Source, site: Site) -> Iterable[tuple[str, int]]:
         """As `pieces`, for one function."""
         return []
 

@@ -12,7 +12,7 @@ from ratchets.kinds.base import CLOSE_TO_CAP, Example
 from ratchets.kinds.capped import Capped, cap_options
 from ratchets.kinds.line_cap import code_pieces
 from ratchets.languages import is_declaration_file
-from ratchets.languages.functions import Function
+from ratchets.languages.functions import Function, filled_lines
 from ratchets.languages.source import Source
 from ratchets.sites import Site, Span
 
@@ -100,14 +100,12 @@ class FunctionLength(_OfFunctions):
         figures = {}
         for function in source.language.functions(source, least_lines=least):
             if not function.is_initializer and source.text.count("\n", function.start, function.end) + 1 >= least:
-                figures[function] = len(self._lines(source, function.start, function.end))
+                figures[function] = filled_lines(_code(source, function.start, function.end))
         return figures
 
-    def _lines(self, source: Source, start: int, end: int) -> list[str]:
-        return list(filter(None, map(str.strip, _code(source, start, end).split("\n"))))
-
-    def pieces_in(self, source: Source, site: Site) -> list[tuple[str, int]]:
-        return code_pieces(self._lines(source, *_span(source, site)), source.language)
+    def pieces_in(self, source: Source, site: Site) -> Iterable[tuple[str, int]]:
+        without_blanks = re.sub(r"\n\s*", "\n", self.code_in(source, site)).strip()
+        return code_pieces(without_blanks, source.language)
 
     def packed_in(self, source: Source, site: Site) -> int:
         return source.language.packed_in(source, *_span(source, site))

@@ -22,9 +22,9 @@ def _unformatted(code: str, language: Language) -> str:
     return squeeze(language.without_respellings(code).replace("()", '""'), keep_quotes=True)
 
 
-def code_pieces(lines: list[str], language: Language) -> list[tuple[str, int]]:
-    """As `Kind.pieces`, for lines of code."""
-    return [(line, 1) for line in _unformatted("\n".join(lines), language).split("\n")]
+def code_pieces(code: str, language: Language) -> Iterator[tuple[str, int]]:
+    """As `Kind.pieces`, for code without blank lines."""
+    return ((line, 1) for line in _unformatted(code, language).split("\n"))
 
 
 class LineCap(Capped):
@@ -76,7 +76,7 @@ class LineCap(Capped):
     def pieces(self, source: Source) -> list[tuple[str, int]]:
         source, language = self._counted(source), source.language
         if self.settings["count"] == "code":
-            return code_pieces(self._lines(source), language)
+            return list(code_pieces("\n".join(self._lines(source)), language))
         # The blank lines that formatters add become layout. Any other blank line is a line like the rest.
         text = language.with_blanks_marked(source.text).removesuffix("\n")
         lines = zip(text.split("\n"), _unformatted(text, language).split("\n"), strict=True)

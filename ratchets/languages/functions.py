@@ -1,5 +1,6 @@
 """A function, as every language describes it."""
 
+import re
 from typing import NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -29,3 +30,8 @@ def nested_name(around: tuple[str, ...], name: str) -> tuple[str, ...]:
     if len(around) >= _MAX_NESTING:
         raise Unmeasurable(f"its functions and classes nest more than {_MAX_NESTING} deep; simplify or exclude it")
     return (*around, name)
+
+
+def filled_lines(code: str) -> int:
+    """How many lines are not blank."""
+    return sum(1 for _ in re.finditer(r"\S.*", code))

@@ -117,6 +117,33 @@ def test_a_callback_is_followed_through_titles_and_places(repo, rule):
     assert errors(repo.check()) == [("a.test.ts", "it(adds)")]
 
 
+@either_rule
+def test_an_inner_function_that_moves_out_and_grows_has_grown(repo, rule):
+    repo.adopt(rule, {"a.py": function("outer", 50, 60) + function("parse", 12, indent="    ")})
+    repo.write({"a.py": function("outer", 50, 60) + PARSE})
+    assert errors(repo.check()) == []
+    repo.write({"a.py": function("outer", 50, 60) + function("parse", 14)})
+    assert errors(repo.check()) == [("a.py", "parse")]
+
+
+def test_a_callback_may_take_the_branches_that_its_function_shed(repo):
+    repo.adopt(COMPLEXITY, {"a.ts": callback("run(", 16)})
+    kept = callback("run(", 8).removesuffix("});\n")
+    repo.write({"a.ts": kept + callback("rows.forEach(", 8, 16) + "});\n"})
+    assert errors(repo.check()) == []
+    repo.write({"a.ts": kept + callback("rows.forEach(", 8, 21) + "});\n"})
+    assert errors(repo.check()) == [("a.ts", "run().forEach()")]
+
+
+def test_a_function_in_a_component_counts(repo):
+    repo.adopt(COMPLEXITY, {"a.ts": callback("run(", 8) + REST})
+    component = "<template><p /></template>\n<script>\n{}</script>\n"
+    repo.write({"a.ts": REST, "A.vue": component.format(callback("run(", 8))})
+    assert errors(repo.check()) == []
+    repo.write({"A.vue": component.format(callback("run(", 9))})
+    assert repo.check().growth == ["A.vue:3"]
+
+
 def test_findings_name_the_function_both_figures_and_the_cap(repo):
     repo.adopt(LENGTH + COMPLEXITY, {"a.py": "x = 1\n" + klass("A", 1) + PARSE})
     repo.write({"a.py": "x = 1\n" + klass("A", 6) + function("parse", 13), "b.py": OTHER})

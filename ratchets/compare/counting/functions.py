@@ -7,7 +7,7 @@ from ratchets.compare.counting.amounts import Size
 from ratchets.compare.counting.base import Followed
 from ratchets.compare.edits import Edits, Texts
 from ratchets.compare.results import Result
-from ratchets.compare.steps import functions
+from ratchets.compare.steps import function_splits, functions
 from ratchets.compare.successors import Pair, changed, pair_up, plain_cell
 from ratchets.findings import plural
 from ratchets.sites import Cell, Site, number
@@ -43,7 +43,7 @@ class PerFunction(Size):
         return site.weight > (self.cap((site.path, site.key)) or 0)
 
     def steps(self, is_frozen: bool) -> list[Step]:
-        return [functions.exemptions, functions.splits]
+        return [functions.exemptions, function_splits.splits]
 
     def marked(self, site: Site) -> Site:
         return site._replace(end_line=site.line, end_column=site.column + 1)
@@ -83,7 +83,7 @@ class LinesPerFunction(PerFunction):
     """A figure that a formatter can change without adding any code."""
 
     def steps(self, is_frozen: bool) -> list[Step]:
-        return [functions.exemptions, functions.packing, functions.reformatting, functions.reformatted_splits]
+        return [functions.exemptions, functions.packing, functions.reformatting, function_splits.reformatted_splits]
 
     def _figure(self, figure: float) -> str:
         return plural(figure, "line")

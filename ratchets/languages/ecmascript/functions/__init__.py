@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ratchets.languages.ecmascript import lexer
 from ratchets.languages.ecmascript.functions import reading, statements
 from ratchets.languages.ecmascript.functions.reading import Scope
-from ratchets.languages.functions import Function, nested_name
+from ratchets.languages.functions import Function, filled_lines, nested_name
 from ratchets.languages.source import Source
 from ratchets.sites import Span
 
@@ -47,7 +47,7 @@ def _may_have_lines(source: Source, start: int, end: int, lines: int) -> bool:
         return True
     if source.text.count("\n", start, end) + 1 < lines:
         return False
-    return sum(1 for line in source.code(start, end).split("\n") if line.strip()) >= lines
+    return filled_lines(source.code(start, end)) >= lines
 
 
 def _may_have_complexity(code: str, complexity: int) -> bool:
