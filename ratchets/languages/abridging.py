@@ -1,6 +1,6 @@
 """Asks about some names in a copy of a file that lacks the statements which mention none of them.
 
-A syntax tree takes a hundred times the memory of its text, and a parse ten times as long as the lexer.
+A syntax tree takes up to 200 times the memory of its text, and a parse many times as long as the lexer.
 """
 
 from __future__ import annotations

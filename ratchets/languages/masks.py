@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from io import StringIO
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.errors import Unmeasurable
@@ -43,11 +45,13 @@ class Lexed:
 
 class Tokens(Lexed):
     def __init__(self, comments: list[Span], strings: list[Edit], code: str, fault: Fault | None) -> None:
-        self.comments, self._strings, self.code, self.fault = comments, strings, code, fault
+        self.comments, self.code, self.fault = comments, code, fault
+        self._string_starts = array("l", map(itemgetter(0), strings))
+        self._string_ends = array("l", map(itemgetter(1), strings))
 
     @cached_property
     def strings(self) -> list[Span]:
-        return [(start, end) for start, end, _ in self._strings]
+        return list(zip(self._string_starts, self._string_ends, strict=True))
 
 
 @lru_cache(maxsize=256)

@@ -4,9 +4,10 @@ import re
 
 from ratchets.languages.abridging import any_between
 from ratchets.languages.masks import Edit, end_before
+from ratchets.languages.trees import MAX_DEPTH
 
 LONG_LIST = 10_000
-"""Characters. A shorter row of items stays, so that arguments keep their positions."""
+"""Characters. A shorter row of items stays."""
 _FLAT = r"[^()\[\]{};]{0,200}+"
 """Short brackets with no others in them have nothing to cut, and are passed over in one step."""
 _DECLARATION = r"\s*+(?:function|class|export|import|const|let|var|interface)[ *]"
@@ -17,11 +18,23 @@ _AFTER_PATTERN = r"\s*+(?:=(?!=)|from\b|\)\s*+=>|:)"
 """Braces before this may take an object or a module apart, and then each of their items is a use of it."""
 
 
+class _Row:
+    """Separators of one kind, with no place between them."""
+
+    def __init__(self, at: int) -> None:
+        self.first = self.second = self.last = at
+
+    def add(self, at: int) -> None:
+        if self.second == self.first:
+            self.second = at
+        self.last = at
+
+
 class _Brackets:
     def __init__(self, opener: str, start: int) -> None:
         self.opener, self.start = opener, start
-        self.rows: dict[str, tuple[int, int]] = {}
-        """By a separator, the first and the last of them since the last place."""
+        self.rows: dict[str, _Row] = {}
+        """By a separator, the row that is being read."""
 
 
 class Runs:
@@ -42,6 +55,8 @@ class Runs:
                 self._extend(opened[-1], ",", match.start())
             elif mark in ("(", "[", "{"):
                 opened.append(_Brackets(mark, match.start()))
+                if len(opened) > MAX_DEPTH:
+                    return []
             elif mark in (")", "]", "}") and len(opened) > 1:
                 closed = opened.pop()
                 self._close(closed, match.end())
@@ -63,11 +78,12 @@ class Runs:
             self._extend(brackets, ";", at)
 
     def _extend(self, brackets: _Brackets, separator: str, at: int) -> None:
-        first, last = brackets.rows.get(separator, (at, at))
-        if any_between(self._places, last, at):
+        row = brackets.rows.get(separator)
+        if row and not any_between(self._places, row.last, at):
+            row.add(at)
+        else:
             self._end_row(brackets, separator)
-            first = at
-        brackets.rows[separator] = first, at
+            brackets.rows[separator] = _Row(at)
 
     def _close(self, brackets: _Brackets, end: int) -> None:
         is_long = end - brackets.start >= LONG_LIST
@@ -81,11 +97,14 @@ class Runs:
             self._end_row(brackets, separator)
 
     def _end_row(self, brackets: _Brackets, separator: str) -> None:
-        first, last = brackets.rows.pop(separator, (0, 0))
-        if separator == "," and last - first >= LONG_LIST:
-            self._cuts.append((first, last, ""))
-        elif separator == ";" and first < last:
-            self._cuts.append((first, last, "" if self._code[last] == ";" else ";"))
+        """The first item of a row stays: it may be the argument that names a variable."""
+        row = brackets.rows.pop(separator, None)
+        if not row:
+            return
+        if separator == "," and row.last - row.second >= LONG_LIST:
+            self._cuts.append((row.second, row.last, ""))
+        elif separator == ";" and row.first < row.last:
+            self._cuts.append((row.first, row.last, "" if self._code[row.last] == ";" else ";"))
 
     def _drop_cuts_from(self, start: int) -> None:
         while self._cuts and self._cuts[-1][0] > start:

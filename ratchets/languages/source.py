@@ -95,7 +95,7 @@ class Source:
         try:
             result = self._memo[work] = work(self)
         except Unmeasurable as error:
-            self._failures[work] = error
+            self._failures[work] = Unmeasurable(error.cause, error.line)  # Its traceback would keep a tree alive.
             raise
         return result
 

@@ -2,16 +2,20 @@
 
 import io
 import tokenize
+from collections import Counter
 from unittest import mock
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ratchets.kinds.suppressions import BlanketSuppressions, Suppressions
+from ratchets.kinds.type_assertions import TypeAssertions
 from ratchets.languages import abridging, runs
-from ratchets.languages.ecmascript import casts
+from ratchets.languages.ecmascript import casts, cuts
 from ratchets.languages.python import lexer
 from ratchets.languages.source import Source
 from ratchets.languages.trees import span
+from ratchets.sites import counted
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -62,6 +66,9 @@ BLOCKS = [
     "def read():\n    return os.environ[NAME]\n",
     "def rebind():\n    global NAME\n    NAME = 'C'\n",
     "force = cast\n",
+    "def stub(): ...\ncast(int, a)\n",
+    "b = os.getenv(default=None, key='A_LONG_NAME',)\n",
+    "# One.\n\n  # Two.\n",
     "from typing import cast as force\n",
     "def forced():\n    return force(int, a)\n",
     "env = os.environ\n",
@@ -96,6 +103,7 @@ STATEMENTS = [
     "class A { a = 1; b = 2; m() { a(); b() } c = process.env.G }",
     "const { H, I, J, K } = process.env;",
     "const alias = process.env;",
+    "Reflect.get(process.env, 'A_LONG_NAME', a, b, c, d, e);",
     "{a}{b}{c}{process.env.O}{d}",
     "function late() { a(); b(); return require('m') }",
     "a(); alias.L; b();",
@@ -111,6 +119,7 @@ def everything(path, text, is_abridged):
     language = source.language
     with (
         mock.patch.object(abridging, "WORTHWHILE", 0 if is_abridged else 10**9),
+        mock.patch.object(cuts, "WORTHWHILE", 0),
         mock.patch.object(runs, "LONG_LIST", 8),
     ):
         return [
@@ -134,6 +143,35 @@ def test_an_abridged_module_gives_the_sites_of_the_whole(blocks):
 def test_an_abridged_script_gives_the_sites_of_the_whole(statements):
     text = "".join(statements)
     assert everything("a.js", text, is_abridged=True) == everything("a.js", text, is_abridged=False)
+
+
+COMMENTS = [
+    "# noqa",
+    "# noqa: E1, E2",
+    "# pragma: no cover",
+    "# fmt: off",
+    "# fmt: on",
+    "# ruff: noqa: E1",
+    "# SAFETY: so",
+]
+
+
+@seeded
+@given(
+    st.lists(filled(["§", "a = cast(int, b)  §", "if a:  §\n    §\n    b = 1"], st.sampled_from(COMMENTS)), max_size=6)
+)
+def test_a_scan_for_counts_gives_the_counts_of_a_full_one(lines):
+    source = Source("a.py", "\n".join(["from typing import cast", *lines]).encode())
+
+    def counts(kind, counts_only):
+        source.counts_only = counts_only
+        totals = Counter()
+        for site in counted(kind({}, "").scan(source)):
+            totals[site.key] += site.weight
+        return totals
+
+    for kind in (Suppressions, BlanketSuppressions, TypeAssertions):
+        assert counts(kind, counts_only=True) == counts(kind, counts_only=False)
 
 
 @st.composite

@@ -19,8 +19,11 @@ _ASSIGNED = r"=[\s(\\]*+(?:\w++\s*+\.\s*+)*+cast\b"
 _IMPORT = r"from typing(?<![^\n]from typing)(?:_extensions)? import (?:\([^()]*+\)|[\w, ]*+(?=\n))"
 """At the margin."""
 _BETWEEN_NAMES = r" import |[,()]"
+_BEFORE_OTHER_NAME = ("def", "class", ".", "\\")
+"""After these, `cast(` may be a definition or a method."""
 _MAY_BE_OBJECT = r"object(?![\w\]])"
 _MOST_NESTED = 10
+"""Each cast around another reads that one again."""
 _CALLEE = r"\A[\w\s.(]*?\w[\s)]*(?=\()|(?<![\w.])(?:\w++\.)?cast(?=\()"
 
 
@@ -71,10 +74,9 @@ def _plain_callees(text: str, tokens: lexer.Tokens) -> list[int] | None:
     for start, end in outside([(at, at + len("cast")) for at in places_of("cast", text)], imports):
         if code[start] in (" ", LITERAL) and not tokens.is_in_formatted_string(start):
             continue
-        before = end_before(code, start)
-        if code.endswith(".", 0, before):
+        if code.endswith(".", 0, start):
             has_members = True
-        elif code.startswith("(", end) and not code.endswith(("def", "class", "\\"), 0, before):
+        elif code.startswith("(", end) and not code.endswith(_BEFORE_OTHER_NAME, 0, end_before(code, start)):
             callees.append(start)
         else:
             return None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ratchets.languages import runs
 from ratchets.languages.abridging import any_between, places_of
-from ratchets.languages.masks import Edit, left_open
+from ratchets.languages.masks import Edit, end_before, left_open
 from ratchets.languages.python import lexer, spellings
 from ratchets.sites import Span
 
@@ -72,10 +72,18 @@ class _Cutter:
         start, end = clause
         body = next(self._logical_lines(clause, _ANY_INDENT), None)
         header_end = body.start() if body else end
-        if header_end - start >= runs.LONG_LIST and "import" not in self._code[start:header_end]:
-            yield from runs.Runs(self._code, self._places).cuts(start, header_end)
+        if header_end - start >= runs.LONG_LIST:
+            yield from self._in_long_line(start, header_end)
         if body and depth < _MAX_INDENTS:
             yield from self.in_block((body.start(), end), body[1], depth + 1)
+
+    def _in_long_line(self, start: int, end: int) -> Iterator[Edit]:
+        """Its rows of items, and the comments below it, whose parse takes the square of their number in time."""
+        if "import" not in self._code[start:end]:
+            yield from runs.Runs(self._code, self._places).cuts(start, end)
+        line_end = self._code.find("\n", end_before(self._code, end), end)
+        if line_end >= start and not any_between(self._places, line_end, end):
+            yield line_end, end, ""
 
     def _logical_lines(self, stretch: Span, indent: str) -> Iterator[re.Match[str]]:
         """The starts of those with this indentation, after the first of the stretch."""

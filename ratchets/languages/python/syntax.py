@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ratchets.languages.masks import Edit, closed_at, overwritten
 from ratchets.languages.python import lexer
-from ratchets.languages.trees import of_kinds, parse
+from ratchets.languages.trees import ERRORS, of_kinds, parse
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -16,11 +16,6 @@ if TYPE_CHECKING:
     from ratchets.languages.source import Source
 
 IMPORTS = ("import_statement", "import_from_statement")
-USUAL_NAMES = ("cast", "environ", "getenv", "os", "typing")
-"""Those that the default rules ask for. They are collected in the walk that looks for errors."""
-
-_WANTED: list[Any] = [*of_kinds(*IMPORTS, "ERROR"), {"regex": f"^(?:|{'|'.join(USUAL_NAMES)})$"}]
-"""The regex also takes nodes without text: tokens that the parser made up to get past an error."""
 _DEFAULT_SIGN = r"(?<![=!<>:])=(?!=)"
 _TYPE_PARAMETERS = r"(?m)^[ \t]*(?:class|type|(?:async )?def) \w+(?=\[)"
 
@@ -32,8 +27,6 @@ class Syntax(NamedTuple):
     """A tree with every simple statement and expression, right, and at its own offset. Normally `root`."""
     imports: list[SgNode]
     """The import statements in `expressions`."""
-    usual: list[SgNode]
-    """The identifiers in `expressions` that are one of `USUAL_NAMES`."""
     recovered: bool
 
 
@@ -53,17 +46,10 @@ def analyse(source: Source) -> Syntax:
 
 def _read(text: str) -> Syntax:
     root = parse(text, "python")
-    imports, usual = [], []
-    has_errors = False
-    for node in root.find_all(any=_WANTED):
-        kind = node.kind()
-        if kind in IMPORTS:
-            imports.append(node)
-        elif kind == "ERROR" or (kind != "module" and not node.text()):
-            has_errors = True
-        elif kind == "identifier":
-            usual.append(node)
-    return Syntax(root, root, imports, usual, has_errors)
+    nodes = root.find_all(any=of_kinds(*IMPORTS) + ERRORS)
+    imports = [node for node in nodes if node.kind() in IMPORTS]
+    has_errors = any(node.kind() not in (*IMPORTS, "module") for node in nodes)
+    return Syntax(root, root, imports, has_errors)
 
 
 def _type_defaults(source: Source) -> Iterator[Edit]:

@@ -47,8 +47,6 @@ class _Variables:
         self._variables: dict[str, list[SgNode]] = {}
         self._walks = 0
         self._has_all = False
-        if self._is_normal:
-            self._keep(syntax.USUAL_NAMES, self._syntax.usual)
 
     def named(self, name: str, along_with: Collection[str]) -> list[SgNode]:
         if name not in self._candidates and not self._has_all:
