@@ -8,15 +8,18 @@ from typing import NamedTuple
 from ratchets.git.repository import Repository
 from ratchets.git.snapshots import MAX_LINKS, Changes, Commit, Snapshot, raw_diff, whole
 from ratchets.history.totals import RunningTotal, running_total
+from ratchets.languages.source import Source
 from ratchets.rules import Rule
 from ratchets.sites import number
 from ratchets.workspace import Workspace
 
-_FIELDS = ("%H", "%cI", "%s")
+_FIELDS = ("%H", "%ct", "%cI", "%s")
 
 
 class Logged(NamedTuple):
     commit: str
+    seconds: str
+    """Since 1970."""
     date: str
     subject: str
 
@@ -48,12 +51,15 @@ class _Replayed(Snapshot):
 
     def __init__(self, origin: Snapshot, changes: Changes) -> None:
         super().__init__(origin.repo, origin.objects)
+        self._sources: dict[str, Source | None] = {}
+        """The files that were read whole, such as manifests, until they change."""
         self.apply(changes)
 
     def apply(self, changes: Changes) -> None:
         if not all(all(blobs) for blobs in changes.values()):
             self.files = dict(self.files)  # Whoever holds the former paths may compare them with the new ones.
         for path, (_, new) in changes.items():
+            self._sources.pop(path, None)
             if new:
                 self.files[path] = new
             else:
@@ -64,6 +70,11 @@ class _Replayed(Snapshot):
 
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         return {path: self.files[path] for path in paths if path in self.files}
+
+    def source(self, path: str) -> Source | None:
+        if path not in self._sources:
+            self._sources[path] = super().source(path)
+        return self._sources[path]
 
     def read(self, path: str, links: int = MAX_LINKS) -> bytes | None:
         source = self.source(path)
@@ -80,19 +91,22 @@ def commits(repo: Repository, tip: str, limit: int | None) -> list[Logged]:
     listing = repo.run(
         "rev-list", "--first-parent", f"--max-count={most}", "--encoding=UTF-8", f"--format={layout}", tip, "--"
     )
-    return [Logged(*line.split("\0", 2)) for line in reversed(listing.split("\n")) if "\0" in line]
+    return [Logged(*line.split("\0", 3)) for line in reversed(listing.split("\n")) if "\0" in line]
 
 
 def since(logged: list[Logged], start: datetime) -> list[Logged]:
-    """The commits from `start` on.
-
-    A time without a zone is held against each committer's own clock, by which the dates are printed too.
-    """
+    """The commits from the first one that was made at `start` or later."""
     for index, commit in enumerate(logged):
-        made = datetime.fromisoformat(commit.date)
-        if made >= start.replace(tzinfo=start.tzinfo or made.tzinfo):
+        if not _is_before(commit, start):
             return logged[index:]
     return []
+
+
+def _is_before(commit: Logged, start: datetime) -> bool:
+    """A time without a zone is held against the committer's own clock, by which the dates are printed too."""
+    if start.tzinfo is None:
+        return commit.date < start.isoformat(timespec="seconds")
+    return int(commit.seconds or 0) < start.timestamp()
 
 
 def measure(workspace: Workspace, rules: Mapping[str, Rule], logged: Sequence[Logged]) -> Timeline:
@@ -128,7 +142,7 @@ def _steps(repo: Repository, logged: Sequence[Logged]) -> list[_Step]:
     pairs = "".join(f"{child.commit} {parent.commit}\n" for parent, child in pairwise(logged))
     diffs = repo.run("diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames", "--no-abbrev", feed=pairs)
     changes = dict(_by_commit(diffs.split("\0")[:-1]))
-    return [_Step(commit, date, subject, changes.get(commit, {})) for commit, date, subject in logged]
+    return [_Step(commit, date, subject, changes.get(commit, {})) for commit, _, date, subject in logged]
 
 
 def _by_commit(fields: list[str]) -> Iterator[tuple[str, Changes]]:

@@ -53,6 +53,13 @@ def test_since_with_no_commit_or_no_date(dated):
         assert refused.status == 2 and "is no date; write it like 2026-01-31" in refused.err
 
 
+def test_since_with_a_time_zone_that_does_not_exist(dated):
+    odd = dated.git("cat-file", "commit", "HEAD").replace("+0000", "+9900")
+    dated.write({"commit.txt": f"{odd}\n"})
+    tip = dated.git("hash-object", "-w", "-t", "commit", "commit.txt")
+    assert [commit["commit"] for commit in commits(dated, tip, "--since", "2020-02-01")] == [tip]
+
+
 def test_a_shallow_clone_is_mentioned_only_if_older_commits_are_needed(dated):
     clone = dated.clone("--depth=2")
     assert "shallow" in clone.run("history", "--since", "2020-01-01").out
