@@ -144,9 +144,11 @@ class Entries:
         return min(count, entry + split_off + reformatted + max(baselines.recounted.get(old_cell, 0), 0))
 
     def is_tolerated(self, counts: CellCounts) -> bool:
-        """Whether a cell has an entry, and debt that is within the tolerance of it."""
+        """Whether a cell has an entry, and debt that differs from it by no more than the tolerance."""
         entry = self.at_head.get(counts.cell, 0)
-        return bool(entry and counts.debt) and abs(counts.debt - entry) <= self._inputs.counting.entry_tolerance(entry)
+        if not entry or not counts.debt:
+            return False
+        return 0 < abs(counts.debt - entry) <= self._inputs.counting.entry_tolerance(entry)
 
     def _is_renamed(self, cell: Cell) -> bool:
         return self._inputs.edits.old_cell(cell) != cell

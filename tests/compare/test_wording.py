@@ -148,8 +148,8 @@ def test_a_surplus_is_shown_as_it_is():
         (Counting(), "site", "sites"),
         (ByMessage(), "finding", "findings"),
         (DistinctNames(0), "name", "names"),
-        (Size("lines", lambda cell: 5), "lines above the cap", "lines above the cap"),
-        (Size("bytes", lambda cell: 0), "bytes", "bytes"),
+        (Size("lines", lambda cell: 5), "line above the cap", "lines above the cap"),
+        (Size("bytes", lambda cell: 0), "byte", "bytes"),
     ],
 )
 def test_what_debt_is_a_number_of(way, one, many):

@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from ratchets.kinds.suppressions import Suppressions
 from ratchets.kinds.type_assertions import TypeAssertions
 from tests.support import CAP, CASTS, ENV_VARS, GITHUB, SUPPRESSIONS, casts, lines
 
@@ -13,7 +14,7 @@ RULE, BASELINE = "type-assertions", "baselines/type-assertions.toml"
 def test_version_2_of_the_format(repo):
     repo.adopt(SUPPRESSIONS, {"z.py": "a  # noqa: E501, B001\n", 'a "b".py': "a  # noqa: E501\nb  # noqa: E501\n"})
     assert repo.read("baselines/suppressions.toml").partition("\n")[2] == (
-        "version = 2\ncounter = 2\n\n[files]\n\n"
+        f"version = 2\ncounter = {Suppressions.revision}\n\n[files]\n\n"
         '"a \\"b\\".py"."noqa:E501" = 2\n\n'
         '"z.py"."noqa:B001" = 1\n\n'
         '"z.py"."noqa:E501" = 1\n\n'
@@ -134,7 +135,7 @@ def test_a_release_that_counts_more_takes_one_prune(repo):
 
 def test_a_branch_cannot_turn_the_counter_back(repo):
     repo.adopt(CASTS)
-    repo.write({BASELINE: repo.read(BASELINE).replace("counter = 2", "counter = 1")})
+    repo.write({BASELINE: repo.read(BASELINE).replace(f"counter = {TypeAssertions.revision}", "counter = 1")})
     assert repo.check().verdict == (1, "baseline-raised error")
     assert (repo.prune().status, repo.git("status", "--porcelain")) == (0, "")
 

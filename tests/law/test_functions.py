@@ -272,3 +272,37 @@ def test_only_what_grew_is_named_however_functions_are_shuffled(repo, seed):
     assert [(f["current"], f["allowed"]) for f in repo.check().findings("growth")] == [(sizes[0] + 1, sizes[0])]
     repo.accept()
     assert errors(repo.check()) == errors(repo.check_all()) == []
+
+
+@either_rule
+def test_line_ends_and_odd_titles_change_nothing(repo, rule):
+    text = callback('it("a = {\u00e9} #2 \\" ]", ', 8)
+    repo.adopt(rule + KEPT, {"a.ts": text, "a.py": PARSE})
+    repo.write({"a.ts": "\ufeff" + text.replace("\n", "\r\n"), "a.py": PARSE.replace("\n", "\r\n\r\n")})
+    assert repo.check().verdict == repo.check_all().verdict == (0,)
+    assert "need no change" in repo.prune().out
+
+
+def test_frozen_follows_a_function_and_admits_no_reason(repo):
+    repo.adopt(COMPLEXITY + 'mode = "frozen"\n', {"a.py": PARSE}).write({"a.py": function("read", 12)})
+    assert errors(repo.check()) == []
+    repo.write({"a.py": "# ratchet: allow[complexity] please\n" + function("read", 13)})
+    assert (repo.accept().status, errors(repo.check())) == (1, [("a.py", "read")])
+
+
+def test_a_lower_cap_is_free(repo):
+    repo.adopt(COMPLEXITY + KEPT, {"a.py": function("small", 3)})
+    repo.write({"ratchet.toml": COMPLEXITY.replace("5", "2") + KEPT})
+    assert repo.prune().status == 0
+    assert (repo.entries("complexity"), repo.check().verdict) == ({"a.py small": 4}, (0,))
+
+
+def test_entries_and_records_follow_a_rename_that_main_did_not_prune(repo):
+    repo.adopt(COMPLEXITY + KEPT, {"a.py": PARSE}).write({"a.py": function("parse", 13)})
+    repo.accept()
+    repo.merge_to_main()
+    repo.land({"a.py": function("read", 13)})
+    assert repo.prune().status == 0
+    assert repo.entries("complexity") == {"a.py read": 13}
+    assert repo.records() == [("agreed in review", "complexity a.py read", 1, 0)]
+    assert repo.check().verdict == repo.check_all().verdict == (0,)

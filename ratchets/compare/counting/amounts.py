@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Tolerance = Callable[[float], float]
 
+_SINGULAR = {"lines": "line", "bytes": "byte", "branches": "branch"}
+
 
 def _exact(allowed: float) -> float:
     return 0
@@ -48,13 +50,16 @@ class Size(Counting):
         return [moves, splits]
 
     def debt_word(self, debt: float) -> str:
-        return f"{self._unit} above the cap" if self.cap((SCOPE, self._unit)) else self._unit
+        unit = _SINGULAR.get(self._unit, self._unit) if debt == 1 else self._unit
+        return f"{unit} above the cap" if self.cap((SCOPE, self._unit)) else unit
 
     def held(self, result: Result) -> str:
         figure = self.shown(result.counts.cell, result.current)
-        if result.key == self._unit:
-            return f"{figure:,} {self._unit}"
-        return f"{result.key} is {figure:,}"
+        if result.key != self._unit:
+            return f"{result.key} is {figure:,}"
+        if result.counts.cap and not figure:
+            return "gone or within the cap"  # A scan leaves out what is far below it.
+        return f"{figure:,} {self._unit}"
 
     def growth(self, result: Result, what: str, mode: str) -> str:
         message = f"{self.held(result)}, {self.limit(result)}{mode}"

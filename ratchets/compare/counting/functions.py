@@ -48,9 +48,6 @@ class PerFunction(Size):
     def marked(self, site: Site) -> Site:
         return site._replace(end_line=site.line, end_column=site.column + 1)
 
-    def debt_word(self, debt: float) -> str:
-        return f"{self._unit} above the cap"
-
     def held(self, result: Result) -> str:
         if not result.current:
             return f"`{result.key}` is gone or within the cap"

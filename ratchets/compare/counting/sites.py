@@ -61,6 +61,9 @@ class Floor(Counting):
             f"lost {what} ({number(-result.current):,} in this file, at least {number(-result.allowed):,} needed{mode})"
         )
 
+    def accepted(self, result: Result) -> str:
+        return f"{result.key} down to {number(-result.current):,}"
+
 
 class ByMessage(Counting):
     """Another tool's findings. Each file, rule id and message is a cell, so that one error never pays for another."""
