@@ -44,11 +44,12 @@ function onlyTypes(list, options) {
   return Boolean(list?.elements?.length) && list.elements.every((element) => element.isTypeOnly);
 }
 
+function importsOnlyTypes(clause, options) {
+  return clause?.isTypeOnly || (!clause?.name && onlyTypes(clause?.namedBindings, options));
+}
+
 function imported(node, options) {
-  if (ts.isImportDeclaration(node)) {
-    const clause = node.importClause;
-    return [node.moduleSpecifier, clause?.isTypeOnly || (!clause?.name && onlyTypes(clause?.namedBindings, options))];
-  }
+  if (ts.isImportDeclaration(node)) return [node.moduleSpecifier, importsOnlyTypes(node.importClause, options)];
   if (ts.isExportDeclaration(node)) {
     return [node.moduleSpecifier, node.isTypeOnly || onlyTypes(node.exportClause, options)];
   }
@@ -64,6 +65,13 @@ function resolve(specifier, file, options) {
   return ts.resolveModuleName(specifier, file, options, host).resolvedModule?.resolvedFileName;
 }
 
+// From the root. Empty for a file outside it, or in an installed package.
+function ownFile(resolved) {
+  const target = resolved && path.relative(root, sourceOf.get(resolved) ?? resolved);
+  const outside = !target || target.startsWith("..") || target.includes("node_modules/");
+  return outside ? "" : target;
+}
+
 function importsOf(file) {
   const source = ts.createSourceFile(file, ts.sys.readFile(file), ts.ScriptTarget.Latest, true);
   const options = optionsFor(file);
@@ -74,9 +82,7 @@ function importsOf(file) {
     const [literal, typeOnly] = imported(node, options);
     if (literal && ts.isStringLiteralLike(literal) && literal.text) {
       const resolved = resolve(literal.text, file, forCode) ?? resolve(literal.text, file, options);
-      const target = resolved && path.relative(root, sourceOf.get(resolved) ?? resolved);
-      const outside = !target || target.startsWith("..") || target.includes("node_modules/");
-      found.push([literal.text, Boolean(typeOnly) || source.isDeclarationFile, outside ? "" : target]);
+      found.push([literal.text, Boolean(typeOnly) || source.isDeclarationFile, ownFile(resolved)]);
     }
     ts.forEachChild(node, (child) => void pending.push(child));
   }
