@@ -1,5 +1,6 @@
 """Folders of the repository, from its root. A folder is `""` or ends with a slash."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -22,6 +23,12 @@ def paths_by_name(paths: Iterable[str]) -> dict[str, list[str]]:
 def folders_holding(paths: Iterable[str]) -> set[str]:
     """Every folder that holds one of the paths, at any depth."""
     return {above for folder in set(map(folder_of, paths)) for above in upwards(folder)}
+
+
+def below(folder: str, sorted_paths: list[str]) -> list[str]:
+    """The paths in a folder other than the root, at any depth."""
+    first_after = folder[:-1] + chr(ord("/") + 1)
+    return sorted_paths[bisect_left(sorted_paths, folder) : bisect_left(sorted_paths, first_after)]
 
 
 def upwards(folder: str) -> Iterator[str]:

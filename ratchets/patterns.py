@@ -56,6 +56,12 @@ def _regex(segment: str) -> str:
     return translate(re.sub(r"\\(.)|\[\^", _for_fnmatch, segment))
 
 
+@cache
+def _compiled(segment: str) -> re.Pattern[str]:
+    """The cache of `re` holds too few for a long list of patterns."""
+    return re.compile(_regex(segment))
+
+
 def _for_fnmatch(match: re.Match[str]) -> str:
     escaped = match[1]
     if escaped is None:
@@ -133,7 +139,7 @@ class Patterns:
             segments = self._patterns[index].segments
             if segments[at] == _ANY_FOLDERS:
                 yield index, at
-            elif name and at + 1 < len(segments) and re.match(_regex(segments[at]), name):
+            elif name and at + 1 < len(segments) and _compiled(segments[at]).match(name):
                 yield index, at + 1
 
     def _closure(self, steps: Iterable[_Step]) -> frozenset[_Step]:

@@ -182,6 +182,9 @@ class Rule:
 
     def select(self, paths: Iterable[str]) -> list[str]:
         """As `covers`, for many."""
+        folder = self.shared.folder
+        if folder:  # Of many packages, each has few of the paths, so the quickest test goes first.
+            paths = [path for path in paths if path.startswith(folder)]
         chosen = list(filter(self.reads if self.others else self.kind.reads, paths))
         for condition in self._conditions:
             keep = filter if condition.wanted else filterfalse
@@ -190,11 +193,8 @@ class Rule:
 
     def readable(self, snapshot: Snapshot) -> Collection[str]:
         """At least the files of a snapshot that the rule can read."""
-        if "" in self.kind.endings:
-            return snapshot.files
-        if self.others:
-            return snapshot.ending_with(self.kind.endings + WITH_COMMENTS)
-        return snapshot.ending_with(self.kind.endings)
+        endings = self.kind.endings + WITH_COMMENTS if self.others else self.kind.endings
+        return snapshot.in_folder(self.shared.folder, endings)
 
     def scope(self, snapshot: Snapshot) -> list[str]:
         return self.select(self.readable(snapshot))

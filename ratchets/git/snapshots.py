@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.errors import RatchetError, Unmeasurable
-from ratchets.folders import folder_of, name_of
+from ratchets.folders import below, folder_of, name_of
 from ratchets.git.links import follow
 from ratchets.git.objects import STORED, Blob, Objects
 from ratchets.git.repository import Repository
@@ -66,6 +66,7 @@ class Snapshot:
         self._all_records: list[str] | None = None
         self._files: dict[str, str] | None = None
         self._by_endings: dict[tuple[str, ...], list[str]] = {}
+        self._sorted_by_endings: dict[tuple[str, ...], list[str]] = {}
         self._policy: dict[str, str | None] = {}
         self._policy_links: dict[str, str] = {}
         self._policy_folders: tuple[str, ...] = ()
@@ -99,6 +100,15 @@ class Snapshot:
         if endings not in self._by_endings:
             self._by_endings[endings] = self._find_endings(endings)
         return self._by_endings[endings]
+
+    def in_folder(self, folder: str, endings: tuple[str, ...]) -> Collection[str]:
+        """The files with these endings, at any depth. Each of many packages pays only for its own."""
+        paths = self.files if "" in endings else self.ending_with(endings)
+        if not folder:
+            return paths
+        if endings not in self._sorted_by_endings:
+            self._sorted_by_endings[endings] = sorted(paths)
+        return below(folder, self._sorted_by_endings[endings])
 
     def ids(self, paths: Collection[str]) -> dict[str, str]:
         """The blob ids of those paths that are files."""

@@ -66,16 +66,20 @@ class CacheFile:
                     file.write(self._checksum(data) + data)
                 os.replace(draft, self._location)
             finally:
-                self._clean_up(draft)
+                with suppress(FileNotFoundError):
+                    os.unlink(draft)  # It did not take its place.
+            _remove_unused(self._folder)
 
     def _checksum(self, data: bytes) -> bytes:
         return crc32(data, crc32(self._name.encode())).to_bytes(4)
 
-    def _clean_up(self, draft: str) -> None:
-        """Remove a draft that did not take its place, and the files of settings that are long out of use."""
-        for entry in list(os.scandir(self._folder)):
-            if entry.path == draft or entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
-                os.unlink(entry.path)
+
+@cache
+def _remove_unused(folder: str) -> None:
+    """The files of settings that are long out of use. Once is enough, however many rules save their results."""
+    for entry in list(os.scandir(folder)):
+        if entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+            os.unlink(entry.path)
 
 
 class Cache:

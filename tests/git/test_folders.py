@@ -1,8 +1,8 @@
-"""Which folders a branch renamed."""
+"""What is in a folder, and which folders a branch renamed."""
 
 import pytest
 
-from ratchets.folders import FolderMoves, folders_holding
+from ratchets.folders import FolderMoves, below, folders_holding
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,8 @@ from ratchets.folders import FolderMoves, folders_holding
 def test_a_new_folder_was_the_one_that_most_of_its_files_left_if_that_is_gone(renames, staying, path, place):
     moves = FolderMoves(renames, folders_holding([*renames, *staying]), folders_holding([*renames.values(), *staying]))
     assert moves.place_at_base(path) == place
+
+
+def test_a_folder_holds_nothing_of_those_whose_names_start_alike():
+    paths = sorted(["a", "a.py", "a-b/x.py", "a/!.py", "a/b/x.py", "a/\U0001f600.py", "a0/x.py", "ab/x.py"])
+    assert below("a/", paths) == ["a/!.py", "a/b/x.py", "a/\U0001f600.py"]
