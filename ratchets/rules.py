@@ -75,7 +75,7 @@ class Rule:
         """`table` is valid, and holds any attachments. Raises `BadSetting`."""
         self.name, self.table, self.shared = name, table, shared
         self.counts_only = counts_only
-        """Whether its scan gives one site for each key, with no place, whose weight is the key's count."""
+        """Whether its sites need only add up to the right counts. They may lack a place, and one may stand for many."""
         self.kind_name: str = table.get("kind", name)
         kind = find_kind(self.kind_name)
         assert kind

@@ -10,7 +10,7 @@ from ratchets.errors import Unmeasurable
 from ratchets.git.snapshots import Snapshot
 from ratchets.measure.scanner import Request, Scanner
 from ratchets.rules import FORBID, Rule
-from ratchets.sites import SCOPE, counted
+from ratchets.sites import SCOPE
 
 _MOST_QUICK_PROOFS = 100
 """More files than this are scanned sooner on every core."""
@@ -101,7 +101,7 @@ def _draft(changes: ChangedFiles, setup: Setup, base_artifacts: str | None, for_
 def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -> Plan:
     """A file is only counted at first, unless the branch touched it or a record has to find its sites in it."""
     rule = plan.rule
-    if rule.for_counts is rule or not rule.keeps_baseline or setup.has_changed:
+    if rule.for_counts is rule or not rule.keeps_baseline or setup.has_changed or not plan.shares_untouched:
         return plan
     records = [*setup.base_stored.baseline(rule).records, *setup.head_stored.baseline(rule).records]
     in_full = {*changes.paths, *plan.reopened, *(record.cell[0] for record in records)}
@@ -114,7 +114,8 @@ def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -
 def _with_untrue_files(scanner: Scanner, plan: Plan, setup: Setup) -> Plan:
     """A file whose counts are not its entries gets a finding, which names a site. So it is scanned in full."""
     found = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
-    counts = {(site.path, site.key): site.weight for site in counted(found.all_sites())}
+    counting = plan.rule.counting
+    counts = {cell: counting.count(sites) for cell, sites in counting.tally(found.all_sites()).items()}
     entries = setup.head_stored.baseline(plan.rule).entries
     untrue = {path for (path, _), _ in counts.items() ^ entries.items()} & found.sites.keys()
     if not untrue:

@@ -108,7 +108,7 @@ class Kind:
     follows = False
     """Its sites depend on chains of files, so one that cannot be measured may hide the sites of others."""
     can_only_count = False
-    """Its keys and weights are the same under `Source.counts_only`, and it looks at no other file."""
+    """Its sites add up to the same counts under `Source.counts_only`."""
     compares = False
     """Its sites come from `compare`, and not from `scan`."""
 

@@ -16,8 +16,8 @@ from ratchets.trees import Tree
 MAX_RUNS = 200_000
 """In a file whose assertions run more often than this, each counts once."""
 
-_ASSERTION, _IMPORTED, _EXPORTED = "assertion", "imported", "exported"
-"""The keys of what `scan` finds. `link` leaves only the first."""
+_ASSERTION, _IMPORTED, _EXPORTED, _SUMMED = "assertion", "imported", "exported", "summed"
+"""The keys of what `scan` finds. `link` leaves only the first. The last stands for all assertions that run once."""
 _SEPARATOR = "\0"
 _MAY_BE_HELPER = r"(?i)(?:test|spec|e2e|helper|mixin|support|assert|check|util|common|base|shared).*\.\w+$"
 _ALSO_COLLECTED = (
@@ -43,6 +43,7 @@ class TestAssertions(Kind):
     defaults = {"ci": "warn", "baseline": False}
     exemptible = False
     tests_only = True
+    can_only_count = True
     revision = 2
     examples = (
         Example(
@@ -82,7 +83,11 @@ class TestAssertions(Kind):
         from ratchets.languages.testing.runs import Runs
 
         runs = Runs(outline)
+        summed = 0
         for run in runs:
+            if source.counts_only and run.times == 1 and not run.imported and not run.doubt:
+                summed += 1
+                continue
             identity = _operands(source, run.start, run.end)
             if helper := run.imported:
                 detail = _SEPARATOR.join((helper.name, str(helper.guess), *helper.paths))
@@ -90,6 +95,8 @@ class TestAssertions(Kind):
             else:
                 site = source.site(_ASSERTION, run.start, run.end, identity)
             yield site if run.times == 1 and not run.doubt else site._replace(weight=run.times, message=run.doubt)
+        if summed:
+            yield Site(source.path, _SUMMED, weight=summed)
         for name, held in runs.exports():
             yield Site(source.path, _EXPORTED, weight=held, detail=name)
 
@@ -143,10 +150,13 @@ def _one_for_each_run(sites: list[Site], held: dict[str, int]) -> list[Site]:
     once = []
     runs: Counter[Site] = Counter()
     for site in sites:
-        if site.weight == 1 and not site.detail and not site.message:
+        if site.key == _SUMMED:
+            once.append(site._replace(key=_ASSERTION))
+        elif site.weight == 1 and not site.detail and not site.message:
             once.append(site)
         else:
             plain = site._replace(key=_ASSERTION, weight=1, detail="", message="")
             runs[plain] += int(site.weight) * held.get(site.detail, 1)
-    repeated = runs.elements() if len(once) + runs.total() <= MAX_RUNS else +runs
+    total = sum(site.weight for site in once) + runs.total()
+    repeated = runs.elements() if total <= MAX_RUNS else +runs
     return sorted([*once, *repeated])

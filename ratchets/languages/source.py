@@ -44,7 +44,7 @@ class Source:
         """Whether the sites of the next scan will only be counted.
 
         Their keys and exemptions are then as always, but one site may stand for several, with their summed weight.
-        They may lack a position, a fingerprint, a context, a detail and a reach, and none only covers others.
+        They may lack a position, a fingerprint, a context and a reach, and none only covers others.
         """
         self._memo: dict[object, Any] = {}
         self._failures: dict[object, Unmeasurable] = {}
@@ -196,7 +196,7 @@ class Source:
     def site(self, key: str, start: int, end: int, identity: str | None = None, detail: str = "") -> Site:
         """A site whose fingerprint stands for `identity`, by default its own code."""
         if self.counts_only:  # Exemptions go by lines.
-            return Site(self.path, key, self.line_of(start), end_line=self.line_of(end))
+            return Site(self.path, key, self.line_of(start), end_line=self.line_of(end), detail=detail)
         (line, column), (end_line, end_column) = self.position(start), self.position(end)
         context = self._contexts.get((line, end_line)) or self._context(line, end_line)
         mark = fingerprint(self.code(start, end) if identity is None else identity)

@@ -17,7 +17,7 @@ from ratchets.kinds.exemptions import allowed
 from ratchets.languages.source import Source
 from ratchets.measure.kept import KeptSources
 from ratchets.rules import Rule
-from ratchets.sites import Problem, Site, counted
+from ratchets.sites import Problem, Site
 
 Job = tuple[Blob, list[int]]
 """A file, and the indexes of the rules that want it. Those that only count come last."""
@@ -70,7 +70,7 @@ class Worker:
         if sites and rule.honours_exemptions and not rule.kind.reports:
             with suppress(Unmeasurable):  # Where comments cannot be read, none exempts anything.
                 sites = allowed(source, sites, rule.name)
-        return _summed(source.path, sites) if sites and rule.counts_only else sites
+        return sites
 
 
 def _outside_tests(source: Source, sites: list[Site]) -> list[Site]:
@@ -86,15 +86,6 @@ def _outside_tests(source: Source, sites: list[Site]) -> list[Site]:
         if not is_inside or start == (site.end_line, site.end_column):
             kept.append(site)
     return kept
-
-
-def _summed(path: str, sites: list[Site]) -> list[Site]:
-    """One site for each key, which weighs as much as all that count. Those that are exempt stay as they are."""
-    totals: dict[str, float] = {}
-    for site in counted(sites):
-        totals[site.key] = totals.get(site.key, 0) + site.weight
-    exempt = [site for site in sites if site.exemption is not None]
-    return [Site(path, key, weight=total) for key, total in totals.items()] + exempt
 
 
 def run(repo: Repository, worker: Worker, jobs: list[Job]) -> Iterator[list[Result]]:
