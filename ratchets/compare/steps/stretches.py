@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from functools import cache, partial
 
 from ratchets.compare.allowance import Allowance, Cause, Credit
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.diff import Diff
+from ratchets.compare.edits import Edits
 from ratchets.compare.steps.narrowing import is_within
 from ratchets.fingerprints import squeeze
 from ratchets.sites import Site
@@ -25,13 +27,16 @@ def stretches(allowance: Allowance) -> list[Credit]:
     for site in counts.base_sites:
         if site.covers:
             covers[counts.edits.new_path(site.path)].append(site)
+    code_of = cache(partial(_code_diff, counts.edits))  # A file may have many keys.
     credits = []
     for changed in counts.changed:
         path = changed.cell[0]
-        if path not in counts.edits.touched or not _has_reach(changed) or not allowance.allowed(changed.cell):
+        if path not in counts.edits.touched or not changed.new:
+            continue
+        if not _has_reach(changed) or not allowance.allowed(changed.cell):
             continue
         wider = [cover for cover in covers[path] if is_within(changed.cell[1], cover.key)]
-        stretched = _stretched(changed.new, [*changed.old, *wider], counts.edits.diff(path))
+        stretched = _stretched(changed.new, [*changed.old, *wider], code_of(path))
         if stretched:
             credits += _take_back(allowance, changed, stretched)
     return credits
@@ -55,9 +60,13 @@ def _take_back(allowance: Allowance, counts: CellCounts, stretched: list[Site]) 
     return credits
 
 
-def _stretched(sites: list[Site], old_sites: list[Site], diff: Diff) -> list[Site]:
+def _code_diff(edits: Edits, path: str) -> Diff:
+    diff = edits.diff(path)
+    return Diff(_code(diff.old[1:]), _code(diff.new[1:]))
+
+
+def _stretched(sites: list[Site], old_sites: list[Site], code: Diff) -> list[Site]:
     """The sites that reach a line of code which the base has too, and which none of `old_sites` reached."""
-    code = Diff(_code(diff.old[1:]), _code(diff.new[1:]))
     silenced, reached = _reached(old_sites, len(code.old)), _reached(sites, len(code.new))
     candidates = _not_silenced_before(code, silenced, reached)
     if not candidates:
