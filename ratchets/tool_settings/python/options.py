@@ -15,6 +15,7 @@ from ratchets.tool_settings.model import Configuration, Place
 PYTHON = (".py", ".pyi")
 LINES, COMMAS_OR_LINES, WORDS = r"\n", r"[,\n]", r"[,\s]"
 """What separates the entries of a list that is written as text."""
+_MOST_INI_LINES = 50_000
 _BOOLEANS = {**RawConfigParser.BOOLEAN_STATES, "y": True, "n": False}
 
 
@@ -143,12 +144,19 @@ def ini_sections(files: Files, path: str, inline_comments: bool = False) -> dict
 
 
 def _ini(source: Source, inline_comments: tuple[str, ...] = ()) -> RawConfigParser:
+    _refuse_large_ini(sum(1 for line in source.lines if line.strip() and not line.lstrip().startswith(("#", ";"))))
     parser = RawConfigParser(strict=False, inline_comment_prefixes=inline_comments)
     try:
         parser.read_string(source.text)
     except Error as error:
         raise Unmeasurable("it is not a valid INI file; correct it", getattr(error, "lineno", 1)) from error
+    _refuse_large_ini(len(parser.sections()) * len(parser.defaults()))  # Each section has all of `[DEFAULT]`.
     return parser
+
+
+def _refuse_large_ini(lines: int) -> None:
+    if lines > _MOST_INI_LINES:
+        raise Unmeasurable(f"its settings come to more than {_MOST_INI_LINES:,} lines; simplify it")
 
 
 def _ini_with_inline_comments(source: Source) -> RawConfigParser:

@@ -18,7 +18,7 @@ from ratchets.tool_settings.files import Files, Unreadable, resolve
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.scripts import DEFAULT, Script
-from ratchets.tool_settings.javascript.reading.values import Unknown, Value
+from ratchets.tool_settings.javascript.reading.values import Unknown, Value, refuse_large, size_of
 from ratchets.tool_settings.model import Place, Role, Setting, Settings, unknown
 
 if TYPE_CHECKING:
@@ -162,6 +162,7 @@ def _document(source: Source) -> Value:
         return Value({}, source.path, 1)
     form = documents.form_of(source.path, source.text)
     document = documents.read("settings.jsonc" if form == "json" else "settings.yaml", source.text)[0]
+    refuse_large(size_of(document))  # Before each part of it gets a place.
     locate = locator(form, source.text)
 
     def placed(data: Any, steps: list[str | int]) -> Value:

@@ -45,7 +45,7 @@ class Value:
 
     def __init__(self, data: Data, path: str, line: int) -> None:
         self.data, self.path, self.line = data, path, line
-        self.size = _size(data)
+        self.size = size_of(data)
         refuse_large(self.size)
 
     def holding(self, data: Data) -> Value:
@@ -146,11 +146,14 @@ def refuse_large(size: int) -> None:
         raise Unmeasurable(f"its values come to more than {MAX_SIZE:,} characters; simplify it")
 
 
-def _size(data: Data) -> int:
+def size_of(data: object) -> int:
+    """About the characters that it takes to write a value, or plain data."""
+    if isinstance(data, Value):
+        return data.size
     if isinstance(data, list):
-        return 1 + sum(item.size for item in data)
+        return 1 + sum(map(size_of, data))
     if isinstance(data, dict):
-        return 1 + sum(len(key) + item.size for key, item in data.items())
+        return 1 + sum(len(key) + size_of(item) for key, item in data.items())
     if isinstance(data, Unknown | Function):
         return 1 + len(data.text)
     return 1 + len(data) if isinstance(data, str) else 1
