@@ -1,8 +1,8 @@
 """The keywords of JSON Schema that ratchet applies itself.
 
 The library's own run regexes with Python's `re`, which has no time limit and no `\\p{L}`, and give one error for all
-the properties that are not allowed, so that a second one would not be growth. Their `uniqueItems` compares every pair
-of items, and their `anyOf` and `oneOf` keep every error of every part.
+the properties that are not allowed, so that a second one would not be growth. Their `uniqueItems` and
+`unevaluatedItems` take quadratic time, and their `anyOf` and `oneOf` keep every error of every part.
 """
 
 import json
@@ -25,6 +25,8 @@ SECONDS, SECONDS_PER_MILLION = 10, 60
 Errors = Iterator[ValidationError]
 Keyword = Callable[[Any, Any, Any, Any], Errors]
 """It takes the validator, the keyword's value, the value to check, and the schema that the keyword stands in."""
+_Applied = Iterator[tuple[dict[str, Any], Any]]
+"""Schemas, each with the resolver of its references."""
 
 
 class Keywords:
@@ -43,6 +45,7 @@ class Keywords:
             "patternProperties": self._pattern_properties,
             "additionalProperties": self._additional_properties,
             "unevaluatedProperties": self._unevaluated_properties,
+            "unevaluatedItems": self._unevaluated_items,
             **{keyword: partial(self._reference, keyword) for keyword in REFERENCES},
         }
         return {keyword: function for keyword, function in own.items() if keyword in self._stock}
@@ -87,11 +90,41 @@ class Keywords:
             yield from _other_properties(validator, part, value, self._described(schema, value))
 
     def _unevaluated_properties(self, validator: Any, part: Any, value: Any, schema: Any) -> Errors:
-        if isinstance(value, dict):
-            siblings = {keyword: item for keyword, item in schema.items() if keyword != "unevaluatedProperties"}
-            # The library has no public way to the resolver of the schema that it is applying.
-            evaluated = self._evaluated(validator, validator._resolver, siblings, value)
-            yield from _other_properties(validator, part, value, evaluated)
+        if not isinstance(value, dict):
+            return
+        evaluated: set[str] = set()
+        for applied, _ in self._applied_beside("unevaluatedProperties", validator, schema, value):
+            if "additionalProperties" in applied or "unevaluatedProperties" in applied:
+                return
+            evaluated |= self._described(applied, value)
+        yield from _other_properties(validator, part, value, evaluated)
+
+    def _unevaluated_items(self, validator: Any, part: Any, value: Any, schema: Any) -> Errors:
+        if not isinstance(value, list):
+            return
+        evaluated: set[int] = set()
+        for applied, resolver in self._applied_beside("unevaluatedItems", validator, schema, value):
+            evaluated.update(self._described_items(validator, resolver, applied, value))
+        others = (item for index, item in enumerate(value) if index not in evaluated)
+        refused = [item for item in others if not _passes(validator, item, part)]
+        if refused:
+            yield ValidationError(f"the unevaluated items {refused!r} are not allowed")
+
+    def _described_items(self, validator: Any, resolver: Any, schema: dict[str, Any], value: list[Any]) -> set[int]:
+        """The indexes that a schema takes. Before draft 2020-12, `items` may be a list, and `contains` takes none."""
+        if "prefixItems" in self._stock:
+            leading, takes_rest = schema.get("prefixItems", ()), "items" in schema
+        elif isinstance(schema.get("items"), list):
+            leading, takes_rest = schema["items"], "additionalItems" in schema
+        else:
+            leading, takes_rest = (), "items" in schema
+        if takes_rest or "unevaluatedItems" in schema:
+            return set(range(len(value)))
+        indexes = set(range(len(leading)))
+        if "contains" in schema and "prefixItems" in self._stock:
+            wanted = schema["contains"]
+            indexes.update(index for index, item in enumerate(value) if _fits(validator, resolver, item, wanted))
+        return indexes
 
     def _described(self, schema: dict[str, Any], value: dict[str, Any]) -> set[str]:
         """The names that `properties` and `patternProperties` take."""
@@ -99,22 +132,24 @@ class Keywords:
         listed = schema.get("properties", ())
         return {name for name in value if name in listed or any(self._search(pattern, name) for pattern in patterns)}
 
-    def _evaluated(self, validator: Any, resolver: Any, schema: Any, value: dict[str, Any]) -> set[str]:
-        """The names that a schema takes, or one of its parts that apply to the same value."""
+    def _applied_beside(self, keyword: str, validator: Any, schema: dict[str, Any], value: Any) -> _Applied:
+        siblings = {name: item for name, item in schema.items() if name != keyword}
+        # The library has no public way to the resolver of the schema that it is applying.
+        return self._applied(validator, validator._resolver, siblings, value)
+
+    def _applied(self, validator: Any, resolver: Any, schema: Any, value: Any) -> _Applied:
+        """A schema, and those of its parts that apply to the same value."""
         self._keep_time()
         if not isinstance(schema, dict):
-            return set()
-        if "additionalProperties" in schema or "unevaluatedProperties" in schema:
-            return set(value)
-        names = self._described(schema, value)
+            return
+        yield schema, resolver
         for keyword in REFERENCES:
             if keyword in schema and keyword in self._stock:
                 is_recursive = keyword == "$recursiveRef"
                 found = lookup_recursive_ref(resolver) if is_recursive else resolver.lookup(schema[keyword])
-                names |= self._evaluated(validator, found.resolver, found.contents, value)
+                yield from self._applied(validator, found.resolver, found.contents, value)
         for part in _applied_parts(schema, value, partial(_fits, validator, resolver, value)):
-            names |= self._evaluated(validator, _inside(resolver, part), part, value)
-        return names
+            yield from self._applied(validator, _inside(resolver, part), part, value)
 
 
 def _passes(validator: Any, value: Any, part: Any) -> bool:
@@ -163,11 +198,12 @@ def _fits(validator: Any, resolver: Any, value: Any, part: Any) -> bool:
     return next(validator.descend(value, part, resolver=_inside(resolver, part)), None) is None
 
 
-def _applied_parts(schema: dict[str, Any], value: dict[str, Any], fits: Callable[[Any], bool]) -> Iterator[Any]:
+def _applied_parts(schema: dict[str, Any], value: Any, fits: Callable[[Any], bool]) -> Iterator[Any]:
     """A part of `allOf` counts even if it fails, since that failure is a breach of its own."""
     yield from schema.get("allOf", ())
     yield from filter(fits, [*schema.get("anyOf", ()), *schema.get("oneOf", ())])
-    yield from (part for name, part in schema.get("dependentSchemas", {}).items() if name in value)
+    if isinstance(value, dict):
+        yield from (part for name, part in schema.get("dependentSchemas", {}).items() if name in value)
     if "if" in schema:
         branches = ("if", "then") if fits(schema["if"]) else ("else",)
         yield from (schema[keyword] for keyword in branches if keyword in schema)

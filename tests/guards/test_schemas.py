@@ -9,6 +9,8 @@ from ratchets.matching import keywords
 RULE = '[rules.schema]\ninclude = ["d.json"]\nschema = "s.json"\nbaseline = false\n'
 DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
 LETTERS = {"patternProperties": {r"^\p{L}+$": {"type": "integer"}}}
+DRAFT_2019 = {"$schema": "https://json-schema.org/draft/2019-09/schema"}
+OTHER_ITEMS = {"unevaluatedItems": {"type": "null"}}
 UNIQUE = {"uniqueItems": True}
 NUMBERS = [{"type": "integer"}, {"minimum": 2}]
 
@@ -49,6 +51,10 @@ def files(schema, document):
         (UNIQUE, [1, True, "1", [1], [True], {"a": 0}, {"a": False}, None, 1.5, [1, 2], [2, 1]], []),
         (UNIQUE, [{"a": [1], "b": 2}, {"b": 2, "a": [1.0]}, 0, -0.0, 0], ["/:uniqueItems"] * 3),
         ({"items": UNIQUE}, [[1, 1], "aa", {"a": 1, "b": 1}], ["/*:uniqueItems"]),
+        (OTHER_ITEMS | {"allOf": [{"prefixItems": [True]}], "contains": {"type": "string"}}, [1, "a", None], []),
+        (OTHER_ITEMS | {"anyOf": [{"items": False}, {"prefixItems": [True]}]}, [1, 2, 3], ["/:unevaluatedItems"]),
+        (OTHER_ITEMS | DRAFT_2019 | {"items": [True], "additionalItems": True}, [1, 2], []),
+        (OTHER_ITEMS | DRAFT_2019 | {"items": [True]}, [1, 2], ["/:unevaluatedItems"]),
         ({"uniqueItems": False}, [1, 1], []),
         ({"items": {"anyOf": NUMBERS}}, [1, 3, 2.5, 0.5, 1.5], ["/*:anyOf"] * 2),
         ({"items": {"oneOf": NUMBERS}}, [1, 3, 2.5, 0.5, 1.5], ["/*:oneOf"] * 3),
