@@ -7,7 +7,7 @@ from tools.bench.timing import race
 
 HEADER = "| work | CPU seconds | MB | at a tenth | ratio | goal |\n|---|---:|---:|---:|---:|---|"
 _GOAL = 12
-_SECONDS_PER_RACE = 1.5
+_SECONDS_PER_RACE = 1
 
 
 def time_all(bench: Bench) -> None:

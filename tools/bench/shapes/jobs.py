@@ -7,7 +7,10 @@ from typing import NamedTuple
 from tools.bench import corpora
 from tools.bench.branches import CHECK, adopted
 from tools.bench.corpora import Corpus
+from tools.bench.shapes.texts import numbered
 from tools.bench.timing import Command
+
+WITH_ARTIFACTS = (*CHECK, "--artifacts")
 
 
 class Job(NamedTuple):
@@ -41,3 +44,14 @@ def prepared(job: Job, name: str, scratch: Path) -> tuple[Corpus, Command]:
         corpus.drop_cache()
 
     return corpus, Command(job.words, reset, (job.status,))
+
+
+def edited(config: Mapping[str, str], path: str, old: str, new: str, around: str = "{}") -> Callable[[int], Job]:
+    """One file of many numbered pieces, in place of the `{}` of `around`. The branch edits each, and adds one."""
+
+    def job(count: int) -> Job:
+        before = around.replace("{}", numbered(old, count))
+        after = around.replace("{}", numbered(new, count + 1))
+        return Job({**config, path: before}, {path: after})
+
+    return job

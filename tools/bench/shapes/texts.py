@@ -18,3 +18,7 @@ def modules(count: int, folder: str = "src") -> dict[str, str]:
 def rule(name: str, settings: str = "") -> dict[str, str]:
     """A configuration with this one rule."""
     return {"ratchet.toml": f"[rules.{name}]\n{settings}\n"}
+
+
+def with_one_more_cast(files: dict[str, str]) -> dict[str, str]:
+    return {path: f"{text}added = cast(int, 1)\n" for path, text in files.items() if path.endswith(".py")}
