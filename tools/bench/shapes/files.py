@@ -35,8 +35,10 @@ def _packages(count: int) -> Job:
 
 
 def _records(count: int) -> Job:
-    record = 'version = 2\nreason = "agreed"\n\n[files.type-assertions."{}"]\ncast = {{ added = 1 }}\n'
-    records = {f"baselines/accepted/r{n}.toml": record.format(path) for n, path in enumerate(modules(count))}
+    records = {}
+    for number, path in enumerate(modules(count)):
+        top = f'version = 2\nid = "{number:08x}"\nreason = "agreed"\n'
+        records[f"baselines/accepted/r{number}.toml"] = f'{top}[files.type-assertions."{path}"]\ncast.added = 1\n'
     return Job(modules(count), with_one_more_cast(modules(count)) | records, status=0)
 
 
