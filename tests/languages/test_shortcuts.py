@@ -66,6 +66,7 @@ BLOCKS = [
     "def read():\n    return os.environ[NAME]\n",
     "def rebind():\n    global NAME\n    NAME = 'C'\n",
     "force = cast\n",
+    "match a:\n    case cast(b):\n        pass\n",
     "def stub(): ...\ncast(int, a)\n",
     "b = os.getenv(default=None, key='A_LONG_NAME',)\n",
     "# One.\n\n  # Two.\n",

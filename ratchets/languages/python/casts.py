@@ -19,8 +19,8 @@ _ASSIGNED = r"=[\s(\\]*+(?:\w++\s*+\.\s*+)*+cast\b"
 _IMPORT = r"from typing(?<![^\n]from typing)(?:_extensions)? import (?:\([^()]*+\)|[\w, ]*+(?=\n))"
 """At the margin."""
 _BETWEEN_NAMES = r" import |[,()]"
-_BEFORE_OTHER_NAME = ("def", "class", ".", "\\")
-"""After these, `cast(` may be a definition or a method."""
+_BEFORE_OTHER_NAME = ("def", "class", "case", ".", "\\")
+"""After these, `cast(` may be a definition, a pattern or a method."""
 _MAY_BE_OBJECT = r"object(?![\w\]])"
 _MOST_NESTED = 10
 """Each cast around another reads that one again."""
