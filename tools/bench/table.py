@@ -11,7 +11,7 @@ from tools.bench.corpora import Corpus
 from tools.bench.timing import Command, Timing, once, race
 
 PEERS_HEADER = "| work | seconds | MB | peer | seconds | ratio | goal |\n|---|---:|---:|---|---:|---:|---|"
-_SECONDS_PER_RACE = 8
+_SECONDS_PER_RACE = 10
 
 
 class Peer(NamedTuple):
