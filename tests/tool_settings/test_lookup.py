@@ -6,7 +6,7 @@ import pytest
 
 from ratchets.tool_settings.javascript.globs import Glob, any_choice
 from ratchets.tool_settings.javascript.reading.values import Value
-from ratchets.tool_settings.model import ByPath, Scope
+from ratchets.tool_settings.model import ByPath
 from ratchets.tool_settings.python import globs
 
 NAMES = ["a", "ab", "a.py", "b.py", "a b", "@a"]
