@@ -32,6 +32,8 @@ def with_joined_lines(mask: str) -> str:
 class Block:
     """One clause: a `def`, an `if`, its `else`. The whole file is one too, with the keyword `module`."""
 
+    __slots__ = ("children", "decorators", "end", "header", "indent", "keyword", "name", "parent", "previous", "start")
+
     def __init__(self, keyword: str, indent: int, start: int, header: Span, parent: Block | None) -> None:
         self.keyword, self.indent, self.parent = keyword, indent, parent
         self.start, self.end = start, start
