@@ -17,6 +17,10 @@ class Unmeasurable(Exception):
         self.cause, self.line = cause, line
 
 
+class PastLimit(Unmeasurable):
+    """The file may be valid, and is larger or deeper than ratchet reads."""
+
+
 class BadSetting(Exception):
     """A rule's key fits the schema and still cannot be used, such as a regex that does not compile."""
 

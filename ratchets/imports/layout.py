@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ratchets.errors import Unmeasurable
-from ratchets.imports.manifests import BrokenManifest
+from ratchets.errors import PastLimit, Unmeasurable
+from ratchets.imports.manifests import BrokenManifest, OversizedManifest
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source
@@ -75,12 +75,14 @@ class Layout:
             try:
                 self._parsed[path, parse] = parse(self._source(path))
             except RecursionError:
-                self._parsed[path, parse] = BrokenManifest(path, "it nests too deeply")
+                self._parsed[path, parse] = OversizedManifest(path, "it nests too deeply")
+            except PastLimit as error:
+                self._parsed[path, parse] = OversizedManifest(path, error.cause)
             except (ValueError, Unmeasurable) as error:
                 self._parsed[path, parse] = BrokenManifest(path, " ".join(str(error).split()))
         result: T | BrokenManifest = self._parsed[path, parse]
         if isinstance(result, BrokenManifest):
-            raise BrokenManifest(path, result.fault)  # A new one, since each `raise` lengthens an error's traceback.
+            raise type(result)(path, result.fault)  # A new one, since each `raise` lengthens an error's traceback.
         return result
 
     def document(self, path: str, parse: Callable[[Source], object]) -> dict[str, Any]:
@@ -96,6 +98,6 @@ class Layout:
         if source is None:
             raise ValueError("it is no regular file of the repository")
         if source.size > MAX_MANIFEST_BYTES:
-            raise ValueError(f"it has more than {MAX_MANIFEST_BYTES:,} bytes")
+            raise PastLimit(f"it has more than {MAX_MANIFEST_BYTES:,} bytes")
         self._contents[path] = source.data
         return source

@@ -31,6 +31,10 @@ class BrokenManifest(Unmeasurable):
         self.path, self.fault = path, fault
 
 
+class OversizedManifest(BrokenManifest):
+    """One that is past a limit of size or nesting."""
+
+
 def field(path: str, table: object, keys: str, shape: type[V]) -> V:
     """The value under dotted keys of the manifest at `path`, empty if it is absent."""
     value = table

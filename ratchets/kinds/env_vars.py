@@ -23,6 +23,9 @@ class EnvVars(Kind):
         `Deno.env`. Comments and assignments never count. With `prefix`, only such names count, and so does any
         string literal or JS property that is exactly such a name.
 
+        In SvelteKit and Astro, the names that are imported from `$env/static/*`, `$app/env/*` and `astro:env/*` count,
+        and so do the members of `env` from `$env/dynamic/*` and the argument of `getSecret`.
+
         Each field of a pydantic settings class counts under the names that pydantic reads: with its `env_prefix`, its
         aliases and the fields of its nested models, in upper case unless the class is `case_sensitive`. A class whose
         base is in another file is seen if it has a `SettingsConfigDict` or an `env_prefix` of its own. A prefix that

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.fingerprints import fingerprint
 from ratchets.languages import language_of
 from ratchets.languages.lines import LineStarts
@@ -54,7 +54,7 @@ class Source:
     @property
     def data(self) -> bytes:
         if self.size > len(self._data):
-            raise Unmeasurable(f"it has {self.size:,} bytes and the limit is {MAX_BYTES:,}; split it or exclude it")
+            raise PastLimit(f"it has {self.size:,} bytes and the limit is {MAX_BYTES:,}; split it or exclude it")
         return self._data
 
     @property
@@ -95,7 +95,8 @@ class Source:
         try:
             result = self._memo[work] = work(self)
         except Unmeasurable as error:
-            self._failures[work] = Unmeasurable(error.cause, error.line)  # Its traceback would keep a tree alive.
+            kind = PastLimit if isinstance(error, PastLimit) else Unmeasurable
+            self._failures[work] = kind(error.cause, error.line)  # Its traceback would keep a tree alive.
             raise
         return result
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit
 from ratchets.sites import Span
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def parse(text: str, grammar: str) -> SgNode:
     from ast_grep_py import SgRoot
 
     if is_too_large(text):
-        raise Unmeasurable(f"it needs a parse, and has over {MAX_MARKS:,} punctuation marks; split it or exclude it")
+        raise PastLimit(f"it needs a parse, and has over {MAX_MARKS:,} punctuation marks; split it or exclude it")
     return SgRoot(text, grammar).root()
 
 
@@ -75,5 +75,5 @@ def shallow(nodes: list[SgNode]) -> list[SgNode]:
     step = max(len(nodes) // 16, 50)
     for sample in nodes[::step] + nodes[-1:]:
         if len(sample.ancestors()) > MAX_DEPTH:
-            raise Unmeasurable(f"it nests more than {MAX_DEPTH} brackets or operators; simplify or exclude it")
+            raise PastLimit(f"it nests more than {MAX_DEPTH} brackets or operators; simplify or exclude it")
     return nodes

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.matching.limits import TOO_LARGE, ValueCount
 
 ENDINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
@@ -33,7 +33,7 @@ def read_json(text: str, comments: bool = False) -> Any:
         cause = getattr(error, "msg", error) if text.strip() else "it is empty"
         raise Unmeasurable(f"it is not valid JSON ({cause}); correct it", getattr(error, "lineno", 1)) from error
     except RecursionError as error:
-        raise Unmeasurable(TOO_LARGE) from error
+        raise PastLimit(TOO_LARGE) from error
 
 
 def form_of(path: str, text: str) -> str:
@@ -54,7 +54,7 @@ def read(path: str, text: str) -> list[Any]:
             return _plain([read_json(text, may_have_comments)])
         return _plain([_read_toml(text)] if form == "toml" else _read_yaml(text))
     except RecursionError as error:
-        raise Unmeasurable(TOO_LARGE) from error
+        raise PastLimit(TOO_LARGE) from error
 
 
 def follow(document: Any, pointer: str) -> Any:

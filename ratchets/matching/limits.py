@@ -1,6 +1,6 @@
 """How large a JSON, TOML or YAML document may be."""
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit
 
 MAX_DEPTH, MAX_VALUES = 100, 2_000_000
 TOO_LARGE = f"it nests more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values; exclude it"
@@ -15,4 +15,4 @@ class ValueCount:
     def add(self, values: int, depth: int) -> None:
         self._count += values
         if self._count > MAX_VALUES or depth > MAX_DEPTH:
-            raise Unmeasurable(TOO_LARGE)
+            raise PastLimit(TOO_LARGE)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ratchets.folders import folder_of
 from ratchets.tool_settings.branch import Branch
 from ratchets.tool_settings.catalog import is_settings_file
-from ratchets.tool_settings.files import Unreadable
+from ratchets.tool_settings.files import TooLarge, Unreadable
 from ratchets.tool_settings.governance import Governance, Governor
 from ratchets.tool_settings.losses import Loss, Side, laxer, removal
 from ratchets.tool_settings.model import Configuration, Tool
@@ -33,6 +33,8 @@ class ToolComparison:
         self._governed: dict[Configuration | None, list[str]] = defaultdict(list)
         self.errors: dict[str, Unreadable] = {}
         """By path, what kept `affected` from comparing some files."""
+        self.outgrown: set[str] = set()
+        """The paths of those that the branch took past a limit. Padding would hide any loosening otherwise."""
 
     def affected(self) -> Iterator[Affected]:
         if not any(map(self._is_reached, (*self._branch.changed, *self._settings_files))):
@@ -126,6 +128,8 @@ class ToolComparison:
 
     def _losses(self, base: Governor, head: Governor, old_path: str, new_path: str) -> list[Loss]:
         error = head.error or base.error
+        if isinstance(head.error, TooLarge) and base.configuration:
+            self.outgrown.add(head.error.path)
         try:
             if base.configuration and not error:
                 return self._losses_under(base.configuration, head.configuration, old_path, new_path)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.folders import paths_by_name
 from ratchets.languages.source import Source
 from ratchets.matching import documents
@@ -24,6 +24,15 @@ class Unreadable(Exception):
     def __init__(self, path: str, cause: str, line: int = 1) -> None:
         super().__init__(cause)
         self.path, self.cause, self.line = path, cause, line
+
+
+class TooLarge(Unreadable):
+    """Settings that their tool may well understand, past one of ratchet's limits."""
+
+
+def unreadable(path: str, error: Unmeasurable) -> Unreadable:
+    kind = TooLarge if isinstance(error, PastLimit) else Unreadable
+    return kind(path, error.cause, error.line)
 
 
 class Files:
@@ -59,7 +68,7 @@ class Files:
         try:
             return source.once(reader)
         except Unmeasurable as error:
-            raise Unreadable(path, error.cause, error.line) from error
+            raise unreadable(path, error) from error
 
     def table(self, path: str) -> dict[str, Any]:
         """A TOML file, a YAML file, or a JSON file that may have comments. An empty file is an empty table."""

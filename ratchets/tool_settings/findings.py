@@ -57,12 +57,13 @@ class Findings:
         for cause, group in groups.items():
             self._report(tool, cause, group)
 
-    def add_error(self, error: Unreadable) -> None:
-        """Several tools may stumble over one file, which gets one notice."""
+    def add_error(self, error: Unreadable, is_outgrown: bool) -> None:
+        """Several tools may stumble over one file, which is named once."""
         words = f"cannot tell whether the settings are laxer, since {error.path} cannot be read: {error.cause}"
-        doubt = Site(error.path, "unreadable", error.line, 1, error.line, detail=words)
-        if doubt not in self.doubts:
-            self.doubts.append(doubt)
+        site = Site(error.path, "unreadable", error.line, 1, error.line, detail=words)
+        listed = self.sites if is_outgrown else self.doubts
+        if site not in listed:
+            listed.append(site)
 
     def _enter(self, groups: dict[_Cause, _Group], file: Affected) -> list[_Group]:
         entered = {}

@@ -36,7 +36,7 @@ def loosenings(change: Change, concerns: Iterable[Concern]) -> Findings:
         except Unreadable as raised:
             comparison.errors[raised.path] = raised
         for error in comparison.errors.values():
-            findings.add_error(error)
+            findings.add_error(error, is_outgrown=error.path in comparison.outgrown)
     return findings
 
 

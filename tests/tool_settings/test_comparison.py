@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import lines
-from tests.tool_settings.support import RULE, edit, said
+from tests.tool_settings.support import RULE, add, edit, said
 
 RUFF = '[lint]\nselect = ["F401", "E501"]\n'
 LISTED = RUFF + 'per-file-ignores = {{"{}" = ["E501"]}}\n'
@@ -218,3 +218,26 @@ def test_other_edits_load_no_tool(repo, edits, loaded):
     _, imports = repo.start("check", "--base", "main", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
     assert "tool_settings.catalog" in imports
     assert loaded not in imports
+
+
+DEEP = "[" * 150 + "]" * 150
+PADDED = {
+    "ruff.toml": ('lint.select = ["F"]\n', f"lint.select = []\n[tool]\ndeep = {DEEP}\n"),
+    "mypy.ini": ("[mypy]\nstrict = True\n", "[mypy]\n" + "\n" * 10_000_001),
+    "tsconfig.json": ('{"compilerOptions": {"strict": true}}', "{}" + " " * 10_000_001),
+    "eslint.config.js": (
+        'export default [{ rules: { "no-eval": "error" } }];\n',
+        "export default [];\n" + " " * 10_000_001,
+    ),
+}
+
+
+@pytest.mark.parametrize("path", PADDED)
+def test_settings_that_are_padded_past_a_limit_are_a_finding(repo, path):
+    strict, padded = PADDED[path]
+    assert said(repo, {path: strict, "a.ts": "", "b.js": ""}, {path: padded}) == [f"{path}:1 unreadable"]
+
+
+def test_settings_that_were_past_a_limit_at_the_base_are_a_notice(repo):
+    _, padded = PADDED["ruff.toml"]
+    assert said(repo, *add("ruff.toml", padded, "more = 1\n")) == ["? ruff.toml:1 unreadable"]

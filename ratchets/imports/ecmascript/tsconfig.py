@@ -14,7 +14,7 @@ from ratchets.imports.ecmascript.files import first_of
 from ratchets.imports.ecmascript.specifiers import split
 from ratchets.imports.ecmascript.workspaces import LONGEST_GLOB, MAX_GLOBS
 from ratchets.imports.layout import Layout, as_folder, joined
-from ratchets.imports.manifests import BrokenManifest, field, strings_in
+from ratchets.imports.manifests import BrokenManifest, OversizedManifest, field, strings_in
 from ratchets.imports.memo import Memo
 from ratchets.matching.documents import strict_json
 from ratchets.patterns import Patterns
@@ -114,7 +114,7 @@ class Tsconfig:
     def _patterns(self, patterns: list[str]) -> Patterns:
         if len(patterns) > MAX_GLOBS or any(len(pattern) > LONGEST_GLOB for pattern in patterns):
             limits = f"more than {MAX_GLOBS:,} globs, or one of more than {LONGEST_GLOB} characters"
-            raise BrokenManifest(self.path, f"it has {limits}")
+            raise OversizedManifest(self.path, f"it has {limits}")
         return Patterns(patterns)
 
 
@@ -239,4 +239,4 @@ def _parse(source: Source) -> object:
 
 
 def _too_long(path: str) -> BrokenManifest:
-    return BrokenManifest(path, f"it extends more than {LONGEST_CHAIN} files")
+    return OversizedManifest(path, f"it extends more than {LONGEST_CHAIN} files")

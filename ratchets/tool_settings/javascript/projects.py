@@ -9,9 +9,9 @@ from functools import cached_property
 
 from ratchets.folders import folder_of, name_of
 from ratchets.imports.ecmascript.tsconfig import NAMES, Part, Tsconfig, Tsconfigs
-from ratchets.imports.manifests import BrokenManifest, strings_in
+from ratchets.imports.manifests import BrokenManifest, OversizedManifest, strings_in
 from ratchets.languages import JAVASCRIPT_ENDINGS, TYPESCRIPT_ENDINGS
-from ratchets.tool_settings.files import Files, Unreadable
+from ratchets.tool_settings.files import Files, TooLarge, Unreadable
 from ratchets.tool_settings.javascript import compiler_options
 from ratchets.tool_settings.javascript.reading.reader import first_of
 from ratchets.tool_settings.javascript.releases import release
@@ -158,7 +158,8 @@ class Projects:
                 self._projects[path] = Project(self._configs.read(path), self._files)
             except BrokenManifest as error:
                 self._files.has(error.path)
-                raise Unreadable(error.path, error.fault) from error
+                kind = TooLarge if isinstance(error, OversizedManifest) else Unreadable
+                raise kind(error.path, error.fault) from error
         for part in self._projects[path].config.chain:
             self._files.has(part.path)
         return self._projects[path]

@@ -6,7 +6,7 @@ from configparser import Error, RawConfigParser
 from importlib.resources import files as package_files
 from typing import Any, NamedTuple
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.folders import folder_of
 from ratchets.languages.source import Source
 from ratchets.tool_settings.files import Files, Unreadable, section
@@ -156,7 +156,7 @@ def _ini(source: Source, inline_comments: tuple[str, ...] = ()) -> RawConfigPars
 
 def _refuse_large_ini(lines: int) -> None:
     if lines > _MOST_INI_LINES:
-        raise Unmeasurable(f"its settings come to more than {_MOST_INI_LINES:,} lines; simplify it")
+        raise PastLimit(f"its settings come to more than {_MOST_INI_LINES:,} lines; simplify it")
 
 
 def _ini_with_inline_comments(source: Source) -> RawConfigParser:

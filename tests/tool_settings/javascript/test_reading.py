@@ -68,10 +68,6 @@ def doubling(times):
         'const all = [{ rules: { "no-eval": 2 } }]; const last = all.pop(); export default all;',
         "const plugin = { all: [] }; Object.assign(plugin, made()); export default plugin.all;",
         "const a = b, b = a; export default a;",
-        "const again = () => again(); export default again();",
-        "const twice = (a) => [twice(a), twice(a)]; export default twice(1);",
-        doubling(60) + "export default a60;",
-        "export default " + "[" * 5000 + "]" * 5000,
         'export default [{ ignores: ["' + "{a,b}" * 40 + '"] }];',
         "export default [{",
     ],
@@ -81,6 +77,20 @@ def test_what_cannot_be_told_is_a_notice(repo, script):
     (repo.root.parent / "outside.js").write_text("export default [];\n")
     found = places(repo, STRICT, {FLAT: script})
     assert set(found) == {f"?{FLAT}:1"}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "const again = () => again(); export default again();",
+        "const twice = (a) => [twice(a), twice(a)]; export default twice(1);",
+        doubling(60) + "export default a60;",
+        "export default " + "[" * 5000 + "]" * 5000,
+    ],
+    ids=lambda script: script[:40],
+)
+def test_what_passes_a_limit_is_a_finding(repo, script):
+    assert set(places(repo, STRICT, {FLAT: script})) == {f"{FLAT}:1"}
 
 
 def test_an_unchanged_unknown_is_not_mentioned(repo):

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.folders import folder_of
 from ratchets.imports.ecmascript import exports, packages, specifiers
 from ratchets.imports.ecmascript.files import file_at, index_in
 from ratchets.imports.layout import Layout, as_folder
 from ratchets.matching import documents
 from ratchets.matching.locations import locator
-from ratchets.tool_settings.files import Files, Unreadable, resolve
+from ratchets.tool_settings.files import Files, TooLarge, resolve, unreadable
 from ratchets.tool_settings.javascript.fragments import SCRIPTS
 from ratchets.tool_settings.javascript.reading import operations
 from ratchets.tool_settings.javascript.reading.scripts import DEFAULT, Script
@@ -57,9 +57,9 @@ def reading(path: str) -> Iterator[None]:
     try:
         yield
     except Unmeasurable as error:
-        raise Unreadable(path, error.cause, error.line) from error
+        raise unreadable(path, error) from error
     except RecursionError as error:
-        raise Unreadable(path, "its values or imports nest too deep; simplify it") from error
+        raise TooLarge(path, "its values or imports nest too deep; simplify it") from error
 
 
 def first_of(files: Files, folder: str, names: Iterable[str]) -> str | None:
@@ -75,13 +75,13 @@ class Reader:
     def step(self) -> None:
         self._steps += 1
         if self._steps > MAX_STEPS:
-            raise Unmeasurable(f"it takes more than {MAX_STEPS:,} steps to work out; simplify it")
+            raise PastLimit(f"it takes more than {MAX_STEPS:,} steps to work out; simplify it")
 
     def load(self, path: str) -> Value:
         """A document, or what a script exports by default."""
         self._loads += 1
         if self._loads > MAX_FILES:
-            raise Unmeasurable(f"it brings in more than {MAX_FILES} files; simplify it")
+            raise PastLimit(f"it brings in more than {MAX_FILES} files; simplify it")
         return operations.settled(self._export(path, DEFAULT))
 
     def section(self, folder: str, key: str) -> Value | None:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit
 
 MAX_SIZE = 2_000_000
 """Of a value with its constants written out, in characters. A few lines can double a list again and again."""
@@ -143,7 +143,7 @@ def strings(values: Iterable[Value]) -> list[str]:
 
 def refuse_large(size: int) -> None:
     if size > MAX_SIZE:
-        raise Unmeasurable(f"its values come to more than {MAX_SIZE:,} characters; simplify it")
+        raise PastLimit(f"its values come to more than {MAX_SIZE:,} characters; simplify it")
 
 
 def size_of(data: object) -> int:
