@@ -61,11 +61,14 @@ class Allowance:
         return [credit.record for credit in self.credits(cell) if credit.record]
 
     def limit(self, cell: Cell) -> float:
-        """The highest count that is not growth: the larger of the cap and what is allowed."""
+        """The highest count that is not growth: the larger of the cap and what is allowed.
+
+        Packed statements take from either.
+        """
         cap = self.counts.cells[cell].cap
         if cap is None:
             return self.allowed(cell)
-        return max(cap, self.allowed(cell))
+        return max(cap + self.amount(cell, Cause.PACKED), self.allowed(cell))
 
     def is_short(self, cell: Cell) -> bool:
         return self.counts.cells[cell].current > self.limit(cell)

@@ -59,7 +59,10 @@ class Entries:
         }
 
     def _without_growth(self, counts: CellCounts) -> float:
-        true = counts.entry_for(min(counts.current, self._allowance.limit(counts.cell)))
+        limit = self._allowance.limit(counts.cell)
+        if not self._allowance.has(counts.cell, Cause.ACCEPTED):
+            limit -= self._allowance.amount(counts.cell, Cause.TOLERATED)
+        true = counts.entry_for(min(counts.current, limit))
         if self._inputs.head.is_exact:
             return true
         return max(true, self.at_head.get(counts.cell, 0))
@@ -178,13 +181,23 @@ class Entries:
         if entry == debt or self.is_tolerated(counts):
             return None
         if entry > debt:
-            if not self._inputs.head.is_exact or entry - debt <= self._inputs.counting.tolerance(abs(entry)) + ROUNDING:
-                return None
-            return STALE if entry - debt > max(self._slack_at_base(counts), 0) + ROUNDING else INHERITED
+            return self._too_high(counts, entry)
         if not self.exceeds(debt, entry) or self.is_within_budget(counts):
             return None
         is_the_branchs = debt - entry > max(-self._slack_at_base(counts), 0) + ROUNDING
         return STALE if is_the_branchs and self.targets[counts.cell] > entry + ROUNDING else INHERITED
+
+    def _too_high(self, counts: CellCounts, entry: float) -> str | None:
+        slack = entry - counts.debt
+        if not self._inputs.head.is_exact or slack <= self._inputs.counting.tolerance(abs(entry)) + ROUNDING:
+            return None
+        if self._allowance.has(counts.cell, Cause.PACKED) and entry <= self._allowance.amount(
+            counts.cell, Cause.ACCEPTED
+        ):
+            return None  # It is all a new record, which is for packed statements too.
+        if self._allowance.has(counts.cell, Cause.TOLERATED):
+            return STALE  # Left as it is, it would give the next branch its tolerance anew.
+        return STALE if slack > max(self._slack_at_base(counts), 0) + ROUNDING else INHERITED
 
     def _slack_at_base(self, counts: CellCounts) -> float:
         """How far the base's entry stood above the base's own count at this very path."""

@@ -34,6 +34,8 @@ def pruned(comparison: Comparison) -> Baseline:
     for record in records:
         if record.cell in comparison.cells:
             entries[record.cell] -= record.amount
+            if comparison.allowance.has(record.cell, Cause.PACKED):  # Its record may be for more than its count.
+                entries[record.cell] = max(entries[record.cell], 0)
     return Baseline({cell: number(entry) for cell, entry in entries.items() if abs(entry) > ROUNDING}, records)
 
 

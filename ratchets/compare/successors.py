@@ -1,6 +1,7 @@
 """Which function of the head is which function of the base. That goes by their code, and names only help."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,8 @@ RANK = " #"
 _ALIKE = 0.5
 """The share of their phrases that two functions must have in common."""
 _ALIKE_UNDER_ONE_NAME = 0.25
+_SAME_WORDS = 0.8
+"""The share of their words that will do as well. A renamed variable changes many phrases, and one word."""
 _SAME_NAME, _SAME_OWN_NAME, _SAME_FILE, _SAME_RANK = 0.1, 0.1, 0.1, 0.001
 """What each adds to the likeness of a pair, so that an edited function goes before a copy of its old code."""
 _MOST_HOLDERS = 16
@@ -54,7 +57,7 @@ def changed(old: Sequence[Site], new: Sequence[Site], edits: Edits) -> tuple[lis
     )
 
 
-def pair_up(old: Sequence[Site], new: Sequence[Site], edits: Edits) -> list[Pair]:
+def pair_up(old: Sequence[Site], new: Sequence[Site], edits: Edits, has_debt: Callable[[Site], bool]) -> list[Pair]:
     """The likest pairs go first, and no function is in two."""
     if not old or not new:
         return []
@@ -68,7 +71,21 @@ def pair_up(old: Sequence[Site], new: Sequence[Site], edits: Edits) -> list[Pair
             taken_old.add(pair.old)
             taken_new.add(pair.new)
             pairs.append(pair)
-    return pairs
+    successors = {pair.old: pair.new for pair in pairs if has_debt(pair.old)}
+    with_debt = sorted(successors, key=position)
+    return [pair for pair in pairs if likeness.holds_without(pair, _moved_out(pair, with_debt, successors))]
+
+
+def _moved_out(pair: Pair, with_debt: list[Site], successors: dict[Site, Site]) -> list[Site]:
+    """The old function's inner ones that took their allowance elsewhere."""
+    return [inner for inner in inside(pair.old, with_debt) if not inside(pair.new, [successors[inner]])]
+
+
+def inside(outer: Site, sites: list[Site]) -> list[Site]:
+    """The functions that stand in another. `sites` are sorted by `position`."""
+    first = bisect_right(sites, position(outer), key=position)
+    last = bisect_left(sites, (outer.path, outer.end_line, outer.end_column), key=position)
+    return sites[first:last]
 
 
 def _name(site: Site) -> str:
@@ -120,13 +137,25 @@ class _Likeness:
             ranked = sorted(sorted(shares, key=position), key=shares.__getitem__, reverse=True)
             yield from (Pair(old, new) for old in ranked[:_CANDIDATES])
 
+    def holds_without(self, pair: Pair, moved_out: list[Site]) -> bool:
+        """Whether a pair is alike in more than these inner functions. If not, the new one is a copy of them."""
+        if not moved_out:
+            return True
+        rest = phrases(self._edits.base.code_in(pair.old))
+        for inner in moved_out:
+            rest.subtract(phrases(self._edits.base.code_in(inner)))
+        return self._score(pair, set(+rest)) > 0
+
     def score(self, pair: Pair) -> float:
         """Zero where they are two different functions."""
-        old, new = self._old[pair.old], self._new[pair.new]
+        return self._score(pair, self._old[pair.old])
+
+    def _score(self, pair: Pair, old: set[Phrase]) -> float:
+        new = self._new[pair.new]
         score = 2 * len(old & new) / max(len(old) + len(new), 1)
         is_in_same_file = self._edits.new_path(pair.old.path) == pair.new.path
         has_same_name = _name(pair.old) == _name(pair.new)
-        if score < _ALIKE and not (is_in_same_file and has_same_name and _is_rewritten(old, new)):
+        if score < _ALIKE and not _is_rewritten(old, new, is_in_place=is_in_same_file and has_same_name):
             return 0
         if is_in_same_file:
             score += _SAME_FILE
@@ -147,10 +176,11 @@ def position(site: Site) -> tuple[str, int, int]:
     return site.path, site.line, site.column
 
 
-def _is_rewritten(old: set[Phrase], new: set[Phrase]) -> bool:
-    """Under one name, a function stays itself if it keeps some of its phrases, or most of its words."""
-    if len(old & new) >= _ALIKE_UNDER_ONE_NAME * min(len(old), len(new)):
+def _is_rewritten(old: set[Phrase], new: set[Phrase], is_in_place: bool) -> bool:
+    """A function stays itself if it keeps nearly all of its words. In its file and under its name, less will do."""
+    if is_in_place and len(old & new) >= _ALIKE_UNDER_ONE_NAME * min(len(old), len(new)):
         return True
     old_words = {word for phrase in old for word in phrase.split()}
     new_words = {word for phrase in new for word in phrase.split()}
-    return len(old_words & new_words) >= _ALIKE * max(len(old_words), len(new_words))
+    share = len(old_words & new_words) / max(len(old_words), len(new_words), 1)
+    return share >= (_ALIKE if is_in_place else _SAME_WORDS)

@@ -32,8 +32,14 @@ def cap_options(default: int, description: str) -> dict[str, Schema]:
     }
 
 
+def _lower_tolerance(old: float | str, new: float | str) -> Effect:
+    """An amount in place of a share, or the reverse, gives some entry more room."""
+    effect = strictness.lower(old, new)
+    return Effect.LOOSER if effect == Effect.UNKNOWN else effect
+
+
 class Capped(Kind):
-    stricter = {"tolerance": strictness.lower}
+    stricter = {"tolerance": _lower_tolerance}
     defaults = {"ci": "warn", "baseline": False}
 
     def __init__(self, settings: Settings, folder: str) -> None:

@@ -78,7 +78,8 @@ class FunctionLength(_OfFunctions):
 
         Functions, methods and arrow functions count, each with those inside it, as in ESLint's
         `max-lines-per-function`. Blank lines, comment-only lines, Python's docstrings and its decorators are free.
-        Running a formatter is not growth, and statements that a branch packs onto one line count as a line each.
+        Running a formatter is not growth. In a function that is or was near or above its cap, statements that a branch
+        packs onto one line count as a line each.
         {_FOLLOWING}"""
     noun = "long function"
     fix = "move a part of it to a function of its own"

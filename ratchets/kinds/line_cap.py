@@ -35,8 +35,9 @@ class LineCap(Capped):
         Blank lines (in strings too), comment-only lines and Python docstrings are free. Running a formatter is not
         growth, and a part that is split off may take the excess that its source shed. No comment exempts a file.
 
-        Statements that a branch packs onto one line count as a line each: `a; b`, Python's `if a: b`, and a
-        statement after a block's `}`. The count that `ratchet report` gives stays that of the lines.
+        In a file that is above its cap, statements that a branch packs onto one line count as a line
+        each: `a; b`, Python's `if a: b`, and a statement after a block's `}`. The count that `ratchet report` gives
+        stays that of the lines.
 
         With `tolerance`, a file may stand that far above its entry in the baseline. `prune` does not raise the entry,
         so small fixes pass and cannot add up. A file without an entry is held to the cap.

@@ -306,3 +306,67 @@ def test_entries_and_records_follow_a_rename_that_main_did_not_prune(repo):
     assert repo.entries("complexity") == {"a.py read": 13}
     assert repo.records() == [("agreed in review", "complexity a.py read", 1, 0)]
     assert repo.check().verdict == repo.check_all().verdict == (0,)
+
+
+@either_rule
+def test_an_outer_function_does_not_pay_for_a_copy_of_its_inner_one(repo, rule):
+    repo.adopt(rule, {"a.py": "def outer():\n" + function("parse", 12, indent="    ") + "    return parse\n"})
+    repo.write({"a.py": PARSE})
+    assert errors(repo.check()) == []
+    repo.write({"a.py": PARSE + function("copy", 12)})
+    assert errors(repo.check()) == [("a.py", "copy")]
+
+
+def test_a_wrapper_may_be_split_between_its_long_inner_functions(repo):
+    first, second = callback("it('a', ", 8), callback("it('b', ", 20, 28)
+    third = callback("it('c', ", 40, 48)
+    group = "describe('{}', () => {{\n{}}});\n"
+    repo.adopt(LENGTH, {"a.ts": group.format("all", first + second + third)})
+    repo.write({"a.ts": group.format("some", first + second) + group.format("rest", third)})
+    assert errors(repo.check()) == []
+
+
+@either_rule
+def test_a_parameter_may_get_another_name_too(repo, rule):
+    def passing_on(name, *steps):
+        return function(name, *steps).replace("()", "(value)")
+
+    repo.adopt(rule, {"a.py": passing_on("parse", 24)})
+    repo.write({"a.py": passing_on("read", 24).replace("value", "item")})
+    assert errors(repo.check()) == []
+    repo.write({"a.py": passing_on("parse", 14) + passing_on("rest", 14, 24).replace("value", "item")})
+    assert errors(repo.check()) == []
+    repo.write({"a.py": passing_on("parse", 14) + passing_on("rest", 114, 124).replace("value", "item")})
+    assert errors(repo.check()) == [("a.py", "rest")]
+
+
+def test_two_functions_cannot_be_merged_into_a_larger_one(repo):
+    repo.adopt(COMPLEXITY, {"a.py": PARSE + function("b", 12, 24)})
+    repo.write({"a.py": function("parse", 2) + function("b", 22, 24) + function("c", 2, 22)})
+    assert errors(repo.check()) == [("a.py", "c")]
+
+
+def packed_calls(statements, to_a_line):
+    calls = [f"step_{n}()" for n in range(statements)]
+    return "def f():\n" + "".join(
+        f"    {'; '.join(calls[n : n + to_a_line])}\n" for n in range(0, statements, to_a_line)
+    )
+
+
+@pytest.mark.parametrize("kept", ["", KEPT], ids=["no baseline", "baseline"])
+@pytest.mark.parametrize(("before", "after", "to_a_line"), [(9, 12, 2), (21, 30, 30), (0, 27, 3), (0, 33, 3)])
+def test_packing_does_not_keep_a_function_within_its_cap(repo, kept, before, after, to_a_line):
+    repo.adopt(LENGTH + kept, {"a.py": packed_calls(before, 1) if before else ""})
+    repo.write({"a.py": packed_calls(after, to_a_line)})
+    (finding,) = repo.check().findings("growth")
+    assert "for statements packed onto shared lines" in finding["message"]
+    repo.accept()
+    assert errors(repo.check()) == []
+    repo.merge_to_main()
+    assert repo.prune().status == repo.check_all().status == 0
+
+
+def test_a_part_keeps_what_was_packed_in_its_source(repo):
+    text = packed_calls(80, 2)
+    repo.adopt(LENGTH, {"a.py": text}).write({"a.py": text.replace("    step_62(", "def g():\n    step_62(")})
+    assert errors(repo.check()) == []

@@ -98,3 +98,22 @@ def test_it_needs_a_baseline(repo):
     result = repo.check()
     assert result.status == 2
     assert "`tolerance` is counted from the baseline's entries" in result.err
+
+
+@pytest.mark.parametrize(("old", "new"), [("3", '"900%"'), ('"1%"', "100000")])
+def test_another_unit_is_a_loosening(repo, old, new):
+    repo.adopt(f"{CAP}tolerance = {old}\n").write({"ratchet.toml": f"{CAP}tolerance = {new}\n"})
+    assert repo.check().verdict == (1, "policy-loosened error")
+
+
+def test_it_does_not_pay_for_packed_statements(repo):
+    repo.adopt(TOLERANT, {"a.py": lines(10)}).write({"a.py": lines(10).replace("= 9", "= 9; more = 1")})
+    assert limits(repo.check()) == [("a.py", 9)]
+
+
+def test_a_branch_that_uses_it_lowers_an_entry_that_is_far_too_high(repo):
+    repo.adopt(TOLERANT, {"a.py": lines(60)}).land({"a.py": lines(25)})
+    repo.write({"a.py": lines(28)})
+    assert repo.check().verdict == (1, "stale error")
+    assert repo.prune().status == 0
+    assert (repo.entries("line-cap"), repo.check().verdict) == ({"a.py lines": 25}, (0,))

@@ -202,6 +202,8 @@ class Counting:
         """The causes are given where there is more to it than the base's count."""
         allowed = f"{number(result.allowed):,} allowed"
         is_cap = result.allowed > sum(result.causes.values())
+        if is_cap and (packed := -result.causes.get(Cause.PACKED, 0)):
+            return f"{allowed}: the cap, less {number(packed):,} {_LOST[Cause.PACKED]}"
         if is_cap or result.causes.keys() <= {Cause.BASE, Cause.BASELINE}:
             return allowed
         return f"{allowed}: {self.causes(result)}"

@@ -25,18 +25,15 @@ class PerFunction(Size):
         return range(sites[0].line, sites[0].end_line + 1) if sites else range(1, 1)
 
     def follow(self, base: Sequence[Site], head: Sequence[Site], edits: Edits) -> Followed:
-        """A scan leaves out the functions far below the cap. They are read if one above it has no other partner."""
+        """A scan leaves out the functions far below the cap. They are read if another has no partner without them."""
         old, new = changed(base, head, edits)
-        with_debt = set(filter(self._is_above_cap, new))
-        if not with_debt:
-            return Followed(base, head, {})
-        pairs = pair_up(old, new, edits)
-        if not with_debt <= {pair.new for pair in pairs}:
-            paths = {site.path for site in with_debt} | {edits.new_path(site.path) for site in old}
+        pairs = pair_up(old, new, edits, self._is_above_cap)
+        if 2 * len(pairs) < len(old) + len(new):
+            paths = {site.path for site in new} | {edits.new_path(site.path) for site in old}
             base = _completed(base, edits.base, {edits.old_path(path) for path in paths})
             head = _completed(head, edits.head, paths)
             old, new = changed(base, head, edits)
-            pairs = pair_up(old, new, edits)
+            pairs = pair_up(old, new, edits, self._is_above_cap)
         return Followed(base, head, _successors(old, new, pairs, edits))
 
     def _is_above_cap(self, site: Site) -> bool:
@@ -62,7 +59,7 @@ class PerFunction(Size):
             return f"{self.held(result)}, and counts as new{mode} {cap}"
         if len(result.causes) == 1 and result.causes.keys() <= {Cause.BASE, Cause.BASELINE}:
             return f"{self.held(result)}, up from {self.causes(result)}{mode} {cap}"
-        return f"{self.held(result)}, {number(result.allowed):,} allowed: {self.causes(result)}{mode} {cap}"
+        return f"{self.held(result)}, {self.limit(result)}{mode} {cap}"
 
     def untrue(self, result: Result, baseline: str) -> str:
         if not result.allowed:

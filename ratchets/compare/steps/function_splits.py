@@ -1,15 +1,16 @@
 """Law 3 for functions: a part that is split off one may take the excess that its source shed."""
 
-from bisect import bisect_left, bisect_right
+import re
 from collections import Counter, defaultdict
 from functools import cache
 
 from ratchets.compare.allowance import Allowance, Cause, Credit
 from ratchets.compare.cells import CellCounts
-from ratchets.compare.edits import Edits
 from ratchets.compare.steps import reflow
-from ratchets.compare.successors import Phrase, phrases, position
+from ratchets.compare.successors import Phrase, inside, phrases, position
 from ratchets.sites import Cell, Site
+
+_PARAMETERS = r"[^(]*\(([^)]*)"
 
 
 def splits(allowance: Allowance) -> list[Credit]:
@@ -26,7 +27,7 @@ def _split(allowance: Allowance, may_be_reformatted: bool) -> list[Credit]:
     parts = [cells[cell] for cell in allowance.short_cells() if cell[0] in edits.touched]
     if not parts:
         return []
-    sources, layout = _Sources(allowance, parts), _Layout(edits)
+    sources, layout = _Sources(allowance, parts), _Layout(allowance)
     if not sources.shed:
         return []
     credits: list[Credit] = []
@@ -35,7 +36,7 @@ def _split(allowance: Allowance, may_be_reformatted: bool) -> list[Credit]:
         if not origins:
             continue
         for_layout = []
-        if may_be_reformatted and not allowance.has(part.cell, Cause.REFORMATTED, Cause.PACKED):
+        if may_be_reformatted:
             for_layout = layout.credits(cells[origins[0]].old[0], part)
         credits += for_layout
         credits += _give(allowance, sources, part, origins, sum(credit.amount for credit in for_layout))
@@ -45,10 +46,14 @@ def _split(allowance: Allowance, may_be_reformatted: bool) -> list[Credit]:
 def _give(
     allowance: Allowance, sources: "_Sources", part: CellCounts, origins: list[Cell], for_layout: float
 ) -> list[Credit]:
-    """The part is allowed its cap, and above that as much as it needs of what its sources shed."""
+    """The part is allowed its cap, and above that as much as it needs of what its sources shed.
+
+    It is not allowed more than its largest source held, since that would be a merge.
+    """
     limit = allowance.limit(part.cell)
     credits = [Credit(part.cell, limit - allowance.allowed(part.cell), Cause.SPLIT)]
-    missing = part.current - limit - for_layout
+    largest = max(allowance.counts.cells[source].inherited for source in origins)
+    missing = min(part.current - for_layout, largest) - limit
     for source in origins:
         taken = max(min(sources.shed[source], missing), 0)
         sources.shed[source] -= taken
@@ -58,17 +63,22 @@ def _give(
 
 
 class _Layout:
-    """What a formatter added to a part, and what was packed in it. Each source is read once for all its parts."""
+    """What a formatter added to a part, and what was packed before. Each source is read once for all its parts."""
 
-    def __init__(self, edits: Edits) -> None:
-        self._head = edits.head
-        self._lines_of = cache(lambda source: reflow.OldLines(edits.base.pieces_in(source)))
-        self._packed_in = cache(edits.base.packed_in)
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance = allowance
+        base = allowance.counts.edits.base
+        self._lines_of = cache(lambda source: reflow.OldLines(base.pieces_in(source)))
+        self._packed_in = cache(base.packed_in)
 
     def credits(self, source: Site, part: CellCounts) -> list[Credit]:
-        gain = self._lines_of(source).rewrapped(self._head.pieces_in(part.new[0])).gain
-        packed = max(self._head.packed_in(part.new[0]) - self._packed_in(source), 0)
-        return [Credit(part.cell, gain, Cause.REFORMATTED), Credit(part.cell, -packed, Cause.PACKED)]
+        credits = []
+        if not self._allowance.has(part.cell, Cause.REFORMATTED):
+            lines = self._allowance.counts.edits.head.pieces_in(part.new[0])
+            credits.append(Credit(part.cell, self._lines_of(source).rewrapped(lines).gain, Cause.REFORMATTED))
+        if packed := -self._allowance.amount(part.cell, Cause.PACKED):
+            credits.append(Credit(part.cell, min(packed, self._packed_in(source)), Cause.PACKED))
+        return credits
 
 
 class _Sources:
@@ -77,6 +87,12 @@ class _Sources:
     def __init__(self, allowance: Allowance, parts: list[CellCounts]) -> None:
         self._edits = allowance.counts.edits
         self._parts = sorted((part.new[0] for part in parts), key=position)
+        self._successors = {
+            counts.old[0]: counts.new for counts in allowance.counts.changed if counts.excess(counts.inherited)
+        }
+        followed = sorted((site for new in self._successors.values() for site in new), key=position)
+        self._in_parts = {inner for part in self._parts for inner in inside(part, followed)}
+        self._with_debt = sorted(self._successors, key=position)
         self.shed: dict[Cell, float] = {}
         self._unclaimed: dict[Phrase, list[Cell]] = defaultdict(list)
         for counts in allowance.counts.changed:
@@ -88,29 +104,37 @@ class _Sources:
 
     def _left(self, source: CellCounts) -> Counter[Phrase]:
         """What went into a part that stands inside the source has left it too."""
-        before = phrases(self._edits.base.code_in(source.old[0]))
-        if not source.new:
-            return before
-        site = source.new[0]
-        in_parts: Counter[Phrase] = Counter()
-        first = bisect_right(self._parts, position(site), key=position)
-        last = bisect_left(self._parts, (site.path, site.end_line, site.end_column), key=position)
-        for inner in self._parts[first:last]:
-            in_parts.update(phrases(self._edits.head.code_in(inner)))
-        staying = phrases(self._edits.head.code_in(site)) - in_parts
-        return before - staying
+        left = phrases(self._edits.base.code_in(source.old[0]))
+        for inner in self._gone_by_themselves(source):
+            left.subtract(phrases(self._edits.base.code_in(inner)))
+        for site in source.new:
+            staying = phrases(self._edits.head.code_in(site))
+            for inner in inside(site, self._parts):
+                staying.subtract(phrases(self._edits.head.code_in(inner)))
+            left -= +staying
+        return +left
+
+    def _gone_by_themselves(self, source: CellCounts) -> list[Site]:
+        """Its inner functions whose own allowance serves their code, which is now in neither the source nor a part."""
+        gone = []
+        for inner in inside(source.old[0], self._with_debt):
+            successor = self._successors[inner]
+            if not any(inside(outer, successor) for outer in source.new) and self._in_parts.isdisjoint(successor):
+                gone.append(inner)
+        return gone
 
     def claim(self, part: CellCounts) -> list[Cell]:
         """Where a function came from, the main source first. Nowhere, unless half of its phrases left a source.
 
         What it already held with an allowance of its own does not count, so a function that moves and grows has grown.
         """
-        held = phrases(self._edits.head.code_in(part.new[0]))
-        arrived = held
+        code = self._edits.head.code_in(part.new[0])
+        held = arrived = phrases(code)
         if part.excess(part.inherited):
             arrived = held - phrases(self._edits.base.code_in(part.old[0]))
         found = [phrase for phrase in arrived if self._unclaimed.get(phrase)]
-        if 2 * len(found) < len(held):
+        excused = _with_renamed_parameter(code, arrived.keys() - found, at_most=len(held) // 2)
+        if 2 * len(found) < len(held) - excused:
             return []
         shares: Counter[Cell] = Counter()
         for phrase in found:
@@ -118,3 +142,10 @@ class _Sources:
             shares.update(holders[-arrived[phrase] :])
             del holders[-arrived[phrase] :]
         return [source for source, _ in shares.most_common()]
+
+
+def _with_renamed_parameter(code: str, missing: set[Phrase], at_most: int) -> int:
+    """How many phrases may be missing from a source only because the part has its own name for a value."""
+    parameters = re.match(_PARAMETERS, code.lower())
+    names = set(re.findall(r"\w+", parameters[1])) if parameters else set()
+    return min(sum(not names.isdisjoint(phrase.split()) for phrase in missing), at_most)

@@ -15,24 +15,20 @@ def exemptions(allowance: Allowance) -> list[Credit]:
     ]
 
 
-def _edited_with_debt(allowance: Allowance) -> list[CellCounts]:
-    """The functions above the cap that both sides have, with other code or in another number of lines."""
-    return [
-        counts
-        for counts in allowance.counts.changed
-        if counts.debt
-        and counts.old
-        and (counts.current != counts.inherited or counts.old[0].fingerprint != counts.new[0].fingerprint)
-    ]
+def _is_edited(counts: CellCounts) -> bool:
+    """Whether the head has the function, and the base lacks it or has other code or another number of lines."""
+    if not counts.old or not counts.new:
+        return bool(counts.new)
+    return counts.current != counts.inherited or counts.old[0].fingerprint != counts.new[0].fingerprint
 
 
 def packing(allowance: Allowance) -> list[Credit]:
-    """Each statement that newly shares a line takes a line of its function's allowance."""
+    """Each statement that newly shares a line takes a line of its function's allowance, or of its cap."""
     edits = allowance.counts.edits
     credits = []
-    for counts in _edited_with_debt(allowance):
-        packed = edits.head.packed_in(counts.new[0])
-        if packed:
+    for counts in filter(_is_edited, allowance.counts.changed):
+        packed = edits.head.packed_in(counts.new[0]) if counts.cell[0] in edits.touched else 0
+        if packed and counts.old:
             packed -= edits.base.packed_in(counts.old[0])
         if packed > 0:
             credits.append(Credit(counts.cell, -packed, Cause.PACKED))
@@ -45,7 +41,9 @@ def reformatting(allowance: Allowance) -> list[Credit]:
         return []
     edits = allowance.counts.edits
     credits = []
-    for counts in _edited_with_debt(allowance):
+    for counts in filter(_is_edited, allowance.counts.changed):
+        if not counts.debt or not counts.old:
+            continue
         if gain := reflow.gain(edits.base.pieces_in(counts.old[0]), edits.head.pieces_in(counts.new[0])):
             credits.append(Credit(counts.cell, gain, Cause.REFORMATTED))
     return credits

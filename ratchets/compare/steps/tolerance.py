@@ -16,6 +16,8 @@ def tolerance(allowance: Allowance, baseline: Baseline, entry_tolerance: Callabl
         counts = allowance.counts.cells.get(cell)
         if counts is None or not allowance.is_short(cell):
             continue
+        if allowance.amount(cell, Cause.PACKED) < 0:
+            continue  # No count remembers packed statements, so they would add up.
         inherited = allowance.amount(cell, Cause.BASE, Cause.BASELINE)
         start = min(entry, inherited)  # Law 2: an entry that is too high gives no more room.
         left = start + entry_tolerance(start) - inherited
