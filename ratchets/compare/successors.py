@@ -21,6 +21,8 @@ _ALIKE = 0.5
 _ALIKE_UNDER_ONE_NAME = 0.25
 _SAME_WORDS = 0.8
 """The share of their words that will do as well. A renamed variable changes many phrases, and one word."""
+_FAR_LONGER = 4
+"""The words of a function that is this many times longer are not compared. It may have thousands of parts."""
 _SAME_NAME, _SAME_OWN_NAME, _SAME_FILE, _SAME_RANK = 0.1, 0.1, 0.1, 0.001
 """What each adds to the likeness of a pair, so that an edited function goes before a copy of its old code."""
 _MOST_HOLDERS = 16
@@ -180,6 +182,8 @@ def _is_rewritten(old: set[Phrase], new: set[Phrase], is_in_place: bool) -> bool
     """A function stays itself if it keeps nearly all of its words. In its file and under its name, less will do."""
     if is_in_place and len(old & new) >= _ALIKE_UNDER_ONE_NAME * min(len(old), len(new)):
         return True
+    if max(len(old), len(new)) > _FAR_LONGER * min(len(old), len(new)):
+        return False
     old_words = {word for phrase in old for word in phrase.split()}
     new_words = {word for phrase in new for word in phrase.split()}
     share = len(old_words & new_words) / max(len(old_words), len(new_words), 1)
