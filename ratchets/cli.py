@@ -49,6 +49,8 @@ def _dispatch(argv: list[str]) -> int:
 
     repo = Repository()
     with repo.watching(not getattr(args, "staged", False), with_ignored=args.command == "run") as watch:
+        if getattr(args, "base", None):
+            repo.expect_ref(args.base)
         from ratchets.renderers.terminal import progress
         from ratchets.workspace import opened
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import translate
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ratchets.folders import name_of
@@ -88,12 +88,20 @@ class Patterns:
     """
 
     def __init__(self, patterns: Iterable[str], folder: str = "") -> None:
-        self._patterns = [_parse(pattern) for pattern in patterns]
+        self._written, self._folder = list(patterns), folder
         self._names: dict[tuple[frozenset[_Step], bool], re.Pattern[str] | None] = {}
         self._shortcuts: dict[frozenset[_Step], _Shortcut] = {}
+
+    @cached_property
+    def _patterns(self) -> list[_Pattern]:
+        return [_parse(pattern) for pattern in self._written]
+
+    @cached_property
+    def _folders(self) -> dict[str, _Folder]:
+        """Those that have been worked out, without their final slash."""
         start = self._closure((index, 0) for index in range(len(self._patterns)))
-        self._folders = {"": _Folder(False, frozenset(), None)}
-        self._folders[folder.removesuffix("/")] = _Folder(False, start, self._last_segments(start, False))
+        own = _Folder(False, start, self._last_segments(start, False))
+        return {"": _Folder(False, frozenset(), None), self._folder.removesuffix("/"): own}
 
     def __call__(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")

@@ -16,7 +16,7 @@ from ratchets.git import base
 from ratchets.git.checkout import Index, WorkTree
 from ratchets.git.objects import Objects
 from ratchets.git.repository import Repository, Watch
-from ratchets.git.snapshots import Commit, Snapshot
+from ratchets.git.snapshots import Commit
 from ratchets.measure.scanner import Progress, Scanner
 from ratchets.packages import Configurations, Package
 from ratchets.rules import Rule
@@ -46,7 +46,7 @@ class Workspace:
         """Without `watch`, the head is the index."""
         self.repo, self.staged = repo, watch is None
         self.objects = Objects(repo)
-        self.head: Snapshot = WorkTree(repo, self.objects, watch) if watch else Index(repo, self.objects)
+        self.head: Index = WorkTree(repo, self.objects, watch) if watch else Index(repo, self.objects)
         self.scanner = Scanner(repo, self.objects, progress)
         self._configurations = Configurations(self.head)
         self._commits: dict[str | None, Commit] = {}
@@ -85,6 +85,12 @@ class Workspace:
         if commit_id not in self._commits:
             self._commits[commit_id] = Commit(self.repo, self.objects, commit_id)
         return self._commits[commit_id]
+
+    def expect_base(self, commit: Commit) -> None:
+        """Git answers the first questions about a base while the head's configuration is loaded."""
+        self.head.expect_changes(commit)
+        if commit not in self._formers:
+            commit.expect_policy(config.places(self.repo.prefix))
 
     def formers(self, commit: Commit) -> FormerConfigs:
         if commit not in self._formers:

@@ -9,7 +9,6 @@ from ratchets.workspace import Selection, Workspace
 
 PRUNE = "`ratchet prune`"
 ACCEPT = "`ratchet accept --reason TEXT`"
-_COMMAND = re.compile(f"{PRUNE}|{ACCEPT}")
 
 
 class Advice:
@@ -30,7 +29,7 @@ class Advice:
             folder = self._workspace.repo.prefix.removesuffix("/")
             return f"`{command[0].strip('`')}{_joined(words)}`" + (f" in {folder}" if folder else "")
 
-        return _COMMAND.sub(with_options, text)
+        return re.sub(f"{PRUNE}|{ACCEPT}", with_options, text)
 
     @cached_property
     def _options(self) -> list[str]:

@@ -40,9 +40,11 @@ class Run:
         self, workspace: Workspace, selection: Selection, base: Base | None, for_writing: bool = False
     ) -> None:
         self._workspace, self._selection, self._base, self._for_writing = workspace, selection, base, for_writing
+        commits = [workspace.commit(commit) for commit in base.commits] if base else [None]
+        for commit in filter(None, commits):
+            workspace.expect_base(commit)
         self._stored = self._read_baselines([workspace.top_package])  # Git is still busy finding what changed.
         self._stored |= self._read_baselines([each for each in self._packages() if each not in self._stored])
-        commits = [workspace.commit(commit) for commit in base.commits] if base else [None]
         self.branches = [BranchCheck(workspace, commit, selection, self._stored, for_writing) for commit in commits]
         self.package_of = self.branches[0].package_of
         formers = [succession.former for succession in self.branches[0].successions]

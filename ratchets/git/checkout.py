@@ -24,6 +24,7 @@ from ratchets.git.snapshots import (
 )
 from ratchets.languages.source import MAX_BYTES, Source
 
+_DIFF = ("diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ita-invisible-in-index")
 _CONFLICTED = re.compile("\0[Mm] [^\t]*\t([^\0]*)")
 _HIDDEN_FROM_STATUS = ("h", "s", "m", "S")
 """How a record starts that is marked assume-unchanged or skip-worktree."""
@@ -73,9 +74,13 @@ class Index(Snapshot):
             base.differences[self] = self._compare(base)
         return base.differences[self]
 
+    def expect_changes(self, base: Commit) -> None:
+        """Set git to work on `changes`."""
+        if self not in base.differences:
+            self.repo.start_early(*_DIFF, base.tree, "--")
+
     def _compare(self, base: Commit) -> Changes:
-        options = ("--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ita-invisible-in-index")
-        fields = self.repo.run("diff-index", *options, base.tree, "--").split("\0")
+        fields = self.repo.run(*_DIFF, base.tree, "--").split("\0")
         for header, path in zip(fields[::2], fields[1::2], strict=False):
             if header.endswith("U"):
                 self._on_conflict(path)

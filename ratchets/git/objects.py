@@ -55,6 +55,11 @@ class Objects:
             packing = self._repo.start("pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
             packing.output("".join(f"{blob}\n" for blob in ids), may_fail=True)
 
+    def expect(self) -> Call:
+        """The git process that supplies objects, started if it has not been."""
+        self._batch = self._batch or self._repo.start("cat-file", "--batch")
+        return self._batch
+
     def source(self, blob: Blob) -> Source:
         """Raises `Unmeasurable`."""
         on_disk = None if blob.where == STORED else self._source_on_disk(blob)
@@ -96,8 +101,8 @@ class Objects:
         return data, len(data)
 
     def _from_git(self, blob: Blob) -> Source:
-        self._batch = self._batch or self._repo.start("cat-file", "--batch")
-        requests, answers = self._batch.process.stdin, self._batch.process.stdout
+        process = self.expect().process
+        requests, answers = process.stdin, process.stdout
         assert requests and answers
         os.write(requests.fileno(), f"{blob.id}\n".encode())
         header = answers.readline().split()

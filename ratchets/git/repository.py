@@ -12,6 +12,12 @@ from ratchets.git.calls import Call
 _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 
 
+def _commit_question(ref: str) -> tuple[str, ...]:
+    if ref.startswith("-") or "\0" in ref:
+        raise RatchetError(f"{ref!r} is not a ref; name a branch, a tag or a commit")
+    return "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
+
+
 class Watch:
     """The slowest things that are asked of git about the work tree, under way."""
 
@@ -52,6 +58,7 @@ class Repository:
         if self.boundary.is_in_git_folder(self.prefix):
             raise RatchetError(f"{self.cwd} is in a git folder. Run ratchet inside the work tree of a git repository.")
         self._anchor_variables()
+        self._early: dict[tuple[str, ...], Call] = {}
 
     def _anchor_variables(self) -> None:
         """Later calls start at the root, and must find the same repository and index from there."""
@@ -63,7 +70,11 @@ class Repository:
                 raise RatchetError(f"GIT_INDEX_FILE names {index}, which does not exist; unset it")
 
     def start(self, *args: str, verbose: bool = False) -> Call:
-        return Call(args, self.root, self.env, verbose)
+        return self._early.pop(args, None) or Call(args, self.root, self.env, verbose)
+
+    def start_early(self, *args: str, verbose: bool = False) -> None:
+        """Set git to work on a question that will be asked soon. `start` then gives that call."""
+        self._early[args] = self.start(*args, verbose=verbose)
 
     def start_listing(self, *paths: str) -> Call:
         return self.start("ls-files", "-v", "--stage", "-z", "--", *paths, verbose=True)
@@ -71,14 +82,14 @@ class Repository:
     @contextmanager
     def watching(self, work_tree: bool, with_ignored: bool = False) -> Iterator[Watch | None]:
         """If the work tree matters, set git to work on it before anything else."""
-        if not work_tree:
-            yield None
-            return
-        watch = Watch(self, with_ignored)
+        watch = Watch(self, with_ignored) if work_tree else None
         try:
             yield watch
         finally:
-            watch.stop()
+            if watch:
+                watch.stop()
+            for call in self._early.values():
+                call.stop()
 
     def run(self, *args: str, feed: str = "") -> str:
         return self.start(*args).output(feed)
@@ -89,10 +100,11 @@ class Repository:
 
     def commit(self, ref: str) -> str | None:
         """The id of the commit that a ref names, if it is here."""
-        if ref.startswith("-") or "\0" in ref:
-            raise RatchetError(f"{ref!r} is not a ref; name a branch, a tag or a commit")
-        found = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        found = self.ask(*_commit_question(ref))
         return found[0] if found and found[0].isalnum() else None
+
+    def expect_ref(self, ref: str) -> None:
+        self.start_early(*_commit_question(ref))
 
     def on_disk(self, path: str) -> str:
         return os.path.join(self.root, path)

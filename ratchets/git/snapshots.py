@@ -16,6 +16,7 @@ from ratchets.languages.source import Source
 
 FILE, _LINK = "100", "120"
 """How a mode starts."""
+_LIST_TREE = ("ls-tree", "-r", "-z")
 _FEW_PATHS = 50
 MAX_LINKS = 8
 LINK_MODE = "120000 "
@@ -283,7 +284,12 @@ class Commit(Snapshot):
         return super()._list_files()
 
     def _listing(self, paths: Collection[str]) -> str:
-        return self.repo.start("ls-tree", "-r", "-z", self.tree, "--", *paths, verbose=True).output()
+        return self.repo.start(*_LIST_TREE, self.tree, "--", *paths, verbose=True).output()
+
+    def expect_policy(self, paths: list[str]) -> None:
+        """Set git to work on `list_policy`, and on reading the files."""
+        self.repo.start_early(*_LIST_TREE, self.tree, "--", *paths, verbose=True)
+        self.objects.expect()
 
 
 def _undone(head_files: dict[str, str], changes: Changes) -> dict[str, str]:
