@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Each is imported on first use, 
 
 import sys
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["BadSetting", "Example", "Finding", "Kind", "RatchetError", "Site", "Source", "Unmeasurable", "check"]
 
 _MODULES = {
