@@ -1,7 +1,7 @@
 """Each rule's debt in the files that were compared, for the job summary."""
 
 from ratchets.checking.rule_check import RuleCheck
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.findings import Balance
 from ratchets.sites import number
 

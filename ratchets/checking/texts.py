@@ -1,7 +1,6 @@
 """A snapshot's files, as the comparison asks for them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
 from typing import TypeVar
 
 from ratchets.compare.edits import Piece
@@ -41,7 +40,7 @@ class SnapshotTexts:
     def pieces(self, path: str) -> list[Piece]:
         if path not in self._measured:
             return []
-        return self.ask(path, lambda source: _as_pieces(self._kind.pieces(source)), [])
+        return self.ask(path, lambda source: _shared(self._kind.pieces(source)), [])
 
     def packed(self, path: str) -> int:
         return self.ask(path, self._kind.packed, 0) if path in self._measured else 0
@@ -58,7 +57,7 @@ class SnapshotTexts:
         return self.ask(site.path, lambda source: self._kind.code_in(source, site), "")
 
     def pieces_in(self, site: Site) -> list[Piece]:
-        return self.ask(site.path, lambda source: _as_pieces(self._kind.pieces_in(source, site)), [])
+        return self.ask(site.path, lambda source: _shared(self._kind.pieces_in(source, site)), [])
 
     def packed_in(self, site: Site) -> int:
         return self.ask(site.path, lambda source: self._kind.packed_in(source, site), 0)
@@ -88,6 +87,7 @@ class SnapshotTexts:
         self._recent_bytes += source.size
 
 
-def _as_pieces(lines: Iterable[tuple[str, int]]) -> list[Piece]:
+def _shared(lines: Iterable[Piece]) -> list[Piece]:
     """Equal lines share one piece, which keeps a file of a million lines small."""
-    return list(map(cache(Piece._make), lines))
+    first: dict[Piece, Piece] = {}
+    return [first.setdefault(piece, piece) for piece in lines]

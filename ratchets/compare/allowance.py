@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ratchets.compare.baseline import Record
-from ratchets.compare.causes import Cause as Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import Counts
 from ratchets.compare.pairing import Unpaired, beyond, not_edited_in_place
 from ratchets.sites import Cell, Site

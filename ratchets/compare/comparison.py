@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from math import ceil
 
 from ratchets.compare import marks
-from ratchets.compare.allowance import Allowance, Cause, Step
+from ratchets.compare.allowance import Allowance, Step
 from ratchets.compare.baseline import Record
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.entries import Entries
 from ratchets.compare.inputs import Inputs

@@ -1,19 +1,13 @@
 """What the branch did to the text of its files, as far as the comparison asks."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from ratchets.compare.diff import Diff
 from ratchets.sites import Cell, Site
 
-
-class Piece(NamedTuple):
-    """One line of a file whose size is counted."""
-
-    text: str
-    """Without its layout."""
-    weight: int
-    """What it adds to the size: one line, or its bytes."""
+Piece = tuple[str, int]
+"""One line of a file whose size is counted: its text without layout, and its weight, which is 1 or its bytes."""
 
 
 class Texts(Protocol):

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ratchets.compare.allowance import Allowance, Cause
+from ratchets.compare.allowance import Allowance
 from ratchets.compare.baseline import Baseline, Record
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.inputs import Inputs
 from ratchets.findings import INHERITED, STALE

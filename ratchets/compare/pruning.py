@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import filterfalse
 
 from ratchets.compare import marks
-from ratchets.compare.allowance import Cause
 from ratchets.compare.baseline import Baseline, Reason, Record
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.comparison import Comparison
 from ratchets.compare.entries import ROUNDING

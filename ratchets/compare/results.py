@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.sites import Site
 

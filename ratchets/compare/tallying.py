@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts, Counts, Tally
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.inputs import Inputs

@@ -3,7 +3,7 @@
 from ratchets.compare import accepting
 from ratchets.compare.baseline import Baseline, Reason, Record
 from ratchets.compare.comparison import compare
-from ratchets.compare.edits import Edits, Piece
+from ratchets.compare.edits import Edits
 from ratchets.compare.inputs import Baselines, BaseSide, HeadSide, Inputs
 from ratchets.compare.pruning import pruned
 from ratchets.languages.source import Source
@@ -26,7 +26,7 @@ class Files:
         return self._sources[path].lines if self.exists(path) else []
 
     def pieces(self, path):
-        return list(map(Piece._make, self._kind.pieces(self._sources[path]))) if self.exists(path) else []
+        return self._kind.pieces(self._sources[path]) if self.exists(path) else []
 
     def packed(self, path):
         return self._kind.packed(self._sources[path]) if self.exists(path) else 0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.counting.sites import OverScope
 from ratchets.compare.pairing import Unpaired, beyond, changed_sites, not_edited_in_place

@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.counting.amounts import Size
-from ratchets.compare.edits import Piece
 from ratchets.compare.inputs import BaseSide
 from ratchets.compare.steps import reflow
 from tests.compare.support import Branch, cell
@@ -18,7 +17,7 @@ from tests.support import lines
 
 def pieces(text):
     """`|` stands between two lines."""
-    return [Piece(line, 1) for line in text.split("|")]
+    return [(line, 1) for line in text.split("|")]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def test_the_lines_that_breaks_added(before, after, gain):
 
 def broken(text, breaks):
     ends = [0, *sorted(breaks), len(text)]
-    return [Piece(text[start:end], 1) for start, end in pairwise(ends)]
+    return [(text[start:end], 1) for start, end in pairwise(ends)]
 
 
 @given(st.sets(st.integers(1, 25)), st.sets(st.integers(1, 25)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.inputs import BaseSide
 from tests.compare.support import Branch, recorded
 from tests.support import lines

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ratchets.compare.allowance import Cause
+from ratchets.compare.causes import Cause
 from ratchets.compare.counting.amounts import Figure, Size
 from ratchets.compare.counting.base import Counting
 from ratchets.compare.counting.bounded import Bounded

@@ -129,14 +129,16 @@ function readVueNode(facts, node) {
   const read = (part, form) => part?.content && facts.code(part.loc.start.offset, part.loc.end.offset, form);
   if (node.type === COMMENT) facts.ranges.comments.push([node.loc.start.offset, node.loc.end.offset]);
   if (node.type === INTERPOLATION) read(node.content, "expression");
-  for (const { name, exp, forParseResult: loop } of node.props ?? []) {
-    if (loop) {
-      [loop.value, loop.key, loop.index].forEach((part) => read(part, "parameters"));
-      read(loop.source, "expression");
-    } else if (name === "on" && exp?.content.includes(";")) read(exp, "statements");
-    else read(exp, name === "slot" ? "parameters" : "expression");
-  }
+  node.props?.forEach((directive) => readVueDirective(directive, read));
   node.children?.forEach((child) => readVueNode(facts, child));
+}
+
+function readVueDirective({ name, exp, forParseResult: loop }, read) {
+  if (loop) {
+    [loop.value, loop.key, loop.index].forEach((part) => read(part, "parameters"));
+    read(loop.source, "expression");
+  } else if (name === "on" && exp?.content.includes(";")) read(exp, "statements");
+  else read(exp, name === "slot" ? "parameters" : "expression");
 }
 
 function svelteAttribute(element, name) {
@@ -163,19 +165,23 @@ function readSvelte(facts) {
   root.fragment.nodes.forEach((node) => readSvelteNode(facts, node));
 }
 
-function readSvelteNode(facts, node) {
+function readSvelteCode(facts, node) {
   const read = (part, form) => part?.end && facts.code(part.start, part.end, form);
-  if (node.type === "Comment") facts.ranges.comments.push([node.start, node.end]);
   if (node.type === "SnippetBlock") node.parameters.forEach((part) => read(part, "parameters"));
   if (node.type === "AwaitBlock") [node.value, node.error].forEach((part) => read(part, "parameters"));
-  if (node.type === "RegularElement" && node.name === "script") readNestedScript(facts, node);
-  if (node.type === "RegularElement" && node.name === "style")
-    node.fragment.nodes.forEach((css) => facts.style(css.start, css.end));
   read(node.context, "parameters");
   for (const part of node.declaration?.declarations ?? []) read(part, "declaration");
   for (const part of [node.expression, node.test, node.key, node.tag]) {
     if (part?.type !== "Identifier") read(part, "expression"); // The name in `{class}` is no JavaScript.
   }
+}
+
+function readSvelteNode(facts, node) {
+  if (node.type === "Comment") facts.ranges.comments.push([node.start, node.end]);
+  if (node.type === "RegularElement" && node.name === "script") readNestedScript(facts, node);
+  if (node.type === "RegularElement" && node.name === "style")
+    node.fragment.nodes.forEach((css) => facts.style(css.start, css.end));
+  readSvelteCode(facts, node);
   const fragments = ["fragment", "consequent", "alternate", "body", "fallback", "pending", "then", "catch"];
   const children = [
     node.attributes,
@@ -222,18 +228,26 @@ function readAstroNode(facts, node, cursor) {
     cursor.at = found + before.length + content.length;
     return [found + before.length, cursor.at];
   }
-  const attribute = (name) => node.attributes.find((each) => each.name === name)?.value;
-  const content = node.children?.[0]?.value ?? "";
   if (node.type === "comment") facts.ranges.comments.push(place("", `<!--${node.value}-->`, ""));
-  if (node.type === "element" && node.name === "style" && content)
-    facts.style(...place(">", content, "</"), attribute("lang"));
-  if (node.type === "element" && node.name === "script") {
-    const isCode = SCRIPT_TYPE.test(attribute("type") ?? "");
-    if (isCode && content) facts.code(...place(">", content, "</"), "statements");
-    if (node.attributes.length === 1 && /^[.@~\w](?!ttps?:)/.test(attribute("src") ?? ""))
-      facts.imports.push(attribute("src"));
-  }
+  if (node.type === "element" && node.name === "style") readAstroStyle(facts, node, place);
+  if (node.type === "element" && node.name === "script") readAstroScript(facts, node, place);
   node.children?.forEach((child) => readAstroNode(facts, child, cursor));
+}
+
+const astroAttribute = (element, name) => element.attributes.find((each) => each.name === name)?.value;
+const astroContent = (element) => element.children?.[0]?.value ?? "";
+
+function readAstroStyle(facts, element, place) {
+  const content = astroContent(element);
+  if (content) facts.style(...place(">", content, "</"), astroAttribute(element, "lang"));
+}
+
+function readAstroScript(facts, element, place) {
+  const content = astroContent(element);
+  const isCode = SCRIPT_TYPE.test(astroAttribute(element, "type") ?? "");
+  if (isCode && content) facts.code(...place(">", content, "</"), "statements");
+  const source = astroAttribute(element, "src") ?? "";
+  if (element.attributes.length === 1 && /^[.@~\w](?!ttps?:)/.test(source)) facts.imports.push(source);
 }
 
 function factsOf(path) {

@@ -45,10 +45,14 @@ function environment(code) {
   for (const { target: node, phase } of code.traverse()) {
     if (phase !== 1 || node.type !== "MemberExpression" || node.computed || node.optional) continue;
     if (node.object.type !== "MemberExpression" || code.getText(node.object) !== "process.env") continue;
-    const { operator, left } = node.parent;
-    if (operator !== "delete" && !(operator === "=" && left === node)) found.push(node.range);
+    if (!isWritten(node)) found.push(node.range);
   }
   return found;
+}
+
+function isWritten(node) {
+  const { operator, left } = node.parent;
+  return operator === "delete" || (operator === "=" && left === node);
 }
 
 function facts(path) {

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from ratchets.compare.allowance import Cause, Step
+from ratchets.compare.allowance import Step
+from ratchets.compare.causes import Cause
 from ratchets.compare.counting.amounts import Size
 from ratchets.compare.counting.base import Followed
 from ratchets.compare.edits import Edits, Texts

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from functools import cache
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.steps import reflow
 from ratchets.compare.successors import Phrase, inside, phrases, position

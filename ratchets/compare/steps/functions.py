@@ -1,6 +1,7 @@
 """Law 3 for functions. Each cell already has the base's function that it succeeds, under whatever name."""
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.steps import reflow
 

@@ -1,6 +1,7 @@
 """Law 3 for sizes: a formatter does not make a file grow, and packing statements onto a line does not shrink it."""
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.steps import reflow
 
 

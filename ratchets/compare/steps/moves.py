@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.sites import Cell, Site
 
 

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import Counts
 from ratchets.sites import Cell, Site
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ratchets.compare import marks
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
 from ratchets.compare.baseline import Record
+from ratchets.compare.causes import Cause
 from ratchets.compare.pairing import beyond
 from ratchets.sites import Cell, Site
 

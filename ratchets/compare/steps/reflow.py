@@ -29,11 +29,11 @@ class Rewrapped(NamedTuple):
 
 
 def _marks(pieces: list[Piece]) -> int:
-    return sum(piece.text.count(_LITERAL) for piece in pieces)
+    return sum(text.count(_LITERAL) for text, _ in pieces)
 
 
 def weight(pieces: list[Piece]) -> int:
-    return sum(piece.weight for piece in pieces)
+    return sum(amount for _, amount in pieces)
 
 
 def gain(before: list[Piece], after: list[Piece]) -> int:
@@ -90,7 +90,7 @@ class OldLines:
 class _Lines:
     def __init__(self, pieces: list[Piece]) -> None:
         """A line of nothing but layout, such as a closing bracket, counts with the line before it."""
-        texts = [piece.text.replace(_LITERAL, "") for piece in pieces]
+        texts = [text.replace(_LITERAL, "") for text, _ in pieces]
         starts = [index for index, text in enumerate(texts) if text or index == 0]
         self._pieces = pieces
         self._starts = [*starts, len(pieces)]

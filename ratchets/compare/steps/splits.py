@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.edits import Edits, Piece
 from ratchets.compare.pairing import beyond
 from ratchets.compare.steps import reflow
@@ -60,9 +61,9 @@ def _versions(edits: Edits, cell: Cell) -> tuple[list[Piece], list[Piece]]:
 def _amounts(pieces: list[Piece]) -> Counter[str]:
     """The weight of each text. Lines of nothing but layout say nothing of where they came from."""
     amounts: Counter[str] = Counter()
-    for piece in pieces:
-        if piece.text:
-            amounts[piece.text] += piece.weight
+    for text, weight in pieces:
+        if text:
+            amounts[text] += weight
     return amounts
 
 
@@ -90,8 +91,8 @@ class _Sources:
     def as_it_left(self, arrived: list[Piece]) -> tuple[list[Piece], int]:
         """The lines with the breaks that they had in their likely sources, and what a formatter added since."""
         votes: Counter[Cell] = Counter()
-        for piece in arrived:
-            if holders := self._unclaimed.get(piece.text):
+        for text, _ in arrived:
+            if holders := self._unclaimed.get(text):
                 votes[next(iter(holders))] += 1
         likely = [source for source, _ in votes.most_common(_LIKELY_SOURCES)]
         restored: list[Piece] = []

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cache, partial
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import CellCounts
 from ratchets.compare.diff import Diff
 from ratchets.compare.edits import Edits

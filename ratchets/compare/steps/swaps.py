@@ -1,6 +1,7 @@
 """A site that replaces another of its file and key keeps the count. Some rules take it for growth all the same."""
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
+from ratchets.compare.causes import Cause
 from ratchets.compare.cells import Counts
 from ratchets.sites import Cell, Site
 

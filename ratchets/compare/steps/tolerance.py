@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from ratchets.compare.allowance import Allowance, Cause, Credit
+from ratchets.compare.allowance import Allowance, Credit
 from ratchets.compare.baseline import Baseline
+from ratchets.compare.causes import Cause
 
 
 def tolerance(allowance: Allowance, baseline: Baseline, entry_tolerance: Callable[[float], float]) -> list[Credit]:
