@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 _KEPT_BYTES = 3_000_000
 """The steps of a comparison ask about the same files in turn, so this much of them stays lexed."""
+_MOST_FOLLOWED_LINES = 300_000
+"""A longer file is not searched for a formatter's work or for parts that were split off, so it brings no allowance."""
 _LARGEST_INVENTORY = 1_000_000
 """In bytes. A larger file may hold hundreds of thousands of small functions."""
 
@@ -40,7 +42,11 @@ class SnapshotTexts:
     def pieces(self, path: str) -> list[Piece]:
         if path not in self._measured:
             return []
-        return self.ask(path, lambda source: _shared(self._kind.pieces(source)), [])
+        return self.ask(path, self._pieces, [])
+
+    def _pieces(self, source: Source) -> list[Piece]:
+        is_too_long = source.data.count(b"\n") > _MOST_FOLLOWED_LINES
+        return [] if is_too_long else _shared(self._kind.pieces(source))
 
     def packed(self, path: str) -> int:
         return self.ask(path, self._kind.packed, 0) if path in self._measured else 0

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 _LARGEST_AMBIGUOUS = 250_000
 """The most pairs of lines that are compared one by one, in a stretch where every line has a twin."""
+_LARGEST_ALIGNED = 500_000
+"""The most lines of both versions, between their common start and end, that are aligned at all."""
 _DEEPEST = 32
 """How often a stretch is divided again. What is left after that counts as rewritten."""
 
@@ -26,6 +28,8 @@ class Diff:
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         self.old = ["", *map(str.strip, old)]
         self.new = ["", *map(str.strip, new)]
+        self.is_complete = True
+        """False where a stretch was too large or too alike to align, so that lines which stayed count as rewritten."""
         whole = Hunk(range(1, len(self.old)), range(1, len(self.new)))
         self._old_numbers, self._new_numbers = array("l", [0]), array("l", [0])
         """Of the lines that stayed. Lists would take ten times the memory."""
@@ -61,8 +65,11 @@ class Diff:
         trailing = self._common_run(old[leading:][::-1], new[leading:][::-1])
         middle = Hunk(old[leading : len(old) - trailing], new[leading : len(new) - trailing])
         yield from zip(old[:leading], new[:leading], strict=True)
-        if middle.old and middle.new and depth:
-            yield from self._around_anchors(middle, depth)
+        if middle.old and middle.new:
+            if depth and len(middle.old) + len(middle.new) <= _LARGEST_ALIGNED:
+                yield from self._around_anchors(middle, depth)
+            else:
+                self.is_complete = False
         yield from zip(old[len(old) - trailing :], new[len(new) - trailing :], strict=True)
 
     def _common_run(self, old: range, new: range) -> int:
@@ -90,7 +97,10 @@ class Diff:
     def _among_twins(self, hunk: Hunk) -> list[tuple[int, int]]:
         old = self.old[hunk.old.start : hunk.old.stop]
         new = self.new[hunk.new.start : hunk.new.stop]
-        if len(old) * len(new) > _LARGEST_AMBIGUOUS or not any(set(old) & set(new)):
+        if not any(set(old) & set(new)):
+            return []
+        if len(old) * len(new) > _LARGEST_AMBIGUOUS:
+            self.is_complete = False
             return []
         from difflib import SequenceMatcher
 

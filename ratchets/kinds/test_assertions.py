@@ -6,15 +6,18 @@ from collections.abc import Collection, Iterable
 from functools import cache, partial
 
 from ratchets.compare.counting.sites import Floor
-from ratchets.errors import Unmeasurable
+from ratchets.errors import PastLimit, Unmeasurable
 from ratchets.kinds.base import Example, Kind
 from ratchets.languages import language_of
-from ratchets.languages.source import Source
+from ratchets.languages.source import MAX_BYTES, Source
 from ratchets.sites import Measured, Site
 from ratchets.trees import Tree
 
 MAX_RUNS = 200_000
 """In a file whose assertions run more often than this, each counts once."""
+MAX_TEST_WORDS = 150_000
+"""Each test and assertion takes some kilobytes of memory to follow."""
+_TEST_WORDS = (b"test", b"assert", b"expect")
 
 _ASSERTION, _IMPORTED, _EXPORTED, _SUMMED = "assertion", "imported", "exported", "summed"
 """The keys of what `scan` finds. `link` leaves only the first. The last stands for all assertions that run once."""
@@ -69,7 +72,7 @@ class TestAssertions(Kind):
     def is_plainly_kept(self, before: Source, after: Source) -> bool:
         from ratchets.languages.testing.edits import keeps_assertions
 
-        return keeps_assertions(before, after)
+        return not _is_too_large(before) and not _is_too_large(after) and keeps_assertions(before, after)
 
     def scan(self, source: Source) -> Iterable[Site]:
         """What one file says by itself.
@@ -77,6 +80,8 @@ class TestAssertions(Kind):
         Until `link`, a site's `weight` is how often it runs, and its `message` the name of a test that may not be
         collected. The `detail` of an export is its name, and that of an imported helper says where to find it.
         """
+        if _is_too_large(source):
+            raise PastLimit(f"it mentions tests and assertions over {MAX_TEST_WORDS:,} times; split it or exclude it")
         outline = source.language.assertions(source)
         if outline is None:
             return
@@ -111,6 +116,12 @@ class TestAssertions(Kind):
             running = [site for site in sites if site.key != _EXPORTED and (not site.message or collects(site.message))]
             linked[path] = _one_for_each_run(running, held)
         return scanned._replace(sites=linked)
+
+
+def _is_too_large(source: Source) -> bool:
+    if not MAX_TEST_WORDS < source.size <= MAX_BYTES:
+        return False
+    return sum(map(source.data.count, _TEST_WORDS)) > MAX_TEST_WORDS
 
 
 def _operands(source: Source, start: int, end: int) -> str:

@@ -196,3 +196,10 @@ def test_a_return_in_finally_swallows_the_failure(repo, last, expected):
     module = f"def test_total():\n    try:\n        assert total() == 3\n    finally:\n        {last}\n"
     script = f'it("adds", () => {{\n  try {{ expect(add(1, 2)).toBe(3); }} finally {{ {last}; }}\n}});\n'
     assert blamed(repo, {"test_a.py": TEST, "a.test.js": SPEC}, {"test_a.py": module, "a.test.js": script}) == expected
+
+
+def test_a_file_with_too_many_assertions_is_refused(repo):
+    repo.adopt("[rules.test-assertions]\n", {})
+    repo.write({"test_a.py": "def test_a():\n" + "    assert a\n" * 150_001})
+    (finding,) = repo.check().findings("unmeasured")
+    assert "over 150,000 times; split it or exclude it" in finding["message"]

@@ -226,3 +226,13 @@ def test_a_renamed_file_may_not_stretch_its_blocks(repo):
     assert repo.check().growth == []
     repo.write({"b.js": f"{OFF}eval(a);\n{rest}{ON}"})
     assert repo.check().growth == ["b.js:1"]
+
+
+def test_a_block_is_stretched_over_lines_that_the_diff_cannot_align(repo):
+    """Every line has a twin, and there are too many to compare one by one."""
+    twins = "".join(f"a_{number % 50} = 1\n" for number in range(2000))
+    repo.adopt("[rules.suppressions]\n", {"a.py": f"# fmt: off\nx = 1\n# fmt: on\nb = 1\n{twins}c = 1\n"})
+    repo.write({"a.py": f"# fmt: off\nx = 1\nb = 2\n{twins}c = 2\n# fmt: on\n"})
+    assert repo.check().growth == ["a.py:1"]
+    repo.write({"a.py": f"# fmt: off\nx = 1\ny = 1\n# fmt: on\nb = 2\n{twins}c = 2\n"})
+    assert repo.check().verdict == (0,)

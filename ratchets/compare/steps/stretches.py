@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache, partial
 
 from ratchets.compare.allowance import Allowance, Credit
@@ -62,8 +63,7 @@ def _take_back(allowance: Allowance, counts: CellCounts, stretched: list[Site]) 
 
 
 def _code_diff(edits: Edits, path: str) -> Diff:
-    diff = edits.diff(path)
-    return Diff(_code(diff.old[1:]), _code(diff.new[1:]))
+    return Diff(_code(edits.base.lines(edits.old_path(path))), _code(edits.head.lines(path)))
 
 
 def _stretched(sites: list[Site], old_sites: list[Site], code: Diff) -> list[Site]:
@@ -79,6 +79,8 @@ def _stretched(sites: list[Site], old_sites: list[Site], code: Diff) -> list[Sit
 
 def _not_silenced_before(code: Diff, silenced: set[int], reached: set[int]) -> list[int]:
     """Those of the head's `reached` lines that stand in the base too, outside its `silenced` lines."""
+    if not code.is_complete:
+        return [line for line in sorted(reached) if code.new[line]]  # Any of them may be old.
     moved = _moved_lines(code)
     lines = []
     for line in sorted(reached):
@@ -88,9 +90,9 @@ def _not_silenced_before(code: Diff, silenced: set[int], reached: set[int]) -> l
     return lines
 
 
-def _code(lines: list[str]) -> list[str]:
+def _code(lines: Sequence[str]) -> list[str]:
     """Each line without its layout. Comments become empty, so that the diff moves them and not the code."""
-    return [squeeze(line) if _CODE.match(line) else "" for line in lines]
+    return [squeeze(line) if _CODE.match(line.lstrip()) else "" for line in lines]
 
 
 def _rarer_outside(texts: set[str], code: Diff, silenced: set[int], reached: set[int]) -> set[str]:
