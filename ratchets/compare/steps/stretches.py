@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import compress
 
 from ratchets.compare.allowance import Allowance, Credit
 from ratchets.compare.causes import Cause
@@ -14,6 +15,9 @@ from ratchets.compare.edits import Edits
 from ratchets.compare.steps.narrowing import is_within
 from ratchets.fingerprints import squeeze
 from ratchets.sites import Site
+
+_Flags = bytearray
+"""For each line, by its number, whether a suppression reaches it."""
 
 _CODE = re.compile(r"(?!#|//|/\*|\*|<!--)\W*\w")
 """A line with a word on it, which does not start as a comment does."""
@@ -77,15 +81,15 @@ def _stretched(sites: list[Site], old_sites: list[Site], code: Diff) -> list[Sit
     return [site for site in sites if _holds_any(_reach(site, len(code.new)), newly_silenced)]
 
 
-def _not_silenced_before(code: Diff, silenced: set[int], reached: set[int]) -> list[int]:
+def _not_silenced_before(code: Diff, silenced: _Flags, reached: _Flags) -> list[int]:
     """Those of the head's `reached` lines that stand in the base too, outside its `silenced` lines."""
     if not code.is_complete:
-        return [line for line in sorted(reached) if code.new[line]]  # Any of them may be old.
+        return [line for line in compress(range(len(reached)), reached) if code.new[line]]  # Any of them may be old.
     moved = _moved_lines(code)
     lines = []
-    for line in sorted(reached):
+    for line in compress(range(len(reached)), reached):
         old_line = code.old_line(line) or moved.get(line)
-        if old_line and old_line not in silenced and code.new[line]:
+        if old_line and not silenced[old_line] and code.new[line]:
             lines.append(line)
     return lines
 
@@ -95,13 +99,13 @@ def _code(lines: Sequence[str]) -> list[str]:
     return [squeeze(line) if _CODE.match(line.lstrip()) else "" for line in lines]
 
 
-def _rarer_outside(texts: set[str], code: Diff, silenced: set[int], reached: set[int]) -> set[str]:
+def _rarer_outside(texts: set[str], code: Diff, silenced: _Flags, reached: _Flags) -> set[str]:
     """The texts that the unsilenced code now holds less often, as lines and also however it is wrapped.
 
     Without this, a line that the diff takes for its twin, or for a piece of a rewrapped statement, would count.
     """
-    before = [text for line, text in enumerate(code.old) if line not in silenced]
-    after = [text for line, text in enumerate(code.new) if line not in reached]
+    before = [text for line, text in enumerate(code.old) if not silenced[line]]
+    after = [text for line, text in enumerate(code.new) if not reached[line]]
     fewer = sorted(texts.intersection(Counter(before) - Counter(after)))
     all_before, all_after = "".join(before), "".join(after)
     rewrapped = {text for text in fewer[:_MOST_RECOUNTED] if all_after.count(text) >= all_before.count(text)}
@@ -117,11 +121,12 @@ def _reach(site: Site, line_count: int) -> range:
     return range(1, line_count)
 
 
-def _reached(sites: list[Site], line_count: int) -> set[int]:
-    lines: set[int] = set()
+def _reached(sites: list[Site], line_count: int) -> _Flags:
+    lines = bytearray(line_count)
     end = 0
     for reach in sorted((_reach(site, line_count) for site in sites), key=lambda reach: reach.start):
-        lines.update(range(max(reach.start, end), reach.stop))
+        further = range(max(reach.start, end), reach.stop)
+        lines[further.start : further.start + len(further)] = b"\1" * len(further)
         end = max(end, reach.stop)
     return lines
 
