@@ -9,7 +9,8 @@ from ratchets.sites import number
 def balance(label: str, check: RuleCheck) -> Balance:
     """Debt that only moved, or that got an exemption, is neither added nor paid."""
     allowance = check.comparison.allowance
-    before = after = added = exempted = 0.0
+    before = after = sum(check.measurement.plan.settled.values())
+    added = exempted = 0.0
     for cell, counts in check.comparison.cells.items():
         inherited = accepted = 0.0
         for credit in allowance.credits(cell):

@@ -40,9 +40,6 @@ def measure(scanner: Scanner, changes: ChangedFiles, plan: Plan) -> Measurement:
     if plan.rule.kind.compares:
         return _compared_by_kind(scanner, changes, plan)
     head = scanner.measure(plan.head, plan.rule, plan.head_paths)
-    if plan.counted_paths:
-        counted = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
-        head = Measured(head.sites | counted.sites, head.failed | counted.failed, head.notes | counted.notes)
     if plan.base is None:
         return Measurement(plan, nothing(), head)
     base = scanner.measure(plan.base, plan.rule, plan.base_paths)
@@ -82,7 +79,7 @@ def known_cells(measurement: Measurement, changes: ChangedFiles, blocking: Colle
     unread = head.failed.keys() - head.sites.keys()
     unread |= {changes.old_path(path) for path in unread}
     if plan.is_whole and not unread and not blocking:
-        return lambda cell: True
+        return lambda cell: cell[0] not in plan.settled
     is_total_known = plan.is_whole and not blocking
     seen = _seen_over_scope(measurement, unread) if is_total_known else set()
 
@@ -90,7 +87,9 @@ def known_cells(measurement: Measurement, changes: ChangedFiles, blocking: Colle
         path = cell[0]
         if path == SCOPE:
             return cell in seen
-        return path not in unread and (plan.is_whole or path in changes.paths or path in plan.reopened)
+        if path in unread or path in plan.settled:
+            return False
+        return plan.is_whole or path in changes.paths or path in plan.reopened
 
     return is_known
 

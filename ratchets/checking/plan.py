@@ -1,6 +1,7 @@
 """Which files are measured for one rule. A plan is made before the comparison, and does not change."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -32,7 +33,9 @@ class Plan(NamedTuple):
     reopened: frozenset[str] = frozenset()
     """Places whose entries or records need a second look, whether or not their files changed."""
     counted_paths: list[str] = []
-    """Further files of the head, which hold what their entries say. Their sites are only counted."""
+    """In a draft: further files of the head, which are only counted at first."""
+    settled: Mapping[str, float] = {}
+    """The debt of each file that holds just what its entries say. There is nothing to compare in those."""
 
     def requests(self) -> list[Request]:
         requests: list[Request] = [(self.head, self.rule, self.head_paths)]
@@ -61,7 +64,7 @@ def _final(scanner: Scanner, draft: Plan, shortened: Plan, setup: Setup) -> Plan
     if shortened is not draft and _loses_nothing(scanner, shortened):
         return shortened
     if draft.counted_paths:
-        return _with_untrue_files(scanner, draft, setup)
+        return _without_settled_files(scanner, draft, setup)
     if _needs_whole_scope(scanner, draft, setup):
         return draft._replace(head_paths=_rest_of_scope(draft), is_whole=True)
     return draft
@@ -103,6 +106,8 @@ def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -
     rule = plan.rule
     if rule.for_counts is rule or not rule.keeps_baseline or setup.has_changed or not plan.shares_untouched:
         return plan
+    if rule.counting.cap((SCOPE, "")) != 0:  # Under a cap or a floor, a count is not the debt.
+        return plan
     records = [*setup.base_stored.baseline(rule).records, *setup.head_stored.baseline(rule).records]
     in_full = {*changes.paths, *plan.reopened, *(record.cell[0] for record in records)}
     return plan._replace(
@@ -111,19 +116,18 @@ def _counting_untouched_files(plan: Plan, changes: ChangedFiles, setup: Setup) -
     )
 
 
-def _with_untrue_files(scanner: Scanner, plan: Plan, setup: Setup) -> Plan:
+def _without_settled_files(scanner: Scanner, plan: Plan, setup: Setup) -> Plan:
     """A file whose counts are not its entries gets a finding, which names a site. So it is scanned in full."""
     found = scanner.measure(plan.head, plan.rule.for_counts, plan.counted_paths)
-    counting = plan.rule.counting
+    counting, entries = plan.rule.counting, setup.head_stored.baseline(plan.rule).entries
     counts = {cell: counting.count(sites) for cell, sites in counting.tally(found.all_sites()).items()}
-    entries = setup.head_stored.baseline(plan.rule).entries
-    untrue = {path for (path, _), _ in counts.items() ^ entries.items()} & found.sites.keys()
-    if not untrue:
-        return plan
-    return plan._replace(
-        head_paths=[*plan.head_paths, *sorted(untrue)],
-        counted_paths=list(filterfalse(untrue.__contains__, plan.counted_paths)),
-    )
+    unsettled = {path for (path, _), _ in counts.items() ^ entries.items()} | found.failed.keys()
+    settled: dict[str, float] = defaultdict(float)
+    for (path, _), count in counts.items():
+        if path not in unsettled:
+            settled[path] += count
+    in_full = sorted(unsettled & {*found.sites, *found.failed})
+    return plan._replace(head_paths=[*plan.head_paths, *in_full], counted_paths=[], settled=settled)
 
 
 def _without_kept_files(plan: Plan) -> Plan:

@@ -41,13 +41,16 @@ class Index(Snapshot):
 
     def __init__(self, repo: Repository, objects: Objects) -> None:
         super().__init__(repo, objects)
-        self._versions: dict[str, str] = {}
+        self._versions: dict[str, str | None] = {}
 
-    def versions(self, paths: Collection[str]) -> dict[str, str]:
+    def versions(self, paths: Collection[str]) -> list[str | None]:
         """Every rule asks about much the same files, so each name is made once."""
-        known = self._versions
-        known |= super().versions(list(filterfalse(known.__contains__, paths)))
-        return {path: known[path] for path in paths if path in known}
+        found = list(map(self._versions.get, paths))
+        if all(found):
+            return found
+        unknown = list(filterfalse(self._versions.__contains__, paths))
+        self._versions.update(zip(unknown, super().versions(unknown), strict=True))
+        return list(map(self._versions.get, paths))
 
     def may_hold(self, words: Collection[str], paths: Collection[str], endings: Collection[str]) -> Collection[str]:
         from ratchets.git import search

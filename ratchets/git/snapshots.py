@@ -120,9 +120,10 @@ class Snapshot:
         known = self.known
         return {path: blob for path in paths if (blob := known[path])}
 
-    def versions(self, paths: Collection[str]) -> dict[str, str]:
-        """For those paths that are files, a name for the file as it is here: its blob id and then its path."""
-        return {path: blob_id + path for path, blob_id in self.ids(paths).items()}
+    def versions(self, paths: Collection[str]) -> list[str | None]:
+        """For each path, a name for the file as it is here: its blob id and then its path. `None` if it is no file."""
+        ids = self.ids(paths)
+        return [ids[path] + path if path in ids else None for path in paths]
 
     def may_hold(self, words: Collection[str], paths: Collection[str], endings: Collection[str]) -> Collection[str]:
         """At least those of these files that hold a word or are not plain ASCII. Each has one of the `endings`."""

@@ -14,7 +14,7 @@ from zlib import crc32
 from ratchets import __version__
 from ratchets.rules import Rule
 
-Entries = dict[str, Any]
+Entries = dict[Any, Any]
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 _SPARE_ENTRIES = 20_000

@@ -34,9 +34,9 @@ class Scanner:
         self._progress = progress
         self.thorough = False
         """Take each kind's `inventory`, uncached. Set it before the first scan."""
-        self._results: dict[str, dict[str, Result]] = {}
+        self._results: dict[str, dict[str | None, Result]] = {}
         """By a rule's signature, and then by a file's version."""
-        self._used: dict[str, list[Iterable[str]]] = {}
+        self._used: dict[str, list[list[str | None]]] = {}
         """By a rule's signature, the versions of each answer that was given."""
         self._caches: dict[str, Cache] = {}
         self._kept = KeptSources()
@@ -54,8 +54,8 @@ class Scanner:
 
     def source(self, snapshot: Snapshot, path: str) -> Source | None:
         """A file for other questions than a scan. One that was just scanned is not read and lexed again."""
-        version = snapshot.versions([path]).get(path, "")
-        return self._kept.get(version) or snapshot.source(path)
+        (version,) = snapshot.versions([path])
+        return self._kept.get(version or "") or snapshot.source(path)
 
     def prefetch(self, requests: Iterable[Request]) -> None:
         """Scan for all these requests at once, so that a file is read and parsed once for all rules."""
@@ -71,16 +71,18 @@ class Scanner:
                 rules.append(rule)
             if len(paths) >= _WORTH_THE_CACHE:
                 self.expect([rule])
-            _add_jobs(jobs, snapshot, self._unscanned(rule, snapshot.versions(paths)), indexes[rule.signature])
+            _add_jobs(jobs, snapshot, self._unscanned(snapshot, rule, paths), indexes[rule.signature])
         if jobs:
             self._scan(rules, jobs)
 
-    def _unscanned(self, rule: Rule, versions: dict[str, str]) -> dict[str, str]:
-        """Those that the rule has no result for."""
+    def _unscanned(self, snapshot: Snapshot, rule: Rule, paths: Collection[str]) -> dict[str, str]:
+        """The version of each of these files that the rule has no result for."""
         results = self._results.setdefault(rule.signature, {})
-        if all(map(results.__contains__, versions.values())):
+        versions = snapshot.versions(paths)
+        if all(map(results.__contains__, versions)):
             return {}
-        return {path: version for path, version in versions.items() if version not in results}
+        pairs = zip(paths, versions, strict=True)
+        return {path: version for path, version in pairs if version and version not in results}
 
     def expect(self, rules: Iterable[Rule]) -> None:
         """Much will be asked of these rules, so their caches are worth opening."""
@@ -109,12 +111,13 @@ class Scanner:
             measured.sites.update((path, list(rule.kind.scan(Source(path, b"")))) for path in paths)
             return measured
         versions = snapshot.versions(paths)
-        if self._unscanned(rule, versions):
+        found = list(map(self._results.setdefault(rule.signature, {}).get, versions))
+        if None in found:
             self.prefetch([(snapshot, rule, paths)])
-        found = list(map(self._results[rule.signature].__getitem__, versions.values()))
-        self._used.setdefault(rule.signature, []).append(versions.values())
+            found = list(map(self._results[rule.signature].get, versions))
+        self._used.setdefault(rule.signature, []).append(versions)
         # Most results are empty, and `compress` passes over those quickly.
-        for path, result in compress(zip(versions, found, strict=True), found):
+        for path, result in zip(compress(paths, found), filter(None, found), strict=True):
             if isinstance(result, Problem):
                 measured.failed[path] = result
             else:
@@ -129,7 +132,7 @@ class Scanner:
             results = self._results[signature]
             if len(results) > len(cache.entries):
                 used = chain.from_iterable(self._used.get(signature, ()))
-                cache.save(_lasting(results, used))
+                cache.save(_lasting(results, filter(None, used)))
 
 
 def _only_counts(request: Request) -> bool:
@@ -146,7 +149,7 @@ def _add_jobs(jobs: dict[str, Job], snapshot: Snapshot, versions: dict[str, str]
             wanted_by.append(rule_index)
 
 
-def _lasting(results: dict[str, Result], versions: Iterable[str]) -> dict[str, Result]:
+def _lasting(results: Mapping[str | None, Result], versions: Iterable[str]) -> dict[str, Result]:
     """A failure does not last, since its cause may pass, and neither does the result for a file with no blob id."""
     hashed = [version for version in versions if version[0] != UNHASHED]
     return {version: results[version] for version in hashed if not isinstance(results[version], Problem)}
