@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from ratchets.git.snapshots import Commit
 from ratchets.measure.scanner import Progress, Scanner
 from ratchets.packages import Configurations, Package
 from ratchets.rules import Rule
+
+_MANY_FILES = 5000
 
 
 class Selection(NamedTuple):
@@ -91,6 +93,11 @@ class Workspace:
         self.head.expect_changes(commit)
         if commit not in self._formers:
             commit.expect_policy(config.places(self.repo.prefix))
+
+    def expect_whole_tree(self, rules: Iterable[Rule]) -> None:
+        """In a large repository, the rules' caches are read while `git status` is still at work."""
+        if self.head.tracked_count() >= _MANY_FILES:
+            self.scanner.expect(rule.for_counts for rule in rules if rule.kind.reads_content)
 
     def formers(self, commit: Commit) -> FormerConfigs:
         if commit not in self._formers:

@@ -44,6 +44,8 @@ class Run:
         for commit in filter(None, commits):
             workspace.expect_base(commit)
         self._stored = self._read_baselines([workspace.top_package])  # Git is still busy finding what changed.
+        if base is None or for_writing:
+            workspace.expect_whole_tree(self._stored[workspace.top_package])
         self._stored |= self._read_baselines([each for each in self._packages() if each not in self._stored])
         self.branches = [BranchCheck(workspace, commit, selection, self._stored, for_writing) for commit in commits]
         self.package_of = self.branches[0].package_of

@@ -18,6 +18,8 @@ from ratchets.workspace import Chosen, Selection, Workspace, chosen_rules
 
 def run(workspace: Workspace, args: Namespace) -> int:
     selection = selection_of(args)
+    if not args.sites and not selection.paths:
+        workspace.expect_whole_tree(filter(selection.runs, workspace.config.rules.values()))
     is_named = path_filter(workspace.head, selection.paths) if selection.paths else None
     by = grouping(args.by, workspace.head) if args.by else None
     rules = [chosen for chosen in chosen_rules(workspace, selection) if _is_shown(chosen, args)]

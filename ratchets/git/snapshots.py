@@ -96,6 +96,10 @@ class Snapshot:
         """Whether `files` costs nothing any more."""
         return self._files is not None
 
+    def tracked_count(self) -> int:
+        """How many paths git lists."""
+        return len(self._every_record()) - 1
+
     def ending_with(self, endings: tuple[str, ...]) -> list[str]:
         """Quicker than `files`, where most files are not source."""
         if endings not in self._by_endings:
@@ -254,7 +258,9 @@ class Snapshot:
         for earlier_endings, paths in self._by_endings.items():
             if set(endings) <= set(earlier_endings):
                 return [path for path in paths if path.endswith(endings)]
-        listed = self._parsed([record for record in self._every_record() if record.endswith(endings)])
+        last_letters = {ending[-1] for ending in endings}  # Looking one up is quicker than trying many endings.
+        alike = [record for record in self._every_record() if record[-1:] in last_letters]
+        listed = self._parsed([record for record in alike if record.endswith(endings)])
         found = self._present(listed, lambda path: path.endswith(endings))
         self.known = found | self.known
         return list(found)

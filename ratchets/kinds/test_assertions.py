@@ -23,10 +23,9 @@ _ASSERTION, _IMPORTED, _EXPORTED, _SUMMED = "assertion", "imported", "exported",
 """The keys of what `scan` finds. `link` leaves only the first. The last stands for all assertions that run once."""
 _SEPARATOR = "\0"
 _MAY_BE_HELPER = r"(?i)(?:test|spec|e2e|helper|mixin|support|assert|check|util|common|base|shared).*\.\w+$"
-_ALSO_COLLECTED = (
-    r"(?:^|/)(?:tests|tests_[^/]*|[^/]*_tests)\.py$"
-    r"|(?:(?:^|[/_])test|_spec|\.(?:cy|e2e|e2e-spec|tst|test-d|spec-d))\.[cm]?[jt]sx?$"
-)
+_ALSO_COLLECTED_PYTHON = r"(?:^|/)(?:tests|tests_[^/]*|[^/]*_tests)\.py$"
+_ALSO_COLLECTED_SCRIPT = r"(?:(?:^|[/_])test|_spec|\.(?:cy|e2e|e2e-spec|tst|test-d|spec-d))\.[cm]?[jt]sx?$"
+_LONGEST_SCRIPT_ENDING = len(".e2e-spec.mjsx")
 
 
 class TestAssertions(Kind):
@@ -62,7 +61,11 @@ class TestAssertions(Kind):
 
     def also_reads(self, path: str) -> bool:
         """Files that a runner collects, and that `test-files` does not name by default."""
-        return "include" not in self.settings and re.search(_ALSO_COLLECTED, path) is not None
+        if "include" in self.settings:
+            return False
+        if path.endswith(".py"):
+            return "tests" in path and re.search(_ALSO_COLLECTED_PYTHON, path) is not None
+        return re.search(_ALSO_COLLECTED_SCRIPT, path[-_LONGEST_SCRIPT_ENDING:]) is not None
 
     def spreads(self, edited: Collection[str], added_or_deleted: Collection[str]) -> bool:
         """A helper's assertions count in the files that call it, so an edit can make their baseline entries untrue."""
