@@ -56,6 +56,7 @@ def make_plans(
     scanner.prefetch(request for plan in shortened for request in plan.requests())
     plans = [_final(scanner, *versions) for versions in zip(drafts, shortened, setups, strict=True)]
     if any(plan.counted_paths for plan in drafts):
+        scanner.expect(plan.rule for plan in plans if plan.head_paths and scanner.has_cache(plan.rule.for_counts))
         scanner.prefetch((plan.head, plan.rule, plan.head_paths) for plan in plans)
     return plans
 

@@ -6,10 +6,9 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
-from hashlib import blake2b
 from importlib.util import find_spec
 from typing import Any
-from zlib import crc32
+from zlib import adler32, crc32
 
 from ratchets import __version__
 from ratchets.rules import Rule
@@ -25,53 +24,63 @@ def _stamp(location: str | None) -> tuple[int, int]:
     return details.st_size, details.st_mtime_ns
 
 
+def _own_files() -> list[str]:
+    """An installer writes all files of a wheel anew, so one stands for them. In a checkout, any may be edited."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    if os.path.isdir(os.path.join(package, "schemas")):  # Only a wheel has them inside the package.
+        return [__file__]
+    files = []
+    for folder, subfolders, names in os.walk(package):
+        subfolders[:] = set(subfolders) - {"__pycache__"}
+        files += [os.path.join(folder, name) for name in names if name.endswith(".py")]
+    return sorted(files)
+
+
 @cache
 def _code_version() -> str:
     """The size and time of this package's files and of its parsers: package metadata is slow to read."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    own = []
-    for folder, subfolders, names in os.walk(package):
-        subfolders[:] = set(subfolders) - {"__pycache__"}
-        own += [os.path.join(folder, name) for name in names if name.endswith(".py")]
     parsers = [spec.origin for spec in map(find_spec, ("ast_grep_py", "libcst")) if spec]
-    return repr((__version__, sys.version, [_stamp(file) for file in (*sorted(own), *parsers)]))
+    return repr((__version__, __file__, sys.version, [_stamp(file) for file in (*_own_files(), *parsers)]))
 
 
 class CacheFile:
-    """One value of plain types, for an `identity` and this version of the code."""
+    """One value of plain types, for an `identity` and this version of the code. The identity is written down too."""
 
     def __init__(self, git_dir: str, identity: str) -> None:
         self._folder = os.path.join(git_dir, "ratchet")
-        whole_identity = f"{_code_version()}{identity}".encode(errors="backslashreplace")
-        self._name = blake2b(whole_identity, digest_size=16).hexdigest()
-        self._location = os.path.join(self._folder, self._name)
+        self._identity = f"{_code_version()}{identity}".encode(errors="backslashreplace")
+        """Two identities may get one name, so the file says whose it is."""
+        name = f"{crc32(self._identity):08x}{adler32(self._identity):08x}"
+        self._location = os.path.join(self._folder, name)
 
     def load(self) -> Any:
         """`None` where the file is missing or damaged."""
         with suppress(OSError, ValueError, EOFError), open(self._location, "rb") as file:
             checksum = file.read(4)
             data = file.read()
-            if checksum == self._checksum(data):
-                return marshal.loads(data)
+            if checksum == _checksum(data):
+                identity, value = marshal.loads(data)
+                return value if identity == self._identity else None
         return None
 
     def save(self, value: Any) -> None:
         """Does nothing where the file cannot be written."""
-        data = marshal.dumps(value)
+        data = marshal.dumps((self._identity, value))
         draft = f"{self._location}.{os.getpid()}"
         with suppress(OSError):
             os.makedirs(self._folder, exist_ok=True)
             try:
                 with open(draft, "wb") as file:
-                    file.write(self._checksum(data) + data)
+                    file.write(_checksum(data) + data)
                 os.replace(draft, self._location)
             finally:
                 with suppress(FileNotFoundError):
                     os.unlink(draft)  # It did not take its place.
             _remove_unused(self._folder)
 
-    def _checksum(self, data: bytes) -> bytes:
-        return crc32(data, crc32(self._name.encode())).to_bytes(4)
+
+def _checksum(data: bytes) -> bytes:
+    return crc32(data).to_bytes(4)
 
 
 @cache

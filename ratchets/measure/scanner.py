@@ -94,6 +94,9 @@ class Scanner:
                 self._caches[rule.signature] = cache
                 self._results[rule.signature] = cache.entries | self._results.get(rule.signature, {})
 
+    def has_cache(self, rule: Rule) -> bool:
+        return rule.signature in self._caches
+
     def _scan(self, rules: list[Rule], jobs: dict[str, Job]) -> None:
         from_git = (STORED, CHECKED_OUT) if self._repo.is_sparse else (STORED,)
         self._objects.fetch([blob.id for blob, _ in jobs.values() if blob.where in from_git])

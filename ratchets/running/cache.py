@@ -14,6 +14,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import sha256
 
 from ratchets.git.repository import Repository
 from ratchets.measure.cache import CacheFile
@@ -48,7 +49,8 @@ class KeptReport:
         variables = sorted(item for item in os.environ.items() if not _PASSING_VARIABLES.fullmatch(item[0]))
         command = (branch.repo.cwd, plan, taken, branch.moves.sources, variables)
         key = (time.strftime("%F"), branch.base.tree, command, self._installed())
-        self._file = CacheFile(branch.repo.common_dir, ascii(key))
+        digest = sha256(ascii(key).encode()).hexdigest()  # The key has environment variables, which may be secret.
+        self._file = CacheFile(branch.repo.common_dir, digest)
         self._other_files = self._read_or_written()
 
     def load(self) -> Findings | None:

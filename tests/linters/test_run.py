@@ -275,3 +275,11 @@ def test_a_terminal_is_shown_progress(repo):
     process.communicate()
     os.close(terminal)
     assert process.returncode == 0
+
+
+def test_a_kept_report_holds_no_environment_variable(repo):
+    repo.adopt(None, {"a.py": calls("bad_one")})
+    assert run(repo, env={"TOKEN": "a-secret-value"}).status == 0
+    kept = [file.read_bytes() for file in (repo.root / ".git/ratchet").iterdir()]
+    assert kept
+    assert not any(b"a-secret-value" in data for data in kept)
