@@ -114,7 +114,8 @@ class Workspace:
 
     def find_base(self, selection: Selection) -> base.Base:
         """A branch does not choose its own base: where it edits `base`, the list that it started from holds."""
-        if selection.base not in (None, base.AUTO):  # No configuration has a say.
+        is_against_head = self.staged and selection.base is None
+        if is_against_head or selection.base not in (None, base.AUTO):  # No configuration has a say.
             return base.find(self.repo, selection.base, (), self.staged, selection.merge_base)
         found = base.find(self.repo, selection.base, self.config.base, self.staged, selection.merge_base)
         former = self.formers(self.commit(found.commits[0])).of(self.config)

@@ -9,6 +9,7 @@ from ratchets.git import calls, discovery
 from ratchets.git.access import Boundary
 from ratchets.git.calls import Call
 
+_LISTING = ("ls-files", "-v", "--stage", "-z", "--")
 _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
 
 
@@ -77,12 +78,14 @@ class Repository:
         self._early[args] = self.start(*args, verbose=verbose)
 
     def start_listing(self, *paths: str) -> Call:
-        return self.start("ls-files", "-v", "--stage", "-z", "--", *paths, verbose=True)
+        return self.start(*_LISTING, *paths, verbose=True)
 
     @contextmanager
     def watching(self, work_tree: bool, with_ignored: bool = False) -> Iterator[Watch | None]:
-        """If the work tree matters, set git to work on it before anything else."""
+        """Set git to work on the work tree, or else on the index, before anything else."""
         watch = Watch(self, with_ignored) if work_tree else None
+        if not work_tree:
+            self.start_early(*_LISTING, verbose=True)
         try:
             yield watch
         finally:
