@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -29,6 +29,12 @@ WORDS = ("message", "reason")
 _NOT_FOR_SCANS = (*WORDS, "ci", "baseline", "enabled", "exclude")
 
 
+@lru_cache(maxsize=8)
+def _matcher(patterns: tuple[str, ...], folder: str) -> Callable[[str], bool]:
+    """It remembers its answers, for every rule and for another version of the configuration."""
+    return cache(Patterns(patterns, folder))
+
+
 class Shared:
     """What the top of a configuration gives to each of its rules."""
 
@@ -37,8 +43,8 @@ class Shared:
         self.path, self.governed = path, governed
         self.folder = folder_of(path or "")
         self.settings = {"exclude": table.get("exclude", []), "test-files": table.get("test-files", TEST_FILES)}
-        self.is_excluded = cache(Patterns(self.settings["exclude"], self.folder))
-        self.is_test = cache(Patterns(self.settings["test-files"], self.folder))
+        self.is_excluded = _matcher(tuple(self.settings["exclude"]), self.folder)
+        self.is_test = _matcher(tuple(self.settings["test-files"]), self.folder)
         self.baselines = self.folder + BASELINES
 
     def is_inside(self, path: str) -> bool:
