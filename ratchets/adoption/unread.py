@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ratchets.findings import plural
 from ratchets.git.snapshots import Snapshot
-from ratchets.rules import Rule
+from ratchets.rules import Rule, Shared
 
 _ENDINGS = {
     "notebooks": "ipynb",
@@ -49,12 +49,19 @@ def counts(head: Snapshot, rules: Collection[Rule]) -> dict[str, int]:
     of_code = [rule for rule in rules if "" not in rule.kind.endings and not rule.kind.skips_policy]
     found: Counter[str] = Counter()
     for path in sorted(head.ending_with(tuple(_KINDS))):
-        above = [shared for shared in configurations if shared.is_inside(path)]
-        if not above or any(shared.is_excluded(path) for shared in above):
-            continue
-        if not any(rule.kind.reads(path) and rule.covers(path) for rule in of_code):
+        if _is_governed(path, configurations) and not any(_reads(rule, path) for rule in of_code):
             found[_KINDS[path[path.rindex(".") :]]] += 1
     return dict(found.most_common())
+
+
+def _is_governed(path: str, configurations: Collection[Shared]) -> bool:
+    above = [shared for shared in configurations if shared.is_inside(path)]
+    return bool(above) and not any(shared.is_excluded(path) for shared in above)
+
+
+def _reads(rule: Rule, path: str) -> bool:
+    """For its own sites, and not only for the exemptions of other rules."""
+    return rule.kind.reads(path) and rule.covers(path)
 
 
 def notes(unread: dict[str, int]) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from ratchets.checking.base_counts import base_counts
 from ratchets.checking.changes import ChangedFiles
 from ratchets.checking.measurement import Measurement, blocking_failures, known_cells, measure
-from ratchets.checking.plan import from_other_packages, make_plans
+from ratchets.checking.planning import from_other_packages, make_plans
 from ratchets.checking.setup import Setup
 from ratchets.checking.texts import SnapshotTexts
 from ratchets.compare.baseline import Baseline

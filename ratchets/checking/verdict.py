@@ -15,6 +15,7 @@ from ratchets.findings import RAISED, STALE, Finding, Verdict, plural, worst_fir
 from ratchets.folders import name_of
 from ratchets.git.base import Base
 from ratchets.git.events import on_github
+from ratchets.git.snapshots import Commit
 from ratchets.packages import CONFIGURATION_NAMES, Package
 from ratchets.rules import Rule
 from ratchets.workspace import Selection, Workspace, refuse_unknown_rules
@@ -40,9 +41,7 @@ class Run:
         self, workspace: Workspace, selection: Selection, base: Base | None, for_writing: bool = False
     ) -> None:
         self._workspace, self._selection, self._base, self._for_writing = workspace, selection, base, for_writing
-        commits = [workspace.commit(commit) for commit in base.commits] if base else [None]
-        for commit in filter(None, commits):
-            workspace.expect_base(commit)
+        commits = self._base_commits()
         self._stored = self._read_baselines([workspace.top_package])  # Git is still busy finding what changed.
         if base is None or for_writing:
             workspace.expect_whole_tree(self._stored[workspace.top_package])
@@ -59,6 +58,15 @@ class Run:
     def checks_of(self, rule: Rule) -> list[RuleCheck]:
         """One for each commit of the base."""
         return [check for branch in self.branches for check in branch.checks if check.rule is rule]
+
+    def _base_commits(self) -> Sequence[Commit | None]:
+        """Git is set to work on each. Without a base, there is one check against nothing."""
+        if self._base is None:
+            return [None]
+        commits = list(map(self._workspace.commit, self._base.commits))
+        for commit in commits:
+            self._workspace.expect_base(commit)
+        return commits
 
     def _packages(self) -> list[Package]:
         """A branch is checked in the packages that it can have changed, unless more was asked for."""

@@ -35,6 +35,11 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if by:
         status["by"] = by.name
         status["across_packages"] = document.across_packages(standings, by)
+    _show(standings, status, args)
+    return 0 if status["complete"] else 2
+
+
+def _show(standings: Sequence[Standing], status: Json, args: Namespace) -> None:
     if args.format == "json":
         from ratchets.renderers.documents import dump
 
@@ -43,7 +48,6 @@ def run(workspace: Workspace, args: Namespace) -> int:
         _show_sites(standings, status)
     else:
         _show_figures(standings, status)
-    return 0 if status["complete"] else 2
 
 
 def _is_shown(chosen: Chosen, args: Namespace) -> bool:

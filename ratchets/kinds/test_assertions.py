@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from ratchets.compare.counting.sites import Floor
 from ratchets.errors import PastLimit, Unmeasurable
@@ -12,6 +13,9 @@ from ratchets.languages import language_of
 from ratchets.languages.source import MAX_BYTES, Source
 from ratchets.sites import Measured, Site
 from ratchets.trees import Tree
+
+if TYPE_CHECKING:
+    from ratchets.languages.testing.runs import Run
 
 MAX_RUNS = 200_000
 """In a file whose assertions run more often than this, each counts once."""
@@ -95,14 +99,8 @@ class TestAssertions(Kind):
         for run in runs:
             if source.counts_only and run.times == 1 and not run.imported and not run.doubt:
                 summed += 1
-                continue
-            identity = _operands(source, run.start, run.end)
-            if helper := run.imported:
-                detail = _SEPARATOR.join((helper.name, str(helper.guess), *helper.paths))
-                site = source.site(_IMPORTED, run.start, run.end, identity, detail)
             else:
-                site = source.site(_ASSERTION, run.start, run.end, identity)
-            yield site if run.times == 1 and not run.doubt else site._replace(weight=run.times, message=run.doubt)
+                yield _site_of(source, run)
         if summed:
             yield Site(source.path, _SUMMED, weight=summed)
         for name, held in runs.exports():
@@ -119,6 +117,16 @@ class TestAssertions(Kind):
             running = [site for site in sites if site.key != _EXPORTED and (not site.message or collects(site.message))]
             linked[path] = _one_for_each_run(running, held)
         return scanned._replace(sites=linked)
+
+
+def _site_of(source: Source, run: "Run") -> Site:
+    identity = _operands(source, run.start, run.end)
+    if helper := run.imported:
+        detail = _SEPARATOR.join((helper.name, str(helper.guess), *helper.paths))
+        site = source.site(_IMPORTED, run.start, run.end, identity, detail)
+    else:
+        site = source.site(_ASSERTION, run.start, run.end, identity)
+    return site if run.times == 1 and not run.doubt else site._replace(weight=run.times, message=run.doubt)
 
 
 def _is_too_large(source: Source) -> bool:

@@ -1,12 +1,10 @@
 """A text's lines, found only where they are asked for: splitting a long file costs more than scanning it."""
 
-import re
 from bisect import bisect_left
 from itertools import accumulate
 
 _BLOCK = 2048
 """Characters. The line breaks of every block are counted, and those of a block are located when one is needed."""
-_BLANK_LINE = r"\n[^\S\n]*+(?=\n)"
 
 
 class LineStarts:
@@ -42,8 +40,3 @@ class LineStarts:
             index += 1
             start += len(line) + 1
             self._starts[index] = start
-
-
-def count_filled(text: str) -> int:
-    """How many lines hold more than white space."""
-    return text.count("\n") + 1 - len(re.findall(_BLANK_LINE, f"\n{text}\n"))

@@ -63,12 +63,17 @@ def _plain_calls(source: Source) -> list[Span] | None:
     return calls
 
 
+def _imports_cast_plainly(statements: list[str]) -> bool:
+    """Whether these imports from `typing` name `cast`, and give it no alias."""
+    imported = [name.strip() for statement in statements for name in re.split(_BETWEEN_NAMES, statement)]
+    return "cast" in imported and not any(name.startswith("cast") and name != "cast" for name in imported)
+
+
 def _plain_callees(text: str, tokens: lexer.Tokens) -> list[int] | None:
     """Where `cast(` stands, if every other mention is its import from `typing`, prose, or a member of an object."""
     code = tokens.code
     imports = [match.span() for match in re.finditer(_IMPORT, code)]
-    imported = [name.strip() for start, end in imports for name in re.split(_BETWEEN_NAMES, code[start:end])]
-    if "cast" not in imported or any(name.startswith("cast") and name != "cast" for name in imported):
+    if not _imports_cast_plainly([code[start:end] for start, end in imports]):
         return None
     callees, has_members = [], False
     for start, end in outside([(at, at + len("cast")) for at in places_of("cast", text)], imports):
