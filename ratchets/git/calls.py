@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from io import FileIO
 
 from ratchets.errors import GitFailed, RatchetError
@@ -47,6 +48,17 @@ def _can_spool() -> bool:
     return resource.getrlimit(resource.RLIMIT_FSIZE)[0] == resource.RLIM_INFINITY
 
 
+def _taken_from(spool: FileIO) -> str:
+    """Its text, which closes it. Mapping it spares a copy of what may be megabytes."""
+    from mmap import mmap
+
+    with spool:
+        if not spool.seek(0, os.SEEK_END):
+            return ""
+        with mmap(spool.fileno(), 0) as data:
+            return str(data, sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
+
+
 class Call:
     """A git command that runs while the caller does something else."""
 
@@ -63,13 +75,10 @@ class Call:
     def output(self, feed: str = "", may_fail: bool = False) -> str:
         """Wait for it. With `may_fail`, a failure gives no output."""
         out, err = self.process.communicate(os.fsencode(feed))
-        if self._spool:
-            with self._spool:
-                self._spool.seek(0)
-                out = self._spool.readall()
+        text = _taken_from(self._spool) if self._spool else os.fsdecode(out)
         self.complaints = os.fsdecode(err).strip()
         if self.process.returncode == 0:
-            return os.fsdecode(out)
+            return text
         if may_fail:
             return ""
         name = next(arg for arg in self._args if not arg.startswith("-") and "=" not in arg)
