@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from ratchets.folders import folder_of, upwards
+from ratchets.folders import folder_of, name_of, upwards
 
 
 class Move(NamedTuple):
@@ -54,4 +54,4 @@ def candidates(origins: set[str], deleted: Mapping[str, str], added: Mapping[str
 
 
 def _last_name(folder: str) -> str:
-    return folder.removesuffix("/").rpartition("/")[2]
+    return name_of(folder.removesuffix("/"))

@@ -1,5 +1,6 @@
 """What kinds find and the law compares."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -68,3 +69,8 @@ def counted(sites: Iterable[Site]) -> list[Site]:
 def number(count: float) -> float:
     """A count as people write it: `3`, not `3.0`, and without the noise of adding fractions."""
     return int(count) if count == int(count) else float(f"{count:.12g}")
+
+
+def any_between(places: list[int], start: int, end: int) -> bool:
+    """Whether one of these offsets or lines, which are in order, lies from `start` up to before `end`."""
+    return bisect_left(places, start) < bisect_left(places, end)

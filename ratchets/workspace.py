@@ -69,6 +69,10 @@ class Workspace:
         """That of `config`, and every one below the current folder."""
         return self._packages_where(lambda folder: True)
 
+    def all_rules(self) -> list[Rule]:
+        """Those of all `packages`."""
+        return [rule for package in self.packages() for rule in package.config.rules.values()]
+
     def packages_affected_by(self, paths: Collection[str]) -> list[Package]:
         """As `packages`, without those to which a change of these files cannot matter."""
         touched = folders_holding(paths)

@@ -94,6 +94,6 @@ class SnapshotTexts:
 
 
 def _shared(lines: Iterable[Piece]) -> list[Piece]:
-    """Equal lines share one piece, which keeps a file of a million lines small."""
+    """Equal lines share one piece, which keeps a long, repetitive file small."""
     first: dict[Piece, Piece] = {}
     return [first.setdefault(piece, piece) for piece in lines]

@@ -43,8 +43,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     if not edits and not lines:
         lines.append(f"{workspace.config.path} and its baselines are there already. Nothing was written.")
     lines += _lacking_defaults(workspace)
-    rules = [rule for package in workspace.packages() for rule in package.config.rules.values()]
-    lines += unread.notes(unread.counts(workspace.head, rules))
+    lines += unread.notes(unread.counts(workspace.head, workspace.all_rules()))
     if edits:
         lines += ["", _NEXT]
     terminal.say(*lines)

@@ -24,7 +24,7 @@ def run(workspace: Workspace, args: Namespace) -> int:
     by = grouping(args.by, workspace.head) if args.by else None
     rules = [chosen for chosen in chosen_rules(workspace, selection) if _is_shown(chosen, args)]
     standings = standing.take(workspace, rules, selection, is_named, with_sites=args.sites)
-    not_read = {} if selection.paths else _unread(workspace)
+    not_read = {} if selection.paths else unread.counts(workspace.head, workspace.all_rules())
     status: Json = {
         "version": 1,
         "complete": not any(each.unmeasured for each in standings),
@@ -57,11 +57,6 @@ def _is_shown(chosen: Chosen, args: Namespace) -> bool:
     if args.sites and rule.counting.sign < 0:  # The sites of a floor are wanted, and no debt to pay.
         return rule.name in args.rule
     return True
-
-
-def _unread(workspace: Workspace) -> dict[str, int]:
-    rules = [rule for package in workspace.packages() for rule in package.config.rules.values()]
-    return unread.counts(workspace.head, rules)
 
 
 def _summary(found: Standing, by: Grouping | None, with_sites: bool) -> Json:

@@ -58,9 +58,8 @@ class Index(Snapshot):
         found = search.files_that_may_hold(self.repo, words, endings, in_index=self.where == STORED)
         if found is None:
             return paths
-        found.update(
-            self._with_edits({})
-        )  # Git does not look at an untracked file, nor at one that it is told to trust.
+        # Git does not look at an untracked file, nor at one that it is told to trust.
+        found.update(self._with_edits({}))
         return list(filter(found.__contains__, paths))
 
     def _listing(self, paths: Collection[str]) -> str:

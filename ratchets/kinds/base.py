@@ -138,7 +138,7 @@ class Kind:
         raise NotImplementedError
 
     def clues(self, paths: Collection[str]) -> Collection[str] | None:
-        """Words without one of which none of these files has a site, if it is plain ASCII. `None` if there are none."""
+        """A file in ASCII has a site only if it holds one of these words. `None` if any of the files may have one."""
         return None
 
     def inventory(self, source: Source) -> Iterable[Site]:

@@ -6,7 +6,7 @@ A syntax tree takes up to 200 times the memory of its text, and a parse many tim
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -93,8 +93,3 @@ def places_of(word: str, text: str) -> list[int]:
         return []
     escaped = re.escape(word)
     return [match.start() for match in re.finditer(rf"{escaped}(?!\w)(?<!\w{escaped})", text)]
-
-
-def any_between(places: list[int], start: int, end: int) -> bool:
-    """Whether one of the offsets, which are in order, lies in this stretch."""
-    return bisect_left(places, start) < bisect_left(places, end)

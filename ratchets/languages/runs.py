@@ -2,9 +2,9 @@
 
 import re
 
-from ratchets.languages.abridging import any_between
 from ratchets.languages.masks import Edit, end_before
 from ratchets.languages.trees import MAX_DEPTH
+from ratchets.sites import any_between
 
 LONG_LIST = 10_000
 """Characters. A shorter row of items stays."""

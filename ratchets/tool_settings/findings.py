@@ -79,9 +79,8 @@ class Findings:
         written = loss.after.place if loss.after else loss.skipped_by
         place = written or _whole_list(loss.before.place if loss.before else None)
         is_certain = role is not Role.UNKNOWN and all(part.certain for part in (loss, loss.before, loss.after) if part)
-        return _Cause(
-            role, self._blamed(written or self._still_read(place, file), file), place, written is None, is_certain
-        )
+        blamed = self._blamed(written or self._still_read(place, file), file)
+        return _Cause(role, blamed, place, written is None, is_certain)
 
     def _still_read(self, gone: Place | None, file: Affected) -> Place | None:
         """A setting that left a shared file is missed there, and not in each file that extends it."""

@@ -4,9 +4,8 @@ import re
 from contextlib import suppress
 
 from ratchets.folders import folder_of, upwards
-from ratchets.languages.source import Source
-from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, Unreadable
+from ratchets.tool_settings.gitignore import Gitignore
 
 _OUTPUT_WORDS = """
     artifacts build bundle cache compiled coverage dist env gen generated htmlcov min out output pb2 pycache
@@ -30,11 +29,5 @@ def is_not_for_code(files: Files, path: str, project: str) -> bool:
 
 def _is_ignored_by(files: Files, ignore_file: str, path: str) -> bool:
     with suppress(Unreadable):
-        return files.read(ignore_file, _patterns)(path)
+        return files.read(ignore_file, Gitignore).is_ignored(path)
     return False
-
-
-def _patterns(source: Source) -> Patterns:
-    return Patterns(
-        [line for line in source.lines if line.strip() and not line.startswith("#")], folder_of(source.path)
-    )

@@ -1,7 +1,6 @@
 """Law 3: a suppression that now silences old code which it did not silence before has grown."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
@@ -14,7 +13,7 @@ from ratchets.compare.diff import Diff
 from ratchets.compare.edits import Edits
 from ratchets.compare.steps.narrowing import is_within
 from ratchets.fingerprints import squeeze
-from ratchets.sites import Site
+from ratchets.sites import Site, any_between
 
 _Flags = bytearray
 """For each line, by its number, whether a suppression reaches it."""
@@ -78,18 +77,20 @@ def _stretched(sites: list[Site], old_sites: list[Site], code: Diff) -> list[Sit
         return []
     texts = _rarer_outside({code.new[line] for line in candidates}, code, silenced, reached)
     newly_silenced = [line for line in candidates if code.new[line] in texts]
-    return [site for site in sites if _holds_any(_reach(site, len(code.new)), newly_silenced)]
+    reaches = ((site, _reach(site, len(code.new))) for site in sites)
+    return [site for site, reach in reaches if any_between(newly_silenced, reach.start, reach.stop)]
 
 
 def _not_silenced_before(code: Diff, silenced: _Flags, reached: _Flags) -> list[int]:
     """Those of the head's `reached` lines that stand in the base too, outside its `silenced` lines."""
+    with_code = (line for line in compress(range(len(reached)), reached) if code.new[line])
     if not code.is_complete:
-        return [line for line in compress(range(len(reached)), reached) if code.new[line]]  # Any of them may be old.
+        return list(with_code)  # Any of them may be old.
     moved = _moved_lines(code)
     lines = []
-    for line in compress(range(len(reached)), reached):
+    for line in with_code:
         old_line = code.old_line(line) or moved.get(line)
-        if old_line and not silenced[old_line] and code.new[line]:
+        if old_line and not silenced[old_line]:
             lines.append(line)
     return lines
 
@@ -129,11 +130,6 @@ def _reached(sites: list[Site], line_count: int) -> _Flags:
         lines[further.start : further.start + len(further)] = b"\1" * len(further)
         end = max(end, reach.stop)
     return lines
-
-
-def _holds_any(reach: range, sorted_lines: list[int]) -> bool:
-    index = bisect_left(sorted_lines, reach.start)
-    return index < len(sorted_lines) and sorted_lines[index] < reach.stop
 
 
 def _moved_lines(diff: Diff) -> dict[int, int]:

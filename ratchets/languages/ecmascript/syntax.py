@@ -57,9 +57,13 @@ def remark(source: Source, found: Syntax) -> None:
     """Mark the file in the report if its tree has errors."""
     if found.errors:
         start, _ = span(found.errors[0])
-        line = source.line_of(start)
         source.has_doubtful_tree = True
-        source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
+        note_error(source, start)
+
+
+def note_error(source: Source, offset: int) -> None:
+    line = source.line_of(offset)
+    source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
 
 
 def parameters_after(code: str, start: int) -> int:

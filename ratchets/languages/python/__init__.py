@@ -41,26 +41,26 @@ class Python(Language):
         return "\n".join(_FROM_HASH.findall(text))
 
     def comments(self, source: Source) -> list[Span]:
-        return self._tokens(source).comments
+        return lexer.checked(source).comments
 
     def strings(self, source: Source) -> list[Span]:
         from ratchets.languages.python import fields
 
-        return sorted(part for string in self._tokens(source).strings for part in fields.without(source.text, string))
+        return sorted(part for string in lexer.checked(source).strings for part in fields.without(source.text, string))
 
     def prose(self, source: Source) -> list[Span]:
-        tokens = self._tokens(source)
+        tokens = lexer.checked(source)
         return sorted(tokens.comments + docstrings.find(tokens))
 
     def packed(self, source: Source) -> int:
         from ratchets.languages.python import packing
 
-        return packing.count(self._tokens(source).code)
+        return packing.count(lexer.checked(source).code)
 
     def packed_in(self, source: Source, start: int, end: int) -> int:
         from ratchets.languages.python import packing
 
-        return packing.count(self._tokens(source).code[start:end])
+        return packing.count(lexer.checked(source).code[start:end])
 
     def without_respellings(self, code: str) -> str:
         return formatters.without(code, formatters.STRING_PREFIX, formatters.NUMBER_PADDING)
@@ -69,7 +69,7 @@ class Python(Language):
         return formatters.with_blanks_marked(text, "def |async def |class |@")
 
     def directives(self, source: Source) -> Iterable[directives.Directive]:
-        return suppressions.find(source, self._tokens)
+        return suppressions.find(source, lexer.checked)
 
     def casts(self, source: Source) -> Iterable[Span]:
         if "cast" not in normal_text(source):
@@ -95,7 +95,7 @@ class Python(Language):
         if any(prefix in source.text for prefix in prefixes):
             from ratchets.languages.python.environment import literals
 
-            yield from literals(source.text, self._tokens(source).each_string(), prefixes)
+            yield from literals(source.text, lexer.checked(source).each_string(), prefixes)
 
     def _environment_by_syntax(self, source: Source, prefixes: tuple[str, ...]) -> Iterable[Named]:
         text = normal_text(source)
@@ -131,18 +131,11 @@ class Python(Language):
     def definitions(self, source: Source) -> Iterable[Named]:
         from ratchets.languages.definitions import at_margin
 
-        return at_margin(source, _DEFINITION, self._tokens(source).code)
+        return at_margin(source, _DEFINITION, lexer.checked(source).code)
 
     def functions(self, source: Source, least_lines: int = 0, least_complexity: int = 0) -> Iterable[Function]:
         from ratchets.languages.python import functions
 
         if "def" not in source.text or functions.most_complexity(source.text) < least_complexity:
             return ()
-        return functions.find(source.text, self._tokens(source).code, least_lines, least_complexity)
-
-    def _tokens(self, source: Source) -> lexer.Tokens:
-        """Raises `Unmeasurable` where they look wrong and the parsers reject the file."""
-        tokens = source.once(lexer.tokens)
-        if tokens.suspect and not source.lenient:
-            self.parse(source)
-        return tokens
+        return functions.find(source.text, lexer.checked(source).code, least_lines, least_complexity)

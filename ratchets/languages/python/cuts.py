@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ratchets.languages import runs
-from ratchets.languages.abridging import any_between, places_of
+from ratchets.languages.abridging import places_of
 from ratchets.languages.masks import Edit, end_before, left_open
 from ratchets.languages.python import lexer, spellings
-from ratchets.sites import Span
+from ratchets.sites import Span, any_between
 
 if TYPE_CHECKING:
     from ratchets.languages.source import Source

@@ -102,3 +102,11 @@ class Tokens(Lexed):
 
 def tokens(source: Source) -> Tokens:
     return Tokens(source.text)
+
+
+def checked(source: Source) -> Tokens:
+    """The source's `tokens`. Raises `Unmeasurable` where they look wrong and the parsers reject the file."""
+    found = source.once(tokens)
+    if found.suspect and not source.lenient:
+        source.language.parse(source)
+    return found

@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ratchets.folders import folder_of, name_of, upwards
-from ratchets.languages.source import Source
-from ratchets.patterns import Patterns
 from ratchets.tool_settings.files import Files, resolve
+from ratchets.tool_settings.gitignore import Gitignore
 from ratchets.tool_settings.model import (
     ByPath,
     Configuration,
@@ -44,26 +43,6 @@ class _PerFile(NamedTuple):
     ignored: dict[str, Place]
 
 
-class _IgnoreFile:
-    """Ruff obeys a `.gitignore` even for tracked files."""
-
-    def __init__(self, source: Source) -> None:
-        self._path, self._folder = source.path, folder_of(source.path)
-        lines = enumerate(source.lines, 1)
-        self._patterns = {number: line for number, line in lines if line.strip() and not line.startswith("#")}
-        self._is_ignored = Patterns(self._patterns.values(), self._folder)
-
-    @cached_property
-    def _lines(self) -> ByPath[Place]:
-        return ByPath(
-            (Place(self._path, pattern.strip(), line=number), Scope(Patterns([pattern], self._folder), ""))
-            for number, pattern in self._patterns.items()
-        )
-
-    def hides(self, path: str) -> Place | None:
-        return self._lines.first(path) if self._is_ignored(path) else None
-
-
 class RuffSettings(Configuration):
     def __init__(self, files: Files, path: str, top: Options) -> None:
         super().__init__(path)
@@ -82,7 +61,7 @@ class RuffSettings(Configuration):
         self.scopes = [*self._entry_numbers.scopes, *self.excluded.scopes, *self._not_linted.scopes]
         respects = self._options.get("respect-gitignore")
         self.respects_gitignore = not respects or respects.boolean is not False
-        self.ignore_files: list[_IgnoreFile] = []
+        self.ignore_files: list[Gitignore] = []
         self.hidden_by: Place | None = None
         """What keeps ruff out of the whole folder, in the settings of one above."""
 
@@ -262,5 +241,5 @@ class Ruff(Tool):
         nearest.hidden_by = _hidden_by(found)
         if nearest.respects_gitignore:
             paths = [path for above in upwards(folder) for path in _ignore_files(files, above)]
-            nearest.ignore_files = [files.read(path, _IgnoreFile) for path in paths]
+            nearest.ignore_files = [files.read(path, Gitignore) for path in paths]
         return nearest

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratchets.languages.ecmascript import lexer
+from ratchets.languages.ecmascript import lexer, syntax
 from ratchets.languages.ecmascript.functions import reading, statements
 from ratchets.languages.ecmascript.functions.reading import Scope
 from ratchets.languages.functions import Function, filled_lines, nested_name
@@ -64,8 +64,7 @@ def _in_statement(source: Source, code: str, start: int, end: int) -> Iterator[F
         scopes += [scope._replace(start=part.start + scope.start, end=part.start + scope.end) for scope in found.scopes]
         branches += [part.start + branch for branch in found.branches]
         if found.error is not None:
-            line = source.line_of(part.start + found.error)
-            source.note = f"the scanner's grammar reports an error on line {line}; the code around it was counted"
+            syntax.note_error(source, part.start + found.error)
     return _functions(scopes, branches)
 
 

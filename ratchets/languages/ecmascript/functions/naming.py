@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 ANONYMOUS = "(anonymous)"
+CLASS_FIELDS = ("field_definition", "public_field_definition")
 
 _LONGEST = 50
 _TRANSPARENT = ("parenthesized_expression", "as_expression", "satisfies_expression", "jsx_expression")
 _NAME_FIELDS = {"variable_declarator": "name", "assignment_expression": "left", "pair": "key"}
 """By the kind of node that holds a value, the field with the value's name."""
-_FIELDS = ("field_definition", "public_field_definition")
 
 
 def of_function(node: SgNode) -> str:
@@ -27,7 +27,7 @@ def of_function(node: SgNode) -> str:
     kind = holder.kind()
     if kind in _NAME_FIELDS:
         return _plain(field_text(holder, _NAME_FIELDS[kind]))
-    if kind in _FIELDS:
+    if kind in CLASS_FIELDS:
         return ""  # The field's initializer stands around it, and has the name.
     if kind == "jsx_attribute":
         return _plain(items_of(holder)[0].text())

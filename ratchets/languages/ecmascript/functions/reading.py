@@ -37,7 +37,6 @@ _BRANCHES = (
     "object_assignment_pattern",
 )
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration")
-_FIELDS = ("field_definition", "public_field_definition")
 _PARAMETERS = ("required_parameter", "optional_parameter")
 _EVERYWHERE = (*_FUNCTIONS, *_BRANCHES, "class", "class_declaration", "class_static_block")
 _IN_JAVASCRIPT = (*_EVERYWHERE, "field_definition")
@@ -114,7 +113,7 @@ def _scope(node: SgNode, kind: str) -> Iterator[Scope]:
         yield Scope(NAMESPACE, naming.of_function(node), *span(node))
     elif kind == "class_static_block":
         yield Scope(INITIALIZER, "static", *span(node))
-    elif kind in _FIELDS and (value := node.field("value")):
+    elif kind in naming.CLASS_FIELDS and (value := node.field("value")):
         yield Scope(INITIALIZER, naming.of_field(node), *span(value))
 
 

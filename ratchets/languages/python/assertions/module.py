@@ -20,10 +20,7 @@ _FROM = re.compile(r"\bfrom\s+([\w.]+)\s*$")
 
 
 def _mask(source: Source) -> str:
-    tokens = source.once(lexer.tokens)
-    if tokens.suspect and not source.lenient:
-        source.once(source.language.parse)  # It refuses a broken file.
-    return with_joined_lines(tokens.code) + "\n"
+    return with_joined_lines(lexer.checked(source).code) + "\n"
 
 
 class Module:
